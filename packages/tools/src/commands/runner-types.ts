@@ -1,0 +1,39 @@
+import type { Failure, Outcome } from "../outcome.js";
+
+export interface CommandRequest {
+  /** An argv array, or a string that is split into words. */
+  command: string | readonly string[];
+  /** Relative to the workspace root. */
+  workdir?: string;
+  timeoutSeconds?: number;
+  signal?: AbortSignal;
+}
+
+/** Something that the sandbox denied or hid, and the setting that allows it. */
+export interface Denial {
+  kind: "loopback" | "network" | "read" | "write" | "secret";
+  subject: string;
+  setting?: string;
+}
+
+export interface CommandResult {
+  argv: string[];
+  /** Relative to the workspace root; `.` for the root. */
+  workdir: string;
+  /** Null when the command was stopped. */
+  exitCode: number | null;
+  stopped?: "timeout" | "cancelled";
+  /** Both streams in order: masked, without control codes, head and tail kept. */
+  output: string;
+  denials: Denial[];
+  /** Protected files that the command created, and where they were moved. */
+  quarantined: { path: string; keptAt: string }[];
+}
+
+export interface CommandRunner {
+  /** The policy's refusal, if any, without running anything. */
+  judge(request: CommandRequest): Failure | undefined;
+  run(request: CommandRequest): Promise<Outcome<CommandResult>>;
+  /** Removes the scratch folder and whatever else the runner made. */
+  close(): Promise<void>;
+}
