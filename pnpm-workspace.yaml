@@ -6,7 +6,7 @@ packages:
 
 # Many newer majors need Node 22; these are the last that run on Node 20.
 catalog:
-  "@ai-sdk/openai-compatible": ^2.0.0
+  "@ai-sdk/openai-compatible": 2.0.92
   "@exodus/bytes": 1.16.0
   "@landstrip/landstrip": 0.18.27
   "@modelcontextprotocol/client": 2.6.0
@@ -30,7 +30,7 @@ catalog:
   micromatch: 4.0.8
   minisearch: 7.2.0
   node-diff3: 4.0.0
-  openai: ^6.30.1
+  openai: 6.49.0
   p-limit: 7.3.3
   p-retry: 7.1.1
   p-throttle: 8.1.1
@@ -45,3 +45,7 @@ engineStrict: true
 
 ignoredBuiltDependencies:
   - esbuild
+
+overrides:
+  # The v1 MCP SDK, used by the tests, also accepts version 2, which needs Node 22.
+  "@hono/node-server": ^1.19.9

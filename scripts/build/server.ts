@@ -10,7 +10,9 @@ export default defineConfig({
   clean: true,
   removeNodeProtocol: false,
   // The CommonJS libraries inside the bundle call `require` for Node's own modules.
-  banner: { js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);' },
+  banner: {
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+  },
   esbuildOptions(options) {
     options.conditions = ["understudy-source"];
     options.mainFields = ["module", "main"];

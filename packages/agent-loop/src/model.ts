@@ -14,9 +14,7 @@ export interface AssistantMessage {
 }
 
 export type Message =
-  | { role: "system" | "user"; text: string }
-  | AssistantMessage
-  | { role: "tool"; callId: string; text: string };
+  { role: "system" | "user"; text: string } | AssistantMessage | { role: "tool"; callId: string; text: string };
 
 export interface ToolDefinition {
   name: string;
