@@ -1,0 +1,47 @@
+import * as z from "zod";
+
+/** The JSON Schema that hosts are shown, without the parts that only cost their model tokens. */
+export function listedSchema(schema: z.ZodType, io: "input" | "output"): z.core.JSONSchema.BaseSchema {
+  const { $schema: _dialect, ...listed } = z.toJSONSchema(schema, {
+    io,
+    override({ jsonSchema }) {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      if (io === "output") delete jsonSchema.additionalProperties;
+    },
+  });
+  return listed;
+}
+
+function parseText(value: unknown): unknown {
+  try {
+    return typeof value === "string" ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
+
+/** Hosts send null for "not given", and arrays and numbers as JSON text. Only fields that fail are touched. */
+function validate(schema: z.ZodType, value: unknown) {
+  const first = schema.safeParse(value);
+  if (first.success) return { value: first.data };
+  if (typeof value !== "object" || value === null) return { issues: first.error.issues };
+  const mistyped = new Set(first.error.issues.flatMap(({ code, path }) => (code === "invalid_type" ? path[0] : [])));
+  const repaired = Object.entries(value)
+    .filter(([, field]) => field !== null)
+    .map(([name, field]) => [name, mistyped.has(name) ? parseText(field) : field]);
+  const second = schema.safeParse(Object.fromEntries(repaired));
+  return second.success ? { value: second.data } : { issues: second.error.issues.slice(0, 5) };
+}
+
+/** A zod schema as the Standard Schema that the SDK takes. */
+export function wireSchema(schema: z.ZodType) {
+  return {
+    "~standard": {
+      version: 1 as const,
+      vendor: "understudy",
+      validate: (value: unknown) => validate(schema, value),
+      jsonSchema: { input: () => listedSchema(schema, "input"), output: () => listedSchema(schema, "output") },
+    },
+  };
+}
