@@ -1,0 +1,69 @@
+import { isDeepStrictEqual } from "node:util";
+import type * as z from "zod";
+import type { JsonSchema } from "../calls/definition.js";
+import { abbreviate } from "../text/cut.js";
+import type { Tool } from "../tool.js";
+import { coerceFields, undisguise } from "./coerce.js";
+import { renameFields } from "./field-names.js";
+import { type Fields, foldName, isBlank, isFields, parseJson } from "./fields.js";
+
+export type Repaired<Input> =
+  /** `fields` is the very object that was given when nothing in it changed. */
+  { ok: true; input: Input; fields: Fields; note?: string } | { ok: false; code: string; message: string };
+
+const WRAPPERS = ["arguments", "args", "input", "parameters", "params"];
+/** Other agents' tools take these for display only. */
+const REMARKS = ["description", "explanation", "reason", "justification", "instruction", "thought"];
+
+function unwrap(given: Fields, schema: JsonSchema): Fields {
+  const names = Object.keys(given);
+  if (!schema.properties || names.some((name) => Object.hasOwn(schema.properties ?? {}, name))) return given;
+  const [wrapper, ...others] = names.filter((name) => name !== "name");
+  if (wrapper === undefined || others.length > 0 || !WRAPPERS.includes(wrapper)) return given;
+  const value = given[wrapper];
+  const inner = typeof value === "string" ? parseJson(value) : value;
+  return isFields(inner) ? inner : given;
+}
+
+const listNames = (names: readonly string[]): string => abbreviate(names.join(", "), 200) || "nothing";
+
+function invalid(problems: readonly string[], given: Fields, schema: JsonSchema): Repaired<never> {
+  const expected = Object.keys(schema.properties ?? {}).map((name) =>
+    schema.required?.includes(name) ? name : `${name}?`,
+  );
+  const cause = abbreviate(problems.join("; "), 600);
+  const message = `Not run: ${cause}. Received: ${listNames(Object.keys(given))}. Expected: ${listNames(expected)}.`;
+  return { ok: false, code: "invalid_arguments", message };
+}
+
+const describeIssue = (issue: z.core.$ZodIssue): string =>
+  issue.path.length > 0 ? `${issue.path.join(".")}: ${issue.message}` : issue.message;
+
+/**
+ * Validates arguments, and repairs the fields that fail. An unknown field such as `append` or `dry_run`
+ * may change what a call means, so it stops a call that has effects and is pointed out in any other.
+ */
+export function repairArguments<Input>(tool: Tool<Input>, schema: JsonSchema, given: Fields): Repaired<Input> {
+  const unwrapped = unwrap(given, schema);
+  const renamed = renameFields(unwrapped, schema);
+  const ignored = Object.entries(renamed.unknown)
+    .filter(([name, value]) => !isBlank(value) && value !== false && !REMARKS.includes(foldName(name)))
+    .map(([name]) => name);
+  if (ignored.length > 0 && !tool.readOnly) return invalid([`cannot use ${listNames(ignored)}`], unwrapped, schema);
+
+  let fields = undisguise(renamed.fields, schema);
+  let parsed = tool.inputSchema.safeParse(fields);
+  if (!parsed.success) {
+    fields = coerceFields(fields, schema, new Set(parsed.error.issues.flatMap((issue) => issue.path.slice(0, 1))));
+    parsed = tool.inputSchema.safeParse(fields);
+  }
+  if (!parsed.success) return invalid(parsed.error.issues.map(describeIssue), unwrapped, schema);
+  if (isDeepStrictEqual(fields, given)) return { ok: true, input: parsed.data, fields: given };
+
+  const changed = Object.keys(fields).filter((name) => !isDeepStrictEqual(fields[name], unwrapped[name]));
+  const notes = [
+    ...(changed.length > 0 ? [`Repaired arguments: ${listNames(changed)}.`] : []),
+    ...(ignored.length > 0 ? [`Ignored unknown arguments: ${listNames(ignored)}.`] : []),
+  ];
+  return { ok: true, input: parsed.data, fields, ...(notes.length > 0 && { note: notes.join(" ") }) };
+}

@@ -1,0 +1,28 @@
+export type Fields = Record<string, unknown>;
+
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** What models send in place of leaving a field out. */
+export const isBlank = (value: unknown): boolean =>
+  value === undefined ||
+  value === null ||
+  value === "" ||
+  (typeof value === "object" && Object.keys(value).length === 0);
+
+/** Makes `replaceAll`, `replace-all` and `REPLACE_ALL` one name. */
+export const foldName = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
+
+export const isFileContent = (field: string): boolean => ["content", "old_string", "new_string"].includes(field);
+
+export const isPathField = (field: string): boolean =>
+  /(?:path|file|filename|dir|directory)$|^(?:cwd|source|destination|from|to)$/.test(foldName(field));
+
+/** The value of a JSON text, or `undefined` when it is not one. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
