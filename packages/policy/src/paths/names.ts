@@ -1,0 +1,55 @@
+import { words } from "../words.js";
+
+// Every entry is lower case and applies at any depth. `*` stands for part of one name.
+
+export const VCS_FOLDERS = [".git", ".hg", ".svn", ".jj", ".bzr"];
+
+/** Secret unless the name ends in one of `TEMPLATE_SUFFIXES`. */
+export const DOTENV_VARIANTS = [".env.*", ".env-*", ".env_*"];
+
+export const TEMPLATE_SUFFIXES = ["example", "sample", "template", "dist", "tmpl", "tpl"];
+
+export const SECRET_FILES = [
+  // Environment files and editors' copies of them
+  ...words("*.env .env~ #.env# ..env.sw? .envrc .envrc.local .envrc.private .dev.vars .flaskenv"),
+  // Keys and key stores
+  ...words("*.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.ppk *.kdbx *.keytab *.pem.bak *.key.bak"),
+  ...words("id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk ssh_host_*_key secring.gpg"),
+  // Logins of tools
+  ...words(".netrc _netrc .npmrc .pypirc .git-credentials .htpasswd .pgpass .my.cnf .s3cfg .boto .vault-token"),
+  ...words(".dockercfg .docker/config.json .kube/config kubeconfig *.kubeconfig .config/gh/hosts.yml .terraformrc"),
+  ...words(".cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings.xml .composer/auth.json"),
+  // Files that exist to hold credentials
+  ...words("credentials.json .credentials.json client_secret*.json application_default_credentials.json"),
+  ...words("service-account.json service-account-key.json serviceaccountkey.json credentials.tfrc.json"),
+  ...words("secrets.json secrets.yaml secrets.yml secrets.toml *.tfstate *.tfstate.*"),
+  // Settings of agent hosts, which hold keys
+  ...words(".mcp.json .vscode/mcp.json .cursor/mcp.json .roo/mcp.json .claude/settings.local.json .claude.json"),
+  ...words(".codex/auth.json claude_desktop_config.json"),
+];
+
+/** Secret with everything in them, and also as plain files. */
+export const SECRET_FOLDERS = words(".env .ssh .aws .azure .gnupg .secrets .password-store .config/gcloud");
+
+/** Folders whose files run later with the user's rights: agent hosts, editors, hooks and CI. */
+export const PROTECTED_FOLDERS = [
+  ...words(".claude .codex .agents .cursor .gemini .windsurf .roo .kiro .continue .opencode"),
+  ...words(".vscode .idea .zed .devcontainer"),
+  ...words(".husky .githooks .lefthook"),
+  ...words(".github/workflows .github/actions .github/hooks .gitea/workflows .forgejo/workflows .circleci .buildkite"),
+];
+
+export const PROTECTED_FILES = [
+  ...words(".mcp.json opencode.json .aider.conf.yml .devcontainer.json .envrc .exrc .nvim.lua .dir-locals.el"),
+  ...words(
+    ".gitmodules .gitconfig .pre-commit-config.yaml lefthook.yml .lefthook.yml lefthook.yaml lefthook-local.yml",
+  ),
+  ...words(".gitlab-ci.yml .travis.yml .drone.yml .woodpecker.yml jenkinsfile appveyor.yml .appveyor.yml"),
+  ...words("azure-pipelines.yml bitbucket-pipelines.yml cloudbuild.yaml"),
+  ...words(".bashrc .bash_profile .bash_login .profile .zshrc .zshenv .zprofile .ripgreprc"),
+];
+
+/** Installed packages: changes there run later and show in no diff. */
+export const DEPENDENCY_FOLDERS = words(
+  "node_modules bower_components .venv venv .tox .nox site-packages __pypackages__",
+);

@@ -1,0 +1,101 @@
+import type { PathOptions } from "../options.js";
+import { quoted, type Refusal, refuse, type Verdict } from "../verdict.js";
+import { foldPath, nameMatcher } from "./fold.js";
+import { DEPENDENCY_FOLDERS, PROTECTED_FILES, PROTECTED_FOLDERS, VCS_FOLDERS } from "./names.js";
+import { compileScope } from "./scope.js";
+import { compileSecrets } from "./secrets.js";
+import { toWorkspacePath, UNKNOWN_ROOT } from "./workspace-path.js";
+
+export interface PathPolicySpec {
+  /** Where writes may go. Absent means the whole workspace; an empty list permits nothing. */
+  scope?: readonly string[] | undefined;
+  options?: Partial<PathOptions> | undefined;
+  /** Needed only to understand absolute entries in `scope`. */
+  root?: string | undefined;
+}
+
+/** Every method takes a path as `toWorkspacePath` returns it. */
+export interface PathPolicy {
+  judgeRead(path: string): Verdict;
+  judgeWrite(path: string): Verdict;
+  isSecret(path: string): boolean;
+  isVcsInternal(path: string): boolean;
+  /** Runs later with the user's rights, and the scope does not name it literally. */
+  isProtected(path: string): boolean;
+  isDependency(path: string): boolean;
+  inScope(path: string): boolean;
+  /** Lower case, free of braces and relative to the root. Match them without regard to case. */
+  secretGlobs: readonly string[];
+  secretExceptionGlobs: readonly string[];
+  /** Files and folders, at any depth, whatever the scope says: `isProtected` decides for one path. */
+  protectedNames: readonly string[];
+  /** Those of `protectedNames` that are folders. */
+  protectedFolders: readonly string[];
+  /** Protected paths that the scope names literally, and so opens. */
+  unlockedPaths: readonly string[];
+  dependencyFolders: readonly string[];
+  vcsFolders: readonly string[];
+}
+
+const isVcsName = nameMatcher({ folders: VCS_FOLDERS });
+const isDependencyName = nameMatcher({ folders: DEPENDENCY_FOLDERS });
+const runsLater = nameMatcher({ files: PROTECTED_FILES, folders: PROTECTED_FOLDERS });
+
+export function createPathPolicy({ scope, options = {}, root }: PathPolicySpec = {}): PathPolicy {
+  const secrets = compileSecrets(options);
+  const writable = compileScope(scope ?? ["."], root);
+  const unlockedPaths = writable.literalPaths.filter((path) => runsLater(foldPath(path)));
+  const policy: PathPolicy = {
+    judgeRead: (path) => judge(path, (normal) => readRefusal(policy, normal)),
+    judgeWrite: (path) => judge(path, (normal) => readRefusal(policy, normal) ?? writeRefusal(policy, normal, scope)),
+    isSecret: (path) => secrets.matches(foldPath(path)),
+    isVcsInternal: (path) => isVcsName(foldPath(path)),
+    isProtected: (path) =>
+      runsLater(foldPath(path)) && !unlockedPaths.some((named) => path === named || path.startsWith(`${named}/`)),
+    isDependency: (path) => isDependencyName(foldPath(path)),
+    inScope: scope ? writable.includes : () => true,
+    secretGlobs: secrets.globs,
+    secretExceptionGlobs: secrets.exceptionGlobs,
+    protectedNames: [...PROTECTED_FOLDERS, ...PROTECTED_FILES],
+    protectedFolders: PROTECTED_FOLDERS,
+    unlockedPaths,
+    dependencyFolders: DEPENDENCY_FOLDERS,
+    vcsFolders: VCS_FOLDERS,
+  };
+  return policy;
+}
+
+/** Normalises once more, so that a caller who skipped `toWorkspacePath` still gets a safe answer. */
+function judge(path: string, refusalFor: (normal: string) => Refusal | undefined): Verdict {
+  const inside = toWorkspacePath(UNKNOWN_ROOT, path);
+  return inside.ok ? (refusalFor(inside.path) ?? { ok: true }) : inside;
+}
+
+function readRefusal(policy: PathPolicy, path: string): Refusal | undefined {
+  if (policy.isVcsInternal(path)) {
+    return refuse("vcs_internals", `${quoted(path)} is version-control data. Use a read-only git command instead.`);
+  }
+  if (!policy.isSecret(path)) return undefined;
+  return refuse(
+    "secret_path",
+    `${quoted(path)} may hold secrets. Work without it; the operator can list it in tools.secret_path_exceptions.`,
+  );
+}
+
+function writeRefusal(policy: PathPolicy, path: string, scope: readonly string[] = []): Refusal | undefined {
+  if (policy.isDependency(path)) {
+    return refuse("dependency_path", `${quoted(path)} belongs to installed packages. Change the project's own files.`);
+  }
+  if (policy.isProtected(path)) {
+    return refuse(
+      "protected_path",
+      `${quoted(path)} runs later with the user's rights, so it is writable only when the scope names it literally, without wildcards. Report the change that it needs.`,
+    );
+  }
+  if (policy.inScope(path)) return undefined;
+  const shown = scope.slice(0, 8).map(quoted).join(", ") + (scope.length > 8 ? ", …" : "");
+  return refuse(
+    "out_of_scope",
+    `${quoted(path)} is outside the scope (${shown || "empty"}). Stay within it, or report the change that is needed.`,
+  );
+}
