@@ -1,0 +1,79 @@
+import { isUtf8 } from "node:buffer";
+import { type FileHandle, open, rm } from "node:fs/promises";
+import writeFileAtomic from "write-file-atomic";
+import { failure, type StoreOutcome } from "../outcome.js";
+import { countCodePoints, sliceCodePoints } from "../text/code-points.js";
+import { type TextPage, toPage } from "../text/page.js";
+import { errorCode, ioFailure } from "./io-failure.js";
+import { indexPathOf, indexText, loadIndex, scanIndex, serializeIndex, type TextIndex } from "./text-index.js";
+
+export type PageRequest = { offset: number; limit: number };
+
+/** Remembers, by path, indexes that had to be rebuilt. */
+export type IndexCache = {
+  get(path: string): TextIndex | undefined;
+  set(path: string, index: TextIndex): unknown;
+};
+
+/** Atomically writes a private file and, for a long text, `<path>.index`. The folder must exist. */
+export async function saveText(path: string, text: string): Promise<StoreOutcome<{ chars: number; bytes: number }>> {
+  const index = indexText(text);
+  const serialized = serializeIndex(index);
+  try {
+    await rm(indexPathOf(path), { force: true });
+    await writeFileAtomic(path, text, { mode: 0o600 });
+    if (serialized) await writeFileAtomic(indexPathOf(path), serialized, { mode: 0o600, fsync: false });
+    return { ok: true, chars: index.chars, bytes: index.bytes };
+  } catch (error) {
+    return ioFailure(`write ${path}`, error);
+  }
+}
+
+/** Reads up to `limit` code points of a UTF-8 file. With an index, every page costs the same. */
+export async function readTextPage(
+  path: string,
+  request: PageRequest,
+  rebuilt?: IndexCache,
+): Promise<StoreOutcome<{ page: TextPage }>> {
+  let file: FileHandle | undefined;
+  try {
+    file = await open(path);
+    const { size } = await file.stat();
+    const known = rebuilt?.get(path) ?? (await loadIndex(path, size));
+    const quick = known?.bytes === size ? await readIndexed(file, known, request) : undefined;
+    if (quick) return quick;
+    const index = await scanIndex(file);
+    rebuilt?.set(path, index);
+    return (await readIndexed(file, index, request)) ?? failure("RESULT_CORRUPT", `${path} is not valid UTF-8.`);
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return failure("RESULT_NOT_FOUND", `${path} does not exist.`);
+    return ioFailure(`read ${path}`, error);
+  } finally {
+    await file?.close();
+  }
+}
+
+export function offsetPastEnd(offset: number, totalChars: number) {
+  return failure("INVALID_READ", `Offset ${offset} is past the end. Use an offset from 0 to ${totalChars}.`);
+}
+
+/** Undefined when the bytes do not agree with the index. */
+async function readIndexed(
+  file: FileHandle,
+  { stride, chars, bytes, marks }: TextIndex,
+  { offset, limit }: PageRequest,
+): Promise<StoreOutcome<{ page: TextPage }> | undefined> {
+  if (offset > chars) return offsetPastEnd(offset, chars);
+  const first = Math.floor(offset / stride);
+  const last = Math.ceil(Math.min(chars, offset + limit) / stride);
+  const from = marks[first] ?? bytes;
+  const to = marks[last] ?? bytes;
+  if (to < from || to > bytes) return undefined;
+  const buffer = Buffer.allocUnsafe(to - from);
+  const { bytesRead } = await file.read(buffer, 0, buffer.length, from);
+  if (bytesRead < buffer.length || !isUtf8(buffer)) return undefined;
+  const text = buffer.toString();
+  const skipped = first * stride;
+  if (countCodePoints(text) !== Math.min(chars, last * stride) - skipped) return undefined;
+  return { ok: true, page: toPage(sliceCodePoints(text, offset - skipped, offset - skipped + limit), offset, chars) };
+}
