@@ -43,7 +43,11 @@ const describeIssue = (issue: z.core.$ZodIssue): string =>
  * Validates arguments, and repairs the fields that fail. An unknown field such as `append` or `dry_run`
  * may change what a call means, so it stops a call that has effects and is pointed out in any other.
  */
-export function repairArguments<Input>(tool: Tool<Input>, schema: JsonSchema, given: Fields): Repaired<Input> {
+export function repairArguments<Input>(
+  tool: Pick<Tool<Input>, "inputSchema" | "readOnly">,
+  schema: JsonSchema,
+  given: Fields,
+): Repaired<Input> {
   const unwrapped = unwrap(given, schema);
   const renamed = renameFields(unwrapped, schema);
   const ignored = Object.entries(renamed.unknown)

@@ -18,18 +18,18 @@ export function abbreviate(text: string, max: number): string {
 /** The start of a text, in at most `max` UTF-16 units, the marker of the cut included. */
 export function keepHead(text: string, max: number): string {
   if (text.length <= max) return text;
-  const room = max - omissionMarker(text.length, "characters").length;
+  const room = max - omissionMarker(text.length).length;
   if (room < 1) return abbreviate(text, max);
   const kept = head(text, room);
-  return kept + omissionMarker(text.length - kept.length, "characters");
+  return kept + omissionMarker(text.length - kept.length);
 }
 
 /** Both ends of a text, in at most `max` UTF-16 units, the marker of the cut included. */
 export function keepHeadAndTail(text: string, max: number): string {
   if (text.length <= max) return text;
-  const room = max - `\n${omissionMarker(text.length, "characters")}\n`.length;
+  const room = max - `\n${omissionMarker(text.length)}\n`.length;
   if (room < 2) return abbreviate(text, max);
   const start = head(text, Math.floor(room / 2));
   const end = tail(text, Math.floor(room - start.length));
-  return `${start}\n${omissionMarker(text.length - start.length - end.length, "characters")}\n${end}`;
+  return `${start}\n${omissionMarker(text.length - start.length - end.length)}\n${end}`;
 }

@@ -1,7 +1,7 @@
-const MARKER = /\[… \d+ (?:characters|calls) omitted …\]/g;
+const MARKER = /\[… \d+ characters omitted …\]/g;
 
-/** Stands wherever the model is shown less than there was. */
-export const omissionMarker = (count: number, unit: "characters" | "calls"): string => `[… ${count} ${unit} omitted …]`;
+/** Stands wherever the model is shown less than there was, by a cut or by compaction. */
+export const omissionMarker = (characters: number): string => `[… ${characters} characters omitted …]`;
 
 const countMarkers = (text: string): number => text.match(MARKER)?.length ?? 0;
 
