@@ -36,6 +36,11 @@ export async function callTool<Input, Data>(
 ): Promise<ToolResult<Data>> {
   const decoded = await decodeArguments(rawArguments);
   if (!decoded.ok) return errorResult(decoded);
-  const repaired = repairArguments(tool, inputJsonSchema(tool), decoded.fields);
-  return repaired.ok ? executeTool(tool, repaired, context) : errorResult(repaired);
+  try {
+    const repaired = repairArguments(tool, inputJsonSchema(tool), decoded.fields);
+    return repaired.ok ? executeTool(tool, repaired, context) : errorResult(repaired);
+  } catch (error) {
+    // A schema's refinements are the tool's own code.
+    return crashed(tool.name, error);
+  }
 }

@@ -14,8 +14,8 @@ function dropNoise(schema: JsonSchema): void {
   if (schema.minLength === 1) delete schema.minLength;
   if (schema.minItems === 1) delete schema.minItems;
   if (OBVIOUS_DEFAULTS.has(JSON.stringify(schema.default))) delete schema.default;
-  // A record has no properties, and is described by this keyword alone.
-  if (schema.properties) delete schema.additionalProperties;
+  // Anything but `false` marks an object that takes keys of the model's choosing, which does inform.
+  if (schema.additionalProperties === false) delete schema.additionalProperties;
 }
 
 export function inputJsonSchema(tool: Tool): JsonSchema {

@@ -4,7 +4,8 @@ import { omissionMarker } from "../text/marker.js";
 import { isNotice } from "../turn/notices.js";
 import { weighText } from "./weight.js";
 
-const HEADER = "[Ledger] Earlier turns were removed to save space. Read again only what you still need. They did:";
+const HEADER =
+  "[Ledger] Earlier turns were removed to save space. Read again only what you still need. Each call => how its result began:";
 const GAP = "- (more, before these)";
 /** A masked result is shorter than this, so masking it again changes nothing. */
 const WORTH_MASKING = 300;

@@ -15,22 +15,33 @@ const NOT_JSON = {
   message: "Not run: the arguments must be one JSON object. Escape each quote and backslash inside a string.",
 } as const;
 
+const MAX_DEPTH = 32;
+
+const nestsDeeper = (value: unknown, depth: number): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (depth === 0 || Object.values(value).some((item) => nestsDeeper(item, depth - 1)));
+
+function accept(value: unknown, mended: boolean): Decoded {
+  if (!isFields(value)) return NOT_JSON;
+  if (!nestsDeeper(value, MAX_DEPTH)) return { ok: true, fields: value, mended };
+  return { ok: false, code: "invalid_json", message: `Not run: the arguments nest deeper than ${MAX_DEPTH} levels.` };
+}
+
 /** Arguments as an object, from an object or from JSON text that may be encoded twice or badly punctuated. */
 export async function decodeArguments(raw: unknown): Promise<Decoded> {
-  if (isFields(raw)) return { ok: true, fields: raw, mended: false };
-  if (raw === undefined || raw === null) return { ok: true, fields: {}, mended: false };
-  if (typeof raw !== "string") return NOT_JSON;
-  if (raw.trim() === "") return { ok: true, fields: {}, mended: true };
+  if (typeof raw !== "string") return accept(raw ?? {}, false);
+  if (raw.trim() === "") return accept({}, true);
 
   const value = parseJson(raw);
-  if (isFields(value)) return { ok: true, fields: value, mended: false };
-  if (value !== undefined) {
+  if (typeof value === "string") {
     const inner = await decodeArguments(value);
     return inner.ok ? { ...inner, mended: true } : inner;
   }
+  if (value !== undefined) return accept(value ?? {}, value === null);
 
   const { mendJson } = await import("./mend-json.js");
   const mended = mendJson(raw);
   if (!mended.ok) return mended.cutOff ? CUT_OFF : NOT_JSON;
-  return isFields(mended.value) ? { ok: true, fields: mended.value, mended: true } : NOT_JSON;
+  return accept(mended.value, true);
 }

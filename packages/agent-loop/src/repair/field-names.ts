@@ -1,5 +1,6 @@
 import type { JsonSchema } from "../calls/definition.js";
-import { type Fields, foldName, isBlank, isFileContent } from "./fields.js";
+import { type Fields, foldName, isBlank, isFields, isFileContent } from "./fields.js";
+import { asSchema, soleVariant } from "./schema.js";
 
 /** What other agents call our fields, folded. Where a name fits two fields of one tool, the earlier wins. */
 const ALIASES: Record<string, readonly string[]> = {
@@ -51,9 +52,20 @@ function convert(name: string, value: unknown, fields: Fields, known: readonly s
   return ["endline", "lineend", "toline"].includes(folded) && limit > 0 ? { limit } : undefined;
 }
 
+function renameWithin(value: unknown, schema: JsonSchema, path: string, unknown: Fields): unknown {
+  if (Array.isArray(value)) {
+    const items = asSchema(soleVariant(schema, "array")?.items);
+    return value.map((item) => renameWithin(item, items, path, unknown));
+  }
+  if (!isFields(value)) return value;
+  const inner = renameFields(value, soleVariant(schema, "object") ?? {});
+  for (const [name, lost] of Object.entries(inner.unknown)) unknown[`${path}.${name}`] = lost;
+  return inner.fields;
+}
+
 /** Moves values to the fields that the schema knows. What has no free place there comes back in `unknown`. */
 export function renameFields(given: Fields, schema: JsonSchema): { fields: Fields; unknown: Fields } {
-  if (!schema.properties) return { fields: given, unknown: {} };
+  if (!schema.properties || schema.additionalProperties) return { fields: given, unknown: {} };
   const known = Object.keys(schema.properties);
   const entries = Object.entries(given);
   const fields = Object.fromEntries(entries.filter(([name]) => known.includes(name)));
@@ -65,12 +77,16 @@ export function renameFields(given: Fields, schema: JsonSchema): { fields: Field
     return true;
   };
 
-  const unknown = entries
+  const unplaced = entries
     .filter(([name, value]) => {
       if (known.includes(name)) return false;
       const field = fieldFor(name, known);
       return !place(field === undefined ? undefined : { [field]: value });
     })
     .filter(([name, value]) => !place(convert(name, value, fields, known)));
-  return { fields, unknown: Object.fromEntries(unknown) };
+  const unknown = Object.fromEntries(unplaced);
+  for (const [name, value] of Object.entries(fields)) {
+    fields[name] = renameWithin(value, asSchema(schema.properties[name]), name, unknown);
+  }
+  return { fields, unknown };
 }

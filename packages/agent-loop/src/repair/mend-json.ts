@@ -11,14 +11,16 @@ export type Mended = { ok: true; value: unknown } | { ok: false; cutOff: boolean
 
 /** Raw line breaks and quotes of the other kind mean themselves. An unknown escape has no certain meaning. */
 function decodeLiteral(body: string, field: string): string | undefined {
-  const escaped = body.replace(/\\[\s\S]|"|[^ -\uffff]/g, (part) => {
-    if (part === "\\'") return "'";
-    return part.length === 1 ? JSON.stringify(part).slice(1, -1) : part;
-  });
+  const escaped = body.replace(/\\[\s\S]|"|[^ -\uffff]/g, (part) =>
+    part.length === 1 ? JSON.stringify(part).slice(1, -1) : part,
+  );
   const value = parseJson(`"${escaped}"`);
   if (typeof value === "string") return value;
   return isPathField(field) ? body.replaceAll("\\\\", "\\") : undefined;
 }
+
+const unescapeApostrophes = (body: string): string =>
+  body.replace(/\\[\s\S]/g, (pair) => (pair === "\\'" ? "'" : pair));
 
 const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
 
@@ -29,7 +31,9 @@ function restore(value: unknown, field: string, literals: readonly string[]): un
       const name = /^\w+$/.test(key) ? key : String(restore(key, "", literals));
       return [name, restore(item, name, literals)];
     });
-    return Object.fromEntries(entries);
+    const fields = Object.fromEntries(entries);
+    if (Object.keys(fields).length < entries.length) throw new SyntaxError("A field is given twice.");
+    return fields;
   }
   if (typeof value !== "string") return value;
   const body = literals[Number(PLACEHOLDER.exec(value)?.[1])];
@@ -48,7 +52,7 @@ export function mendJson(text: string): Mended {
   const skeleton = text
     .replace(STRING_LITERAL, (_literal, double?: string, doubleEnd?: string, single?: string, singleEnd?: string) => {
       unclosed ||= !(doubleEnd || singleEnd);
-      return `"#${literals.push(double ?? single ?? "") - 1}"`;
+      return `"#${literals.push(double ?? unescapeApostrophes(single ?? "")) - 1}"`;
     })
     .trim()
     .replace(/^```(?:json)?\s*|```$/g, "");
