@@ -1,0 +1,79 @@
+import { randomUUID } from "node:crypto";
+import type { AssistantMessage, ToolCall } from "@understudy/agent-loop";
+import { type Fields, fieldsOf, isFields, parseFields, stringOf } from "../http/json.js";
+
+/** A reply in the making. Chunks are narrowed by hand, since there is one for every token. */
+export class Draft {
+  model = "";
+  finishReason = "";
+  usage?: Fields;
+  error?: unknown;
+  /** Grows with every token, and with nothing else. */
+  progress = 0;
+  #text = "";
+  #reasoning?: string;
+  readonly #calls: ToolCall[] = [];
+  readonly #callsByIndex = new Map<unknown, ToolCall>();
+
+  /** Takes a streamed chunk, or a whole reply from an endpoint that does not stream. */
+  add(chunk: Fields): void {
+    const choice = fieldsOf(Array.isArray(chunk.choices) ? chunk.choices[0] : undefined);
+    const delta = fieldsOf(choice.delta ?? choice.message);
+    this.model = stringOf(chunk.model) || this.model;
+    this.finishReason = stringOf(choice.finish_reason) || this.finishReason;
+    this.error ||= chunk.error || choice.error;
+    if (isFields(chunk.usage)) this.usage = chunk.usage;
+    this.#text += this.#token(textOf(delta.content) || delta.refusal);
+    const reasoning = delta.reasoning_content ?? delta.reasoning;
+    if (typeof reasoning === "string") this.#reasoning = (this.#reasoning ?? "") + this.#token(reasoning);
+    if (Array.isArray(delta.tool_calls)) for (const part of delta.tool_calls) this.#addToCall(fieldsOf(part));
+  }
+
+  message(): AssistantMessage {
+    const taken = new Set([""]);
+    const calls = this.#calls.map((call) => {
+      // Nine letters and digits is the one form of id that every endpoint takes back.
+      const id = taken.has(call.id) ? randomUUID().replace("-", "").slice(0, 9) : call.id;
+      taken.add(id);
+      return { ...call, id };
+    });
+    const reasoning = this.#reasoning === undefined ? {} : { reasoning: this.#reasoning };
+    return { role: "assistant", text: this.#text, ...reasoning, calls };
+  }
+
+  #token(value: unknown): string {
+    const text = stringOf(value);
+    this.progress += text.length;
+    return text;
+  }
+
+  #addToCall(part: Fields): void {
+    const { name: givenName, arguments: given } = fieldsOf(part.function);
+    const id = stringOf(part.id);
+    const name = stringOf(givenName);
+    const json = this.#token(isFields(given) ? JSON.stringify(given) : given);
+    if (!id && !name && !json) return;
+    const indexed = typeof part.index === "number";
+    let call = indexed ? this.#callsByIndex.get(part.index) : this.#calls.findLast((known) => !id || known.id === id);
+    if (!call || (name && startsAnother(call, { id, name, arguments: json }))) {
+      call = { id: "", name: "", arguments: "" };
+      this.#calls.push(call);
+      this.#callsByIndex.set(part.index, call);
+    }
+    call.id ||= id;
+    call.name ||= this.#token(name);
+    call.arguments += json;
+  }
+}
+
+/** Some endpoints give every call index 0 or no id, and others repeat the name in each piece of one call. */
+function startsAnother(current: ToolCall, part: ToolCall): boolean {
+  if (current.name === "") return false;
+  if (current.name !== part.name || (current.id && part.id && current.id !== part.id)) return true;
+  const opensArguments = part.arguments.startsWith("{") || (part.arguments === "" && !part.id);
+  return opensArguments && current.arguments.trimEnd().endsWith("}") && parseFields(current.arguments) !== undefined;
+}
+
+function textOf(content: unknown): string {
+  return Array.isArray(content) ? content.map((part) => stringOf(fieldsOf(part).text)).join("") : stringOf(content);
+}

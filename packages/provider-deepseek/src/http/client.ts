@@ -1,0 +1,111 @@
+import { setImmediate } from "node:timers/promises";
+import { baseUrlSchema, DEFAULT_BASE_URL } from "../options.js";
+import { type Environment, openDispatcher } from "./dispatcher.js";
+import { type Answer, exchange, type Receiver } from "./exchange.js";
+import { explainEmbeddedError, explainError } from "./explain-error.js";
+import { aborted, type Failure, permanent, type Result } from "./failure.js";
+
+export interface ClientOptions {
+  /** With or without `/v1` or a trailing slash. */
+  baseUrl?: string;
+  apiKey: string;
+  /** Where the proxy variables are read. */
+  env?: Environment;
+}
+
+export interface ApiRequest extends Receiver {
+  /** Relative to the base URL less its `/v1`. */
+  path: string;
+  /** The route is under `/v1` on some endpoints and not on others. */
+  versioned?: boolean;
+  /** JSON, which makes the request a POST. */
+  body?: Buffer | string;
+}
+
+export interface Client {
+  /** One attempt. Any status but 2xx is a failure. */
+  send(request: ApiRequest): Promise<Result<{ text: string }>>;
+  /** Explains an `error` object that came under status 200. */
+  explain(error: unknown): Failure;
+  /** Drops every connection, and with them the requests under way. */
+  close(): Promise<void>;
+}
+
+/** Connects on first use. Bad settings come back as the failure of each request. */
+export function createClient({ baseUrl = DEFAULT_BASE_URL, apiKey, env = {} }: ClientOptions): Client {
+  const key = apiKey.trim();
+  const explain = (error: unknown) => explainEmbeddedError(error, key);
+  const problem = checkSettings(baseUrl.trim(), key);
+  if (problem) return { send: async () => permanent("invalid_settings", problem), explain, close: async () => {} };
+
+  const url = new URL(baseUrl);
+  const basePath = url.pathname.replace(/\/+$/, "").replace(/\/chat\/completions$/, "");
+  const root = basePath.replace(/\/v1$/, "");
+  let version = basePath.slice(root.length);
+  let versionConfirmed = false;
+  let opening: ReturnType<typeof openDispatcher> | undefined;
+  let closed = false;
+
+  async function ask(request: ApiRequest, prefix: string): Promise<Answer> {
+    if (closed) return aborted();
+    opening ??= openDispatcher(url, env);
+    // The pool frees a connection just after its reply ends; asking sooner would open a second one.
+    const [opened] = await Promise.all([opening, setImmediate()]);
+    if (!opened.ok) return opened;
+    const { body } = request;
+    const headers = {
+      authorization: `Bearer ${key}`,
+      "accept-encoding": "identity",
+      "user-agent": "understudy",
+      ...(body !== undefined && { "content-type": "application/json" }),
+    };
+    const path = `${root}${prefix}${request.path}${url.search}`;
+    const method = body === undefined ? "GET" : "POST";
+    return exchange(opened.dispatcher, { origin: url.origin, path, method, headers, body }, request);
+  }
+
+  async function askEitherVersion(request: ApiRequest): Promise<Answer> {
+    const [first, second] = [version, version ? "" : "/v1"];
+    const answer = await ask(request, first);
+    if (!answer.ok || answer.status !== 404 || versionConfirmed) {
+      versionConfirmed ||= answer.ok && answer.status < 300;
+      return answer;
+    }
+    const other = await ask(request, second);
+    if (!other.ok) return other;
+    if (other.status < 300) version = second;
+    // A 404 about the model shows that the route was right.
+    const routeMissing = other.status >= 300 && other.status < 400;
+    return routeMissing || (other.status === 404 && /model/i.test(answer.text)) ? answer : other;
+  }
+
+  return {
+    async send(request) {
+      const answer = await (request.versioned ? askEitherVersion(request) : ask(request, ""));
+      if (!answer.ok || answer.status < 300) return answer;
+      return { ...explainError(answer.status, answer.text, key), retryAfterMs: parseRetryAfter(answer.retryAfter) };
+    },
+    explain,
+    async close() {
+      closed = true;
+      const opened = await opening;
+      if (opened?.ok) await opened.dispatcher.destroy();
+    },
+  };
+}
+
+function checkSettings(baseUrl: string, key: string): string | undefined {
+  const [issue] = baseUrlSchema.safeParse(baseUrl).error?.issues ?? [];
+  if (issue) return `The base URL ${issue.message}.`;
+  if (key === "") return "The API key is empty. Set it to a key from your DeepSeek account.";
+  const position = key.search(/[^!-~]/) + 1;
+  if (position === 0) return undefined;
+  return `The API key has a space, a line break or a non-ASCII character at position ${position}. Copy it again.`;
+}
+
+/** The header holds either seconds or a date. */
+function parseRetryAfter(header: string | undefined): number | undefined {
+  if (!header) return undefined;
+  const milliseconds = Number.isNaN(Number(header)) ? Date.parse(header) - Date.now() : Number(header) * 1000;
+  return milliseconds > 0 ? milliseconds : undefined;
+}

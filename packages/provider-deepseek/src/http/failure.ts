@@ -1,0 +1,56 @@
+export type FailureCode =
+  | "aborted"
+  | "bad_response"
+  | "connection_failed"
+  | "content_refused"
+  | "context_overflow"
+  | "empty_reply"
+  | "forbidden"
+  | "insufficient_balance"
+  | "invalid_request"
+  | "invalid_settings"
+  | "not_found"
+  | "rate_limited"
+  | "redirect_refused"
+  | "server_error"
+  | "timeout"
+  | "too_large"
+  | "unauthorized"
+  | "unknown_model";
+
+export interface Failure {
+  ok: false;
+  code: FailureCode;
+  /** Names the cause and what to do, and holds no part of the key. */
+  message: string;
+  /** The HTTP status, when the service answered with an error. */
+  status?: number;
+  /** Whether the same request may succeed later. */
+  retryable: boolean;
+  retryAfterMs?: number;
+}
+
+export type Result<Value extends object> = ({ ok: true } & Value) | Failure;
+
+export function permanent(code: FailureCode, message: string): Failure {
+  return { ok: false, code, message, retryable: false };
+}
+
+export function transient(code: FailureCode, message: string): Failure {
+  return { ok: false, code, message, retryable: true };
+}
+
+export function aborted(): Failure {
+  return permanent("aborted", "The request was cancelled.");
+}
+
+export function notTheApi(): Failure {
+  return transient(
+    "bad_response",
+    "The reply is not in the API's format. Check that the base URL is the API's and that no proxy answers in its place.",
+  );
+}
+
+export function tooLarge(maxBytes: number): Failure {
+  return permanent("too_large", `The reply is over the limit of ${maxBytes / 2 ** 20} MiB. Ask for something smaller.`);
+}

@@ -1,0 +1,46 @@
+import type { ApiRequest, Client } from "./client.js";
+import { Deadline } from "./deadline.js";
+import { type Failure, notTheApi, type Result, transient } from "./failure.js";
+import { type Fields, parseFields } from "./json.js";
+import { type RetryPolicy, withRetries } from "./retry.js";
+
+export const MAX_BODY_BYTES = 64 * 2 ** 20;
+
+export interface JsonRequest<Value extends object> extends Pick<ApiRequest, "path" | "versioned" | "body"> {
+  /** Covers pacing, every attempt and the waits between them. */
+  timeoutSeconds: number;
+  signal?: AbortSignal;
+  retriesFor: RetryPolicy["retriesFor"];
+  /** Resolves when the next attempt may start, or the signal aborts. */
+  pace?(signal: AbortSignal): Promise<void>;
+  read(body: Fields): Result<Value>;
+}
+
+export async function requestJson<Value extends object>(
+  client: Client,
+  request: JsonRequest<Value>,
+): Promise<Result<Value>> {
+  const { path, versioned, body, timeoutSeconds, retriesFor } = request;
+  const deadline = new Deadline(timeoutSeconds * 1000, request.signal);
+  const { signal } = deadline;
+  let lastFailure: Failure | undefined;
+
+  async function attempt(): Promise<Result<Value>> {
+    await request.pace?.(signal);
+    const answer = await client.send({ path, versioned, body, signal, maxBytes: MAX_BODY_BYTES });
+    const result = answer.ok ? read(parseFields(answer.text)) : answer;
+    if (!result.ok && result.code !== "aborted") lastFailure = result;
+    return result;
+  }
+
+  function read(fields: Fields | undefined): Result<Value> {
+    if (!fields) return notTheApi();
+    return fields.error ? client.explain(fields.error) : request.read(fields);
+  }
+
+  const policy = { signal, retriesFor, baseDelayMs: 250, maxDelayMs: 4000, longestWaitMs: timeoutSeconds * 1000 };
+  const result = await withRetries(attempt, policy).finally(() => deadline.release());
+  if (result.ok || !deadline.expired) return result;
+  if (lastFailure) return { ...lastFailure, message: `${lastFailure.message} Gave up after ${timeoutSeconds} s.` };
+  return transient("timeout", `No complete reply came within ${timeoutSeconds} s. Try again, or raise the timeout.`);
+}
