@@ -1,0 +1,43 @@
+import * as z from "zod";
+import { failure } from "../outcome.js";
+import { binaryFile, decode, isBinary } from "../text/decode.js";
+import { type FileTool, pathSchema } from "../workspace/file-tool.js";
+import { locate } from "../workspace/locate.js";
+import { takeSnapshot, versionOf } from "../workspace/snapshot.js";
+import { planEdit } from "./plan-edit.js";
+import { save, staleFile, tooLarge } from "./save.js";
+
+const inputSchema = z.object({
+  file_path: pathSchema,
+  old_string: z.string(),
+  new_string: z.string(),
+  replace_all: z.boolean().optional(),
+});
+
+export const editTool: FileTool<z.output<typeof inputSchema>> = {
+  name: "Edit",
+  description: "Replace exact text in a file. old_string must be unique unless replace_all. Shows the result.",
+  inputSchema,
+  readOnly: false,
+  describe: ({ file_path }) => `E ${file_path}`,
+  async run(files, { file_path, old_string, new_string, replace_all = false }) {
+    const place = locate(files, file_path, "judgeWrite");
+    if (!place.ok) return place;
+    const { path } = place;
+    if (old_string === "") return failure("empty_match", "old_string is empty. Use Write to create or fill a file.");
+    const previous = takeSnapshot(files, place, "judgeWrite");
+    if (!previous.ok) return previous;
+    if (!previous.bytes) return tooLarge(files, path);
+    if (isBinary(decode(previous.bytes))) return binaryFile(path, previous.bytes.length);
+    const read = files.seen.has(path);
+    if (read && files.seen.get(path) !== previous.version) return staleFile(path);
+    const [before, after] = [old_string.toWellFormed(), new_string.toWellFormed()];
+    const plan = planEdit(files, previous.bytes, { path, before, after, all: replace_all, read });
+    if (!plan.ok) return plan;
+    const failed = await save(files, place, plan.bytes, previous);
+    if (failed) return failed;
+    // Seeing a few lines of a file is no licence to overwrite all of it.
+    if (read) files.seen.set(path, versionOf(plan.bytes));
+    return { ok: true, text: plan.text, data: { path } };
+  },
+};

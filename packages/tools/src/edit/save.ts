@@ -1,0 +1,67 @@
+import { accessSync, constants, mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { addsOmissionMarker } from "@understudy/agent-loop";
+import writeFileAtomic from "write-file-atomic";
+import { type Failure, failure } from "../outcome.js";
+import type { Files } from "../workspace/files.js";
+import { locate, type Place, statEntry } from "../workspace/locate.js";
+import { pathChanged } from "../workspace/open-file.js";
+import { recordChange } from "../workspace/record-change.js";
+import { type Snapshot, takeSnapshot } from "../workspace/snapshot.js";
+
+export const staleFile = (path: string): Failure =>
+  failure("stale_read", `Refused: ${path} has changed since you read it. Read it again first.`);
+
+export const tooLarge = ({ maxWriteBytes }: Files, path: string): Failure =>
+  failure(
+    "too_large",
+    `Refused: ${path} is or would be over ${maxWriteBytes} bytes (tools.max_write_bytes). Use smaller files, or report it.`,
+  );
+
+/** Refuses text that only stands in for content which the model never saw. */
+export function judgeContent(files: Files, before: string, after: string): Failure | undefined {
+  if (files.redactor.addsMask(before, after)) {
+    return failure(
+      "writes_mask",
+      "Refused: the text holds a mask that stands for a hidden value. Use Edit on the text around it.",
+    );
+  }
+  if (addsOmissionMarker(before, after)) {
+    return failure(
+      "writes_marker",
+      "Refused: the text holds a marker that stands for omitted content. Write the real text, or Edit around it.",
+    );
+  }
+  return undefined;
+}
+
+/** Replaces the file atomically, provided that it is still as in `previous` (or still absent). */
+export async function save(files: Files, place: Place, bytes: Buffer, previous?: Snapshot) {
+  if (bytes.length > files.maxWriteBytes) return tooLarge(files, place.path);
+  if (previous) {
+    // A rename would replace a file that its owner has locked against writing.
+    if ((previous.stats.mode & 0o222) === 0) {
+      return failure("read_only_file", `Refused: ${place.path} is marked read-only. Leave it, or report it.`);
+    }
+    accessSync(place.absolute, constants.W_OK);
+  }
+  return recordChange(files, [place.path], () => {
+    const overtaken = recheck(files, place, previous);
+    if (overtaken) return overtaken;
+    mkdirSync(dirname(place.absolute), { recursive: true });
+    // The library ignores a short write, so on a full disk it would install half a file.
+    writeFileAtomic.sync(place.absolute, "", { tmpfileCreated: (temporary) => writeFileSync(temporary, bytes) });
+    return undefined;
+  });
+}
+
+/** The recorder may have taken a while, and the user works in the same folder. */
+function recheck(files: Files, place: Place, previous: Snapshot | undefined): Failure | undefined {
+  const again = locate(files, place.path, "judgeWrite");
+  if (!again.ok) return again;
+  if (again.absolute !== place.absolute) return pathChanged(place.path);
+  if (!previous) return statEntry(place.absolute) && staleFile(place.path);
+  const now = takeSnapshot(files, place, "judgeWrite");
+  if (!now.ok) return now;
+  return now.version === previous.version ? undefined : staleFile(place.path);
+}

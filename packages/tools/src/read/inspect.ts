@@ -1,0 +1,54 @@
+import { keepHead } from "@understudy/agent-loop";
+import type { Outcome } from "../outcome.js";
+import { binaryFile, decodeChunks, isBinary } from "../text/decode.js";
+import { catchDiskErrors } from "../workspace/disk-errors.js";
+import type { Files } from "../workspace/files.js";
+import { locate } from "../workspace/locate.js";
+import { withFile } from "../workspace/open-file.js";
+import { takeSnapshot } from "../workspace/snapshot.js";
+import { readWindow } from "./window.js";
+
+/** Read past the cut, so that a secret which straddles it is still recognised. */
+const MARGIN_CHARS = 8000;
+
+export async function readText(files: Files, given: string, maxChars: number) {
+  const place = locate(files, given, "judgeRead");
+  if (!place.ok) return place;
+  return withFile(files, place, async ({ fd, stats }): Promise<Outcome<{ text: string; cut: boolean }>> => {
+    let text = "";
+    let more = false;
+    for await (const chunk of decodeChunks(fd)) {
+      text += chunk;
+      more = text.length > maxChars + MARGIN_CHARS;
+      if (more) break;
+    }
+    if (isBinary(text)) return binaryFile(place.path, stats.size);
+    const masked = files.redactor.mask(text.slice(0, maxChars + MARGIN_CHARS));
+    return { ok: true, text: keepHead(masked, maxChars), cut: more || masked.length > maxChars };
+  });
+}
+
+export async function lineCount(files: Files, given: string) {
+  const place = locate(files, given, "judgeRead");
+  if (!place.ok) return place;
+  return withFile(files, place, async ({ fd, stats }): Promise<Outcome<{ lines: number }>> => {
+    const window = await readWindow(
+      decodeChunks(fd),
+      { offset: 1, limit: 0, maxChars: 0, count: true },
+      files.redactor,
+    );
+    return window?.total === undefined ? binaryFile(place.path, stats.size) : { ok: true, lines: window.total };
+  });
+}
+
+export async function staleReads(files: Files): Promise<string[]> {
+  const stale: string[] = [];
+  for (const [path, version] of files.seen) {
+    const now = await catchDiskErrors(path, () => {
+      const place = locate(files, path, "judgeRead");
+      return place.ok ? takeSnapshot(files, place, "judgeRead") : place;
+    });
+    if (!now.ok || now.version !== version) stale.push(path);
+  }
+  return stale.sort();
+}

@@ -1,0 +1,33 @@
+import { rmdirSync, unlinkSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { type FileTool, pathSchema } from "../workspace/file-tool.js";
+import { recordChange } from "../workspace/record-change.js";
+import { countOf, resurvey, survey } from "./survey.js";
+
+const inputSchema = z.object({ file_path: pathSchema });
+
+export const deleteTool: FileTool<z.output<typeof inputSchema>> = {
+  name: "Delete",
+  description: "Delete a file or folder.",
+  inputSchema,
+  readOnly: false,
+  describe: ({ file_path }) => `D ${file_path}`,
+  async run(files, { file_path }) {
+    const found = survey(files, file_path);
+    if (!found.ok) return found;
+    const paths = found.leaves.map((suffix) => found.path + suffix);
+    const failed = await recordChange(files, paths, () => {
+      const changed = resurvey(files, found);
+      if (changed) return changed;
+      // One by one, so that a file that has just appeared is never lost unrecorded.
+      for (const suffix of found.leaves) {
+        unlinkSync(join(found.absolute, suffix));
+        files.seen.delete(found.path + suffix);
+      }
+      for (const suffix of found.folders.toReversed()) rmdirSync(join(found.absolute, suffix));
+      return undefined;
+    });
+    return failed ?? { ok: true, text: `Deleted ${found.path}${countOf(found)}.`, data: { paths } };
+  },
+};

@@ -1,0 +1,67 @@
+import { mkdirSync, renameSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import * as z from "zod";
+import { failure, type Outcome } from "../outcome.js";
+import { type FileTool, pathSchema } from "../workspace/file-tool.js";
+import type { Files } from "../workspace/files.js";
+import { locateEntry, type Place, statEntry } from "../workspace/locate.js";
+import { isSameFile, pathChanged } from "../workspace/open-file.js";
+import { recordChange } from "../workspace/record-change.js";
+import { countOf, judgeNames, resurvey, type Survey, survey } from "./survey.js";
+
+const inputSchema = z.object({ from: pathSchema, to: pathSchema });
+
+export const moveTool: FileTool<z.output<typeof inputSchema>> = {
+  name: "Move",
+  description: "Move a file or folder to a new path.",
+  inputSchema,
+  readOnly: false,
+  describe: ({ from, to }) => `M ${from} -> ${to}`,
+  async run(files, { from, to }) {
+    const source = survey(files, from);
+    if (!source.ok) return source;
+    const target = judgeTarget(files, source, to);
+    if (!target.ok) return target;
+    const paths = source.leaves.flatMap((suffix) => [source.path + suffix, target.path + suffix]);
+    const failed = await recordChange(files, paths, () => {
+      const again = resurvey(files, source) ?? judgeTarget(files, source, to);
+      if (!again.ok) return again;
+      if (again.absolute !== target.absolute) return pathChanged(target.path);
+      mkdirSync(dirname(target.absolute), { recursive: true });
+      renameSync(source.absolute, target.absolute);
+      return undefined;
+    });
+    if (failed) return failed;
+    for (const suffix of source.leaves) {
+      const version = files.seen.get(source.path + suffix);
+      files.seen.delete(source.path + suffix);
+      if (version === undefined) files.seen.delete(target.path + suffix);
+      else files.seen.set(target.path + suffix, version);
+    }
+    const text = `Moved ${source.path} to ${target.path}${countOf(source)}.`;
+    return { ok: true, text, data: { from: source.path, to: target.path } };
+  },
+};
+
+function judgeTarget(files: Files, source: Survey, given: string): Outcome<Place> {
+  const target = locateEntry(files, given, "judgeRead");
+  if (!target.ok) return target;
+  const refusal = judgeNames(files, target, source);
+  if (refusal) return refusal;
+  if (`${target.path}/`.startsWith(`${source.path}/`)) {
+    return failure("move_into_itself", `${source.path} cannot move onto or into itself. Name another path.`);
+  }
+  // Under a name such as `.github`, the link would make ordinary files count as protected ones.
+  if (source.stats.isSymbolicLink() && !statSync(source.absolute, { throwIfNoEntry: false })?.isFile()) {
+    return failure("folder_link", `Refused: ${source.path} is a link, and not to a file. Move what it leads to.`);
+  }
+  const occupant = statEntry(target.absolute);
+  // On a disk that ignores case, a change of case finds the source itself at the new name.
+  if (occupant && !isSameFile(occupant, source.stats)) {
+    const advice = occupant.isDirectory()
+      ? "Give the whole new path, name included"
+      : "Delete it first, or name another";
+    return failure("already_exists", `Refused: ${target.path} already exists. ${advice}.`);
+  }
+  return target;
+}

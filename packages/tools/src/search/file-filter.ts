@@ -1,0 +1,59 @@
+import { isAbsolute } from "node:path";
+import { checkScope, createPathPolicy, globProblem } from "@understudy/policy";
+import { failure, type Outcome } from "../outcome.js";
+import type { Files } from "../workspace/files.js";
+import { relativeName } from "../workspace/locate.js";
+
+export interface FileFilter {
+  /** Globs on the file's own name, for ripgrep to apply. None means any name. */
+  names: string[];
+  /** Judges what ripgrep lets through, by its path from the root. */
+  accepts(path: string): boolean;
+}
+
+/** A name that ripgrep and the policy's globs read in the same way. */
+const PLAIN_NAME = /^(?:[\w.*?-]|\{[\w.*?-]+(?:,[\w.*?-]+)+\})+$/;
+
+export function scopeFilter(scope?: readonly string[]): FileFilter {
+  return { names: [], accepts: scope ? createPathPolicy({ scope }).inScope : () => true };
+}
+
+/** A glob relative to `folder`. Without a `/` it matches at any depth; a leading `!` turns it round. */
+export function globFilter(files: Files, given: string, folder: string): Outcome<FileFilter> {
+  const negated = given.startsWith("!");
+  const pattern = normalise(files, given.slice(negated ? 1 : 0));
+  const problem = globProblem(pattern) ?? (checkScope([pattern]).ok ? undefined : "is not a plain glob inside `path`");
+  if (problem) {
+    return failure("bad_glob", `Refused: the glob ${problem}. Use one such as src/**/*.{ts,tsx} in the workspace.`);
+  }
+  const slash = pattern.lastIndexOf("/") + 1;
+  const name = pattern.slice(slash);
+  const byFolder = !negated && PLAIN_NAME.test(name);
+  const anyName = /^\*+$/.test(name);
+  const glob = byFolder && !anyName ? `${pattern.slice(0, slash)}*` : pattern;
+  const prefix = folder === "." ? "" : `${folder}/`;
+  // Models often repeat `path` at the start of the glob.
+  const { accepts } = scopeFilter(prefix && glob.startsWith(prefix) ? [glob, glob.slice(prefix.length)] : [glob]);
+  const matches = (path: string) => accepts(path.slice(prefix.length)) !== negated;
+  if (!byFolder) return { ok: true, names: [], accepts: matches };
+  return { ok: true, names: anyName ? [] : [name], accepts: glob === "**/*" ? () => true : oncePerFolder(matches) };
+}
+
+function normalise(files: Files, given: string): string {
+  const inside = isAbsolute(given) ? relativeName(files, given) : undefined;
+  if (inside?.ok) return inside.path.includes("/") ? inside.path : `./${inside.path}`;
+  if (given.endsWith("/")) return `${given}**`;
+  if (given.includes("/") || given.trim() === "") return given;
+  const isList = /^\*[^{}]*,/.test(given);
+  return `**/${isList ? `{${given.replaceAll(", ", ",")}}` : given}`;
+}
+
+function oncePerFolder(matches: (path: string) => boolean): (path: string) => boolean {
+  const verdicts = new Map<string, boolean>();
+  return (path) => {
+    const folder = path.slice(0, path.lastIndexOf("/") + 1);
+    const verdict = verdicts.get(folder) ?? matches(path);
+    verdicts.set(folder, verdict);
+    return verdict;
+  };
+}

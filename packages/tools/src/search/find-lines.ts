@@ -1,0 +1,69 @@
+import type { Outcome } from "../outcome.js";
+import type { Files } from "../workspace/files.js";
+import type { FileFilter } from "./file-filter.js";
+import { firstByPath } from "./first-by-path.js";
+import { walkArguments } from "./walk.js";
+
+export interface Query {
+  /** Ripgrep's arguments for the pattern. */
+  pattern: string[];
+  signal: AbortSignal | undefined;
+}
+
+export interface Hit {
+  line: number;
+  /** Of the first match in the line, in UTF-8 bytes after any byte order mark. */
+  offset: number;
+}
+
+export interface FileHits {
+  path: string;
+  hits: Hit[];
+}
+
+/** Where the pattern matches: up to `count` lines in each of the first `count` files. Ripgrep's text is not used. */
+export async function findLines(
+  files: Files,
+  query: Query,
+  { folder, filter, count }: { folder: string; filter: FileFilter; count: number },
+): Promise<Outcome<{ found: FileHits[]; unreadable: string[] }>> {
+  const first = firstByPath<{ path: string; block: string }>(count);
+  let pending = "";
+  // A file's block is its path, a NUL, and lines of `line:column:offset:text`. An empty line ends it.
+  const onOutput = (text: string) => {
+    pending += text;
+    let start = 0;
+    for (let nul = pending.indexOf("\0"); nul >= 0; nul = pending.indexOf("\0", start)) {
+      const end = pending.indexOf("\n\n", nul);
+      if (end < 0) break;
+      const path = pending.slice(start + "./".length, nul);
+      if (first.wants(path) && filter.accepts(path) && files.paths.judgeRead(path).ok) {
+        first.add({ path, block: pending.slice(nul + 1, end) });
+      }
+      start = end + 2;
+    }
+    pending = pending.slice(start);
+  };
+  const layout = ["--heading", "--with-filename", "--line-number", "--column", "--byte-offset", "--max-columns=1"];
+  const args = [...layout, "--no-mmap", `--max-count=${count}`, ...query.pattern];
+  const searched = await files.ripgrep({
+    args: [...args, ...walkArguments(files, folder, filter.names)],
+    signal: query.signal,
+    onOutput,
+  });
+  if (!searched.ok) return searched;
+  onOutput("\n");
+  const found = first.sorted().map(({ path, block }) => ({
+    path,
+    get hits() {
+      return parseHits(block);
+    },
+  }));
+  return { ok: true, found, unreadable: searched.unreadable };
+}
+
+const parseHits = (block: string): Hit[] =>
+  [...block.matchAll(/^(\d+):(\d+):(\d+):/gm)].map(([, line, column, start]) => ({
+    line: Number(line),
+    offset: Number(start) + Number(column) - 1,
+  }));

@@ -1,0 +1,50 @@
+import { MASK } from "@understudy/policy";
+import type { Outcome } from "../outcome.js";
+import type { Files } from "../workspace/files.js";
+import type { Excerpt } from "./excerpts.js";
+import type { Query } from "./find-lines.js";
+
+interface RipgrepEvent {
+  type: string;
+  data: { line_number: number; submatches: { match: { text?: string }; start: number }[] };
+}
+
+/** Never valid in UTF-8, so `.` does not match it, and ripgrep gives no `text` for a match that holds it. */
+const BARRIER = Buffer.alloc(MASK.length, 0xff);
+const LINE_END = Buffer.from("\n");
+
+const withBarriers = (text: string): Buffer =>
+  Buffer.concat(text.split(MASK).flatMap((part, index) => [...(index > 0 ? [BARRIER] : []), Buffer.from(part)]));
+
+/**
+ * Keeps a line that has a mask only if the pattern also matches clear of the mask.
+ * Otherwise a model could spell out a hidden value by watching which patterns return its line.
+ */
+export async function keepVisibleMatches(
+  files: Files,
+  query: Query,
+  excerpts: Excerpt[],
+): Promise<Outcome<{ excerpts: Excerpt[] }>> {
+  const doubtful = excerpts.filter(({ column }) => column === undefined);
+  if (doubtful.length === 0) return { ok: true, excerpts };
+  const lines = doubtful.map(({ text }) => withBarriers(text));
+  let output = "";
+  const searched = await files.ripgrep({
+    args: ["--json", "--text", "--encoding=none", ...query.pattern, "-"],
+    input: Buffer.concat(lines.flatMap((line) => [line, LINE_END])),
+    signal: query.signal,
+    onOutput: (text) => {
+      output += text;
+    },
+  });
+  if (!searched.ok) return searched;
+  const columns = new Map<Excerpt | undefined, number | undefined>();
+  for (const json of output.split("\n").filter(Boolean)) {
+    const { type, data }: RipgrepEvent = JSON.parse(json);
+    const clear = type === "match" && data.submatches.find(({ match }) => match.text !== undefined);
+    const index = data.line_number - 1;
+    if (clear) columns.set(doubtful[index], lines[index]?.toString("utf8", 0, clear.start).length);
+  }
+  const placed = excerpts.map((excerpt) => ({ ...excerpt, column: excerpt.column ?? columns.get(excerpt) }));
+  return { ok: true, excerpts: placed.filter(({ column }) => column !== undefined) };
+}

@@ -1,0 +1,85 @@
+import { lstatSync, readlinkSync, realpathSync, type Stats } from "node:fs";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { toWorkspacePath } from "@understudy/policy";
+import { failure, type Outcome } from "../outcome.js";
+import { isMissing, isSystemError } from "./disk-errors.js";
+import type { Files } from "./files.js";
+
+export interface Place {
+  /** Links resolved, relative to the root. */
+  path: string;
+  absolute: string;
+}
+
+export type Access = "judgeRead" | "judgeWrite";
+
+const MAX_LINKS = 40;
+
+/** Judges a path by the name given and by the name it really has. The file need not exist. */
+export function locate(files: Files, given: string, access: Access): Outcome<Place> {
+  const named = judgeName(files, given, access);
+  if (!named.ok) return named;
+  return judgeRealName(files, named.path, realName(join(files.root, named.path)), access);
+}
+
+/** As `locate`, but a link at the end of the path stands for itself. */
+export function locateEntry(files: Files, given: string, access: Access): Outcome<Place & { given: string }> {
+  const named = judgeName(files, given, access);
+  if (!named.ok) return named;
+  if (named.path === ".") return failure("workspace_root", "Refused: that is the workspace itself. Name a path in it.");
+  const folder = realName(join(files.root, dirname(named.path)));
+  const place = judgeRealName(files, named.path, folder && join(folder, basename(named.path)), access);
+  return place.ok ? { ...place, given: named.path } : place;
+}
+
+export function statEntry(absolute: string): Stats | undefined {
+  try {
+    return lstatSync(absolute, { throwIfNoEntry: false });
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+/** The path relative to the root, under any of the root's names. Links are not looked at. */
+export function relativeName(files: Files, given: string): Outcome<{ path: string }> {
+  const named = toWorkspacePath(files.root, given);
+  if (named.ok || !isAbsolute(given)) return named;
+  return files.rootAliases.map((alias) => toWorkspacePath(alias, given)).find(({ ok }) => ok) ?? named;
+}
+
+function judgeName(files: Files, given: string, access: Access): Outcome<{ path: string }> {
+  const named = relativeName(files, given);
+  if (!named.ok) return named;
+  const verdict = files.paths[access](named.path);
+  return verdict.ok ? named : verdict;
+}
+
+function judgeRealName(files: Files, name: string, absolute: string | undefined, access: Access): Outcome<Place> {
+  if (absolute === undefined) {
+    return failure("link_loop", `Refused: ${name} is a loop of links. Name the real file instead.`);
+  }
+  if (absolute === join(files.root, name)) return { ok: true, path: name, absolute };
+  const real = toWorkspacePath(files.root, absolute);
+  if (!real.ok) {
+    return failure(real.code, `Refused: ${name} leads through a link out of the workspace. Use files inside it.`);
+  }
+  const verdict = files.paths[access](real.path);
+  if (!verdict.ok) return failure(verdict.code, `${verdict.message} (${name} leads there through a link.)`);
+  return { ok: true, path: real.path, absolute };
+}
+
+/** Where a file at this path is or would be made, dangling links followed. Undefined for a loop. */
+function realName(absolute: string, links = { left: MAX_LINKS }): string | undefined {
+  try {
+    return realpathSync.native(absolute);
+  } catch (error) {
+    if (isSystemError(error) && error.code === "ELOOP") return undefined;
+    if (!isMissing(error) || dirname(absolute) === absolute) throw error;
+  }
+  const folder = realName(dirname(absolute), links);
+  if (folder === undefined) return undefined;
+  const entry = join(folder, basename(absolute));
+  if (!statEntry(entry)?.isSymbolicLink()) return entry;
+  return links.left-- > 0 ? realName(resolve(folder, readlinkSync(entry)), links) : undefined;
+}

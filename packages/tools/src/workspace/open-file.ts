@@ -1,0 +1,64 @@
+import { closeSync, constants, fstatSync, openSync, realpathSync, type Stats } from "node:fs";
+import { type Failure, failure, type Outcome } from "../outcome.js";
+import { notFound } from "./disk-errors.js";
+import type { Files } from "./files.js";
+import { type Access, type Place, statEntry } from "./locate.js";
+
+export interface OpenFile {
+  fd: number;
+  stats: Stats;
+}
+
+/** Only a regular file with a single name can be judged by its name. */
+export function judgeKind(files: Files, path: string, stats: Stats, access: Access): Failure | undefined {
+  if (stats.isDirectory()) return failure("is_folder", `${path} is a folder. Name a file; Glob lists them.`);
+  if (!stats.isFile()) {
+    return failure("special_file", `Refused: ${path} is a pipe, socket or device. Use regular files only.`);
+  }
+  // Package managers link installed files from their store.
+  if (stats.nlink > 1 && !(access === "judgeRead" && files.paths.isDependency(path))) {
+    return failure(
+      "hard_link",
+      `Refused: ${path} has other hard links, which may be secret or outside the workspace. Work without it, or report it.`,
+    );
+  }
+  return undefined;
+}
+
+export const pathChanged = (path: string): Failure =>
+  failure("path_changed", `Refused: ${path} was replaced while it was being opened. Try again.`);
+
+/** Opens a located file and confirms that it is still the one that was judged. The caller closes it. */
+export function openFile(files: Files, { path, absolute }: Place, access: Access): Outcome<OpenFile> {
+  const entry = statEntry(absolute);
+  if (!entry) return notFound(path);
+  if (entry.isSymbolicLink()) return pathChanged(path);
+  // Judged before opening too, since merely opening a pipe or a device has effects.
+  const wrongKind = judgeKind(files, path, entry, access);
+  if (wrongKind) return wrongKind;
+  const fd = openSync(absolute, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  let confirmed = false;
+  try {
+    const stats = fstatSync(fd);
+    confirmed = realpathSync.native(absolute) === absolute && isSameFile(stats, entry);
+    return confirmed ? { ok: true, fd, stats } : pathChanged(path);
+  } finally {
+    if (!confirmed) closeSync(fd);
+  }
+}
+
+export const isSameFile = (one: Stats, other: Stats): boolean => one.dev === other.dev && one.ino === other.ino;
+
+export async function withFile<Value>(
+  files: Files,
+  place: Place,
+  use: (file: OpenFile) => Value | Promise<Value>,
+): Promise<Value | Failure> {
+  const file = openFile(files, place, "judgeRead");
+  if (!file.ok) return file;
+  try {
+    return await use(file);
+  } finally {
+    closeSync(file.fd);
+  }
+}
