@@ -1,0 +1,83 @@
+import { isUtf8 } from "node:buffer";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
+import { ioFailure } from "../disk/io-failure.js";
+import { type PageRequest, readTextPage } from "../disk/text-file.js";
+import type { TextIndex } from "../disk/text-index.js";
+import type { TextReader } from "../document/document.js";
+import { DAY_MS, type StoreOptions, storeOptionsSchema } from "../options.js";
+import type { StoreOutcome } from "../outcome.js";
+import type { TextPage } from "../text/page.js";
+import { createReader, type Reader } from "../views/reader.js";
+import { DATA_FILE, damaged, inspectResult, type ResultMeta } from "./meta.js";
+import { createWriter, type Writer } from "./writer.js";
+
+export type ResultStore = {
+  /** Archives the reader's value. The reader stays in memory for a while, so that `open` need not parse it again. */
+  save(tool: string, reader: Reader): Promise<StoreOutcome<{ meta: ResultMeta }>>;
+  /** A stretch of the saved JSON. Time and memory depend on `limit` only. */
+  page(id: string, request: PageRequest): Promise<StoreOutcome<{ page: TextPage }>>;
+  open(id: string): Promise<StoreOutcome<{ meta: ResultMeta; reader: Reader }>>;
+  sweep: Writer["sweep"];
+};
+
+/** Readers stay in memory up to this much JSON in all. One that is larger stays alone. */
+const CACHED_CHARS = 4_000_000;
+const CACHED_ENTRIES = 64;
+
+export function createResultStore(options: StoreOptions, readText: TextReader): ResultStore {
+  const { folder, ttl_days, max_bytes } = storeOptionsSchema.parse(options);
+  const writer = createWriter(folder, ttl_days * DAY_MS, max_bytes);
+  const indexes = new LRUCache<string, TextIndex>({ max: CACHED_ENTRIES });
+  const readers = new LRUCache<string, Reader>({
+    max: CACHED_ENTRIES,
+    maxSize: CACHED_CHARS,
+    sizeCalculation: (reader) => Math.min(reader.totalChars, CACHED_CHARS),
+  });
+  const inTurn = pLimit(1);
+
+  async function load(meta: ResultMeta): Promise<StoreOutcome<{ meta: ResultMeta; reader: Reader }>> {
+    const id = meta.result_id;
+    try {
+      const reader = readers.get(id) ?? parse(await readFile(join(folder, id, DATA_FILE)), readText);
+      if (reader?.totalChars !== meta.total_chars) return damaged(id, `${DATA_FILE} is not the JSON that was saved`);
+      readers.set(id, reader);
+      return { ok: true, meta, reader };
+    } catch (error) {
+      return ioFailure(`read result ${id}`, error);
+    }
+  }
+
+  return {
+    async save(tool, reader) {
+      const saved = await writer.save(tool, JSON.stringify(reader.value));
+      if (saved.ok) readers.set(saved.meta.result_id, reader);
+      return saved;
+    },
+    async page(id, request) {
+      const found = await inspectResult(folder, id);
+      if (!found.ok) return found;
+      const read = await readTextPage(join(folder, id, DATA_FILE), request, indexes);
+      const isDamaged = read.ok ? read.page.total_chars !== found.meta.total_chars : read.code === "RESULT_CORRUPT";
+      return isDamaged ? damaged(id, `${DATA_FILE} is not the text that was saved`) : read;
+    },
+    async open(id) {
+      const found = await inspectResult(folder, id);
+      // One at a time, so that parallel calls on a large result hold one copy of it.
+      return found.ok ? inTurn(load, found.meta) : found;
+    },
+    sweep: writer.sweep,
+  };
+}
+
+function parse(bytes: Buffer, readText: TextReader): Reader | undefined {
+  try {
+    const value: unknown = isUtf8(bytes) ? JSON.parse(bytes.toString()) : undefined;
+    return typeof value === "object" && value !== null ? createReader(value, readText) : undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}

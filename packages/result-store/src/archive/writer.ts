@@ -1,0 +1,103 @@
+import { randomUUID } from "node:crypto";
+import { lstat, mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import { ignoreMissing, ioFailure } from "../disk/io-failure.js";
+import { acquireLock } from "../disk/lock.js";
+import { indexPathOf, indexText, serializeIndex } from "../disk/text-index.js";
+import { failure, type StoreOutcome } from "../outcome.js";
+import { Inventory, STAGING_PREFIX } from "./inventory.js";
+import { DATA_FILE, META_FILE, type ResultMeta } from "./meta.js";
+
+const LOCK_NAME = ".store.lock";
+const LOCK = { staleMs: 3000, timeoutMs: 15_000 };
+
+export type Writer = {
+  save(tool: string, json: string): Promise<StoreOutcome<{ meta: ResultMeta }>>;
+  /** Removes expired results and what killed writers left. Creates nothing if there is no archive yet. */
+  sweep(): Promise<StoreOutcome<{ usedBytes: number }>>;
+};
+
+/** Everything that changes the archive. Changes take turns: by a queue within a process, by a lock between them. */
+export function createWriter(folder: string, ttlMs: number, maxBytes: number): Writer {
+  const inventory = new Inventory(folder, ttlMs);
+  const inTurn = pLimit(1);
+  let hasTakenStock = false;
+
+  async function change<Value>(work: () => Promise<StoreOutcome<Value>>): Promise<StoreOutcome<Value>> {
+    const deadline = performance.now() + LOCK.timeoutMs;
+    return inTurn(async () => {
+      try {
+        await mkdir(folder, { recursive: true, mode: 0o700 });
+        if ((await lstat(folder)).isSymbolicLink()) {
+          return failure("STORE_IO", `The archive folder ${folder} is a symbolic link. Name the real folder instead.`);
+        }
+        if (!hasTakenStock) await inventory.learn(await readdir(folder));
+        hasTakenStock = true;
+        // Time spent in the queue counts, or a stuck lock would fail a long queue one timeout after another.
+        const timeoutMs = Math.max(LOCK.staleMs / 10, deadline - performance.now());
+        const lock = await acquireLock(join(folder, LOCK_NAME), { staleMs: LOCK.staleMs, timeoutMs });
+        return lock.ok ? await work().finally(lock.release) : lock;
+      } catch (error) {
+        return ioFailure(`write to the archive in ${folder}`, error);
+      }
+    });
+  }
+
+  async function publish(
+    meta: ResultMeta,
+    files: [name: string, text: string][],
+  ): Promise<StoreOutcome<{ meta: ResultMeta }>> {
+    const stagingName = `${STAGING_PREFIX}${meta.result_id}`;
+    const staging = join(folder, stagingName);
+    const bytes = files.reduce((sum, [, text]) => sum + Buffer.byteLength(text), 0);
+    // Made before counting: should two writers ever hold the lock, the later one sees this and cancels it.
+    await mkdir(staging, { mode: 0o700 });
+    try {
+      const used = await inventory.sweep(stagingName);
+      if (used + bytes > maxBytes) {
+        const state = `The archive has no room for ${bytes} bytes: ${used} of ${maxBytes} are in use.`;
+        return failure("STORE_QUOTA", `${state} Raise the quota, or delete results from ${folder}.`);
+      }
+      for (const [name, text] of files) await writeFile(join(staging, name), text, { mode: 0o600 });
+      await rename(staging, join(folder, meta.result_id));
+      return { ok: true, meta };
+    } finally {
+      await rm(staging, { recursive: true, force: true });
+    }
+  }
+
+  return {
+    save(tool, json) {
+      const index = indexText(json);
+      const now = Date.now();
+      const meta: ResultMeta = {
+        version: 1,
+        tool,
+        result_id: `r_${randomUUID()}`,
+        total_chars: index.chars,
+        total_bytes: index.bytes,
+        created_at: new Date(now).toISOString(),
+        expires_at: new Date(now + ttlMs).toISOString(),
+      };
+      const files: [string, string][] = [
+        [DATA_FILE, json],
+        [META_FILE, JSON.stringify(meta)],
+      ];
+      const serialized = serializeIndex(index);
+      if (serialized) files.push([indexPathOf(DATA_FILE), serialized]);
+      return change(() => publish(meta, files));
+    },
+    async sweep() {
+      const isAbsent = await lstat(folder)
+        .catch(ignoreMissing)
+        .then(
+          (stats) => !stats,
+          () => false,
+        );
+      return isAbsent
+        ? { ok: true, usedBytes: 0 }
+        : change(async () => ({ ok: true, usedBytes: await inventory.sweep() }));
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import { jsonChars, largestPassing } from "../text/budget.js";
+import { alignToCodePoint } from "../text/code-points.js";
+
+const STEP = 4096;
+
+/** Converts between indexes into a string and code points of the JSON text that holds it. */
+export type OffsetMap = {
+  /** The offset of the string's closing quote. */
+  end: number;
+  offsetAt(index: number): number;
+  /** The last index whose offset is not past `offset`; 0 for an offset before the string. */
+  indexAt(offset: number): number;
+};
+
+/** `start` is the offset of the string's first character; `encode` gives a slice as it was saved. */
+export function mapOffsets(text: string, start: number, encode = (slice: string) => slice): OffsetMap {
+  const boundary = (step: number) => alignToCodePoint(text, Math.min(text.length, step * STEP));
+  const width = (from: number, to: number) => jsonChars(encode(text.slice(from, to))) - 2;
+  const checkpoints = [start];
+  let end = start;
+  for (let step = 0; step * STEP < text.length; step++) {
+    end += width(boundary(step), boundary(step + 1));
+    checkpoints.push(end);
+  }
+  const offsetAt = (index: number) => {
+    const step = Math.floor(index / STEP);
+    return (checkpoints[step] ?? end) + width(boundary(step), alignToCodePoint(text, index));
+  };
+  const indexAt = (offset: number) =>
+    alignToCodePoint(
+      text,
+      Math.max(
+        0,
+        largestPassing(text.length, (index) => offsetAt(index) <= offset),
+      ),
+    );
+  return { end, offsetAt, indexAt };
+}

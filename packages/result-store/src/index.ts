@@ -1,0 +1,11 @@
+export type { ResultMeta } from "./archive/meta.js";
+export { createResultStore, type ResultStore } from "./archive/store.js";
+export { offsetPastEnd } from "./disk/text-file.js";
+export type { TextReader } from "./document/document.js";
+export type { StoreOptions } from "./options.js";
+export type { StoreErrorCode, StoreFailure, StoreOutcome } from "./outcome.js";
+export type { Excerpt } from "./views/excerpt.js";
+export type { Matches } from "./views/matches.js";
+export type { Outline } from "./views/outline.js";
+export { createReader, type Ranked, type Reader } from "./views/reader.js";
+export type { SectionPage } from "./views/section.js";

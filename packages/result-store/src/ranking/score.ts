@@ -1,0 +1,75 @@
+import MiniSearch, { type AsPlainObject } from "minisearch";
+import type { Chunk } from "./chunks.js";
+import type { Occurrences } from "./occurrences.js";
+import type { Term } from "./query-terms.js";
+
+type Posting = { weight: number; frequencies: Record<number, number> };
+
+const BM25 = { k: 0.9, b: 0.3, d: 0 };
+/** A term in a heading counts this many extra times there, and this many in each chunk below it. */
+const IN_HEADING = 1.5;
+const BELOW_HEADING = 0.7;
+const HEADING_REACH = 24;
+/** The rarest terms are scored, up to this many occurrences. The commonest would add most of the time and little else. */
+const MIN_POSTINGS = 3000;
+const POSTINGS_PER_CHUNK = 4;
+const MAX_POSTINGS = 60_000;
+
+/** BM25 scores by chunk number, for the chunks that hold any of the terms. */
+export function scoreChunks(chunks: Chunk[], occurrences: Map<Term, Occurrences>): Map<number, number> {
+  const rarestFirst = [...occurrences]
+    .filter(([term, found]) => term.weight > 0 && found.chunks.length > 0)
+    .sort(([, a], [, b]) => a.chunks.length - b.chunks.length);
+  const postings: Posting[] = [];
+  let room = Math.min(MAX_POSTINGS, Math.max(MIN_POSTINGS, chunks.length * POSTINGS_PER_CHUNK));
+  for (const [{ weight, exact }, found] of rarestFirst) {
+    if (room <= 0) break;
+    room -= found.chunks.length;
+    postings.push({ weight, frequencies: frequenciesOf(chunks, found) });
+    if (exact) postings.push({ weight, frequencies: Object.fromEntries(found.headings.map((chunk) => [chunk, 1])) });
+  }
+  const results = MiniSearch.loadJS(toMiniSearch(chunks, postings), { fields: ["text"] }).search(
+    [...postings.keys()].join(" "),
+    { bm25: BM25, boostTerm: (_term, number) => postings[number]?.weight ?? 0 },
+  );
+  // MiniSearch multiplies by the number of terms matched, which would let many weak terms beat a rare one.
+  return new Map(results.map(({ id, score, queryTerms }) => [Number(id), score / queryTerms.length]));
+}
+
+function frequenciesOf(chunks: Chunk[], { chunks: holders, counts, headings }: Occurrences): Record<number, number> {
+  const frequencies: Record<number, number> = {};
+  for (const [at, chunk] of holders.entries()) frequencies[chunk] = counts[at] ?? 0;
+  for (const heading of headings) {
+    frequencies[heading] = (frequencies[heading] ?? 0) + IN_HEADING;
+    const level = chunks[heading]?.level ?? 0;
+    for (let below = heading + 1; below <= heading + HEADING_REACH; below++) {
+      const chunk = chunks[below];
+      if (!chunk || chunk.start === 0 || (chunk.level > 0 && chunk.level <= level)) break;
+      frequencies[below] = (frequencies[below] ?? 0) + BELOW_HEADING;
+    }
+  }
+  return frequencies;
+}
+
+/** An index of these postings alone, which still knows the true number and lengths of the chunks. */
+function toMiniSearch(chunks: Chunk[], postings: Posting[]): AsPlainObject {
+  const documentIds: AsPlainObject["documentIds"] = {};
+  const fieldLength: AsPlainObject["fieldLength"] = {};
+  let totalLength = 0;
+  for (const [number, { start, end }] of chunks.entries()) {
+    documentIds[number] = number;
+    fieldLength[number] = [end - start];
+    totalLength += end - start;
+  }
+  return {
+    serializationVersion: 2,
+    documentCount: chunks.length,
+    nextId: chunks.length,
+    documentIds,
+    fieldIds: { text: 0 },
+    fieldLength,
+    averageFieldLength: [totalLength / chunks.length],
+    storedFields: {},
+    index: postings.map(({ frequencies }, number) => [String(number), { 0: frequencies }]),
+  };
+}
