@@ -4,6 +4,6 @@ export type * from "./events.js";
 export type * from "./model.js";
 export { runLoop } from "./run-loop.js";
 export type * from "./spec.js";
-export { keepHead, keepHeadAndTail } from "./text/cut.js";
+export { abbreviate, keepHead, keepHeadAndTail } from "./text/cut.js";
 export { addsOmissionMarker } from "./text/marker.js";
 export type * from "./tool.js";

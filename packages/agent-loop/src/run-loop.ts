@@ -3,6 +3,11 @@ import type { Conclusion, LoopOutcome, LoopSpec, LoopStop } from "./spec.js";
 import { type Notices, noticeMessages, wordNotices } from "./turn/notices.js";
 import { takeTurn } from "./turn/take-turn.js";
 
+const REPEATING: LoopStop = {
+  kind: "repeating",
+  message: "The model kept repeating itself with the same results, so the job was stopped.",
+};
+
 /** Lets a model work with tools until it concludes or a limit stops it. The history is always valid to resume. */
 export async function runLoop<Report>(spec: LoopSpec<Report>): Promise<LoopOutcome<Report>> {
   const job = startJob(spec);
@@ -23,14 +28,17 @@ export async function runLoop<Report>(spec: LoopSpec<Report>): Promise<LoopOutco
       refusedWork ||= turn.refusedWork;
 
       const textOnly = turn.calls.length === 0 && !turn.flaw;
+      const answered = textOnly && (reminded || !spec.finish);
       let reached: Conclusion<Report> | undefined;
       // The finishing tool's own type says what its data is.
       if (turn.finished) reached = { kind: "report", report: turn.finished.data as Report };
-      else if (textOnly && (reminded || closing || !spec.finish)) reached = { kind: "text", text: turn.message.text };
+      else if (answered || (textOnly && closing)) reached = { kind: "text", text: turn.message.text };
       conclusion = reached ?? conclusion;
 
       if (!reached && deadline.passed()) return end(job.interruption());
-      if (closing) return end(closing === "repeating" ? REPEATING : meter.stop(closing, refusedWork || !reached));
+      if (closing === "repeating") return end(REPEATING);
+      // Text that was denied its reminder may only announce more work, so it is kept but not vouched for.
+      if (closing) return end(meter.stop(closing, refusedWork || !(turn.finished || answered)));
       if (!reached) {
         reminded = textOnly || (reminded && turn.calls.length === 0);
         reminder = turn.flaw ? notices[turn.flaw] : textOnly ? notices.textOnly : undefined;
@@ -52,11 +60,6 @@ export async function runLoop<Report>(spec: LoopSpec<Report>): Promise<LoopOutco
     deadline.dispose();
   }
 }
-
-const REPEATING: LoopStop = {
-  kind: "repeating",
-  message: "The model kept repeating itself with the same results, so the job was stopped.",
-};
 
 function advise({ meter }: Job, notices: Notices, closing: string | undefined): string[] {
   if (closing) return [notices.closing(closing === "repeating" ? "you keep repeating yourself" : closing)];

@@ -25,7 +25,7 @@ export interface LoopSpec<Report> {
 
 export type LoopStop =
   | { kind: "concluded" }
-  /** `refusedWork` is false when the model used its reserved last turn only to conclude. */
+  /** `refusedWork` is false only when the model concluded on its reserved last turn and no call was ever refused. */
   | { kind: "budget"; budget: keyof LoopBudgets; message: string; refusedWork: boolean }
   | { kind: "repeating"; message: string }
   | { kind: "cancelled" }

@@ -31,9 +31,14 @@ test("a report beside refused work is kept, and says so", async () => {
   expect([stop.refusedWork, conclusion.kind, executed]).toEqual([true, "report", []]);
 });
 
-test("text on the last turn is the conclusion", async () => {
-  const { conclusion } = await play([busy, "Half of it is done."], { budgets: { max_turns: 2 } });
+test("a second text on the last turn is a conclusion like any other", async () => {
+  expect((await play(["Looking.", "It is in a.ts."], { budgets: { max_turns: 2 } })).stop.refusedWork).toBe(false);
+});
+
+test("a first text on the last turn is kept, but does not count as finished work", async () => {
+  const { conclusion, stop } = await play([busy, "Half of it is done."], { budgets: { max_turns: 2 } });
   expect(conclusion).toEqual({ kind: "text", text: "Half of it is done." });
+  expect(stop.refusedWork).toBe(true);
 });
 
 test("max_tool_calls cuts a batch, and the refusal is remembered", async () => {

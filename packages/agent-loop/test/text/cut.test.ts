@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { addsOmissionMarker, keepHead, keepHeadAndTail } from "../../src/index.js";
+import { abbreviate, addsOmissionMarker, keepHead, keepHeadAndTail } from "../../src/index.js";
 
-test.each([keepHead, keepHeadAndTail])("%o stays within its cap and never splits a pair", (cut) => {
+test.each([abbreviate, keepHead, keepHeadAndTail])("%o stays within its cap and never splits a pair", (cut) => {
   const texts = fc.string({ unit: fc.constantFrom("x", "😀", "é", "\n"), maxLength: 200, size: "max" });
   const property = fc.property(texts, fc.nat(150), (text, max) => {
     const kept = cut(text, max);
