@@ -6,6 +6,8 @@ const STRING_LITERAL = /"([^"\\]*(?:\\[\s\S]?[^"\\]*)*)("?)|'([^'\\]*(?:\\[\s\S]
 const PLACEHOLDER = /^#(\d+)$/;
 // Outside its strings, arguments hold only punctuation, numbers and bare words.
 const SKELETON = /^\{[\s\w"#:,.+\-[\]{}]*$/;
+/** jsonrepair takes quadratic time. Strings do not count, so this allows about two thousand values. */
+const MAX_SKELETON_CHARS = 16_000;
 
 export type Mended = { ok: true; value: unknown } | { ok: false; cutOff: boolean };
 
@@ -57,6 +59,7 @@ export function mendJson(text: string): Mended {
     .trim()
     .replace(/^```(?:json)?\s*|```$/g, "");
   if (unclosed || count(skeleton, /[[{]/g) > count(skeleton, /[\]}]/g)) return { ok: false, cutOff: true };
+  if (skeleton.length > MAX_SKELETON_CHARS) return { ok: false, cutOff: false };
   // Two strings with nothing between them are one string with unescaped quotes, and "..." stands for missing items.
   if (!SKELETON.test(skeleton) || /"\s*"|\.\.\./.test(skeleton)) return { ok: false, cutOff: false };
   try {

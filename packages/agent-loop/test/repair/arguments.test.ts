@@ -60,6 +60,7 @@ test.each(
     ["Write", String.raw`{"file_path":"a","content":"\d+"}`, "invalid_json"],
     ["Write", String.raw`{"file_path":"a","content":"'it\'s'"}`, "invalid_json"],
     ["Write", "[1]", "invalid_json"],
+    ["Read", `{a:[${"[1,],".repeat(100_000)}]}`, "invalid_json"],
     ["Write", { file_path: "a", content: { name: "pkg" } }, "invalid_arguments"],
     ["Write", { file_path: "a", content: 5 }, "invalid_arguments"],
     ["Write", { file_path: "a", content: "x", append: true }, "invalid_arguments"],
