@@ -14,13 +14,12 @@ import { createReader, type Reader } from "../views/reader.js";
 import { DATA_FILE, damaged, inspectResult, type ResultMeta } from "./meta.js";
 import { createWriter, type Writer } from "./writer.js";
 
-export type ResultStore = {
+export type ResultStore = Pick<Writer, "sweep" | "check"> & {
   /** Archives the reader's value. The reader stays in memory for a while, so that `open` need not parse it again. */
   save(tool: string, reader: Reader): Promise<StoreOutcome<{ meta: ResultMeta }>>;
   /** A stretch of the saved JSON. Time and memory depend on `limit` only. */
   page(id: string, request: PageRequest): Promise<StoreOutcome<{ page: TextPage }>>;
   open(id: string): Promise<StoreOutcome<{ meta: ResultMeta; reader: Reader }>>;
-  sweep: Writer["sweep"];
 };
 
 /** Readers stay in memory up to this much JSON in all. One that is larger stays alone. */
@@ -69,6 +68,7 @@ export function createResultStore(options: StoreOptions, readText: TextReader): 
       return found.ok ? inTurn(load, found.meta) : found;
     },
     sweep: writer.sweep,
+    check: writer.check,
   };
 }
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { lstat, mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
-import { ignoreMissing, ioFailure } from "../disk/io-failure.js";
+import { errorCode, ioFailure } from "../disk/io-failure.js";
 import { acquireLock } from "../disk/lock.js";
 import { indexPathOf, indexText, serializeIndex } from "../disk/text-index.js";
 import { failure, type StoreOutcome } from "../outcome.js";
@@ -16,6 +16,8 @@ export type Writer = {
   save(tool: string, json: string): Promise<StoreOutcome<{ meta: ResultMeta }>>;
   /** Removes expired results and what killed writers left. Creates nothing if there is no archive yet. */
   sweep(): Promise<StoreOutcome<{ usedBytes: number }>>;
+  /** Sweeps, creating the folder if need be, which shows that it can be written. */
+  check(): Promise<StoreOutcome<{ usedBytes: number }>>;
 };
 
 /** Everything that changes the archive. Changes take turns: by a queue within a process, by a lock between them. */
@@ -67,6 +69,8 @@ export function createWriter(folder: string, ttlMs: number, maxBytes: number): W
     }
   }
 
+  const check = () => change<{ usedBytes: number }>(async () => ({ ok: true, usedBytes: await inventory.sweep() }));
+
   return {
     save(tool, json) {
       const index = indexText(json);
@@ -88,16 +92,13 @@ export function createWriter(folder: string, ttlMs: number, maxBytes: number): W
       if (serialized) files.push([indexPathOf(DATA_FILE), serialized]);
       return change(() => publish(meta, files));
     },
+    check,
     async sweep() {
-      const isAbsent = await lstat(folder)
-        .catch(ignoreMissing)
-        .then(
-          (stats) => !stats,
-          () => false,
-        );
-      return isAbsent
-        ? { ok: true, usedBytes: 0 }
-        : change(async () => ({ ok: true, usedBytes: await inventory.sweep() }));
+      const isAbsent = await lstat(folder).then(
+        () => false,
+        (error) => errorCode(error) === "ENOENT",
+      );
+      return isAbsent ? { ok: true, usedBytes: 0 } : check();
     },
   };
 }

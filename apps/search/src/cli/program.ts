@@ -1,0 +1,99 @@
+import { createLogger, forTerminal } from "@understudy/mcp-kit";
+import type { Web, WebReply } from "@understudy/web";
+import { fetchInputSchema, readInputSchema, searchInputSchema } from "@understudy/web/schemas";
+import { Command } from "commander";
+import * as z from "zod";
+import manifest from "../../package.json" with { type: "json" };
+import { openService } from "../service.js";
+import { type Environment, readSettings, type Settings } from "../settings.js";
+import { diagnose } from "./check.js";
+import { renderReading, renderSearch } from "./render.js";
+
+const print = (text: string) => process.stdout.write(`${forTerminal(text)}\n`);
+
+export async function runCommandLine(argv: string[], env: Environment): Promise<void> {
+  const program = new Command("deepseek-search-mcp")
+    .description("Search and read the web through DeepSeek. Without arguments, serves MCP over stdio.")
+    .version(manifest.version)
+    .option("--check", "diagnose the key, the settings and the archive")
+    .option("--live", "with --check, also ask the API for the balance (free)")
+    .option("--json", "print JSON")
+    .configureHelp({ showGlobalOptions: true });
+
+  function fail(code: string, message: string): void {
+    process.exitCode = 1;
+    if (program.opts().json) print(JSON.stringify({ error: { code, message } }));
+    else process.stderr.write(`${forTerminal(message)}\n`);
+  }
+
+  async function run<Input, Output>(
+    schemaFor: (limits: Settings["options"]) => z.ZodType<Input>,
+    given: object,
+    call: (web: Web, input: Input) => Promise<WebReply<Output>>,
+    render: (output: Output) => string,
+  ): Promise<void> {
+    const read = readSettings(env);
+    if (!read.ok) return fail("TOOL_ERROR", read.problems.join("\n"));
+    const input = schemaFor(read.settings.options).safeParse(given);
+    if (!input.success) return fail("TOOL_ERROR", z.prettifyError(input.error));
+    const web = openService(read.settings);
+    const reply = await call(web, input.data).finally(web.close);
+    if (reply.ok) print(program.opts().json ? JSON.stringify(reply.value) : render(reply.value));
+    else fail(reply.code, createLogger({ secrets: [read.settings.client.apiKey] }).mask(reply.message));
+  }
+
+  program.allowExcessArguments().action(async ({ check, live, json }) => {
+    if (program.args.length > 0) program.error(`error: unknown command '${forTerminal(program.args[0] ?? "")}'`);
+    if (!check) program.help({ error: true });
+    const checks = await diagnose(env, live === true);
+    const ok = checks.every((finding) => finding.ok);
+    const lines = checks.map((finding) => `${finding.ok ? "ok  " : "FAIL"} ${finding.name}: ${finding.detail}`);
+    print(json ? JSON.stringify({ ok, checks }) : lines.join("\n"));
+    if (!ok) process.exitCode = 1;
+  });
+
+  const command = (usage: string, summary: string) =>
+    program.command(usage).description(summary).allowExcessArguments(false);
+
+  command("search <words...>", "search the web")
+    .option("--count <number>", "results wanted, 1-50 (default 10)", Number)
+    .option("--need-content", "also save the pages' text, for `read --query`")
+    .option("--ori-question <text>", "the question behind the search")
+    .option("--localization <ip>", "an IP address whose region to favour")
+    .action((words: string[], { count, needContent, oriQuestion, localization }) => {
+      const given = {
+        query: words.join(" "),
+        count,
+        need_content: needContent,
+        ori_question: oriQuestion,
+        localization,
+      };
+      return run(
+        () => searchInputSchema,
+        given,
+        (web, input) => web.search(input),
+        renderSearch,
+      );
+    });
+
+  command("fetch <url>", "read a page")
+    .option("--query <text>", "print only the passages that best answer this")
+    .option("--limit <number>", "size of the reply in characters", Number)
+    .action((url, options) =>
+      run(fetchInputSchema, { url, ...options }, (web, input) => web.fetch(input), renderReading),
+    );
+
+  command("read <result_id>", "read a saved result")
+    .option("--query <text>", "print the passages that best answer this")
+    .option("--find <text>", "count and show literal matches")
+    .option("--section <heading>", "print the text under a heading")
+    .option("--offset <number>", "where to start", Number)
+    .option("--limit <number>", "characters to return", Number)
+    .action((result_id, options) =>
+      run(readInputSchema, { result_id, ...options }, (web, input) => web.read(input), renderReading),
+    );
+
+  // A reader such as `head` may close the pipe early.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+  await program.parseAsync(argv);
+}
