@@ -1,0 +1,42 @@
+import { isAbsolute } from "node:path";
+import { commandRulesSchema } from "@understudy/policy/options";
+import * as z from "zod";
+
+const seconds = z.number().positive().max(86_400);
+
+const hostPaths = z
+  .array(
+    z
+      .string()
+      .refine(
+        (path) => (isAbsolute(path) || path.startsWith("~/")) && !path.includes("\0"),
+        "Give an absolute path, or one that starts with ~/.",
+      ),
+  )
+  .max(200);
+
+export const commandOptionsSchema = z.strictObject({
+  default_timeout_seconds: seconds.default(120).describe("How long a command may run when it names no limit."),
+  max_timeout_seconds: seconds.default(600).describe("The longest that any command may run."),
+  ...commandRulesSchema.shape,
+  confinement: z
+    .enum(["auto", "bubblewrap", "landstrip", "none"])
+    .default("auto")
+    .describe("What confines commands. `auto` tries bubblewrap, then landstrip, and never settles for `none`."),
+  allow_loopback: z
+    .boolean()
+    .default(false)
+    .describe(
+      "Under landstrip, open TCP loopback, this machine's own services included. Bubblewrap always has a private one.",
+    ),
+  allow_network: z.boolean().default(false).describe("Let commands use the network, loopback included."),
+  readable_paths: hostPaths.default([]).describe("More files and folders that commands may read, secrets and all."),
+  writable_paths: hostPaths.default([]).describe("More files and folders that commands may read and write."),
+  pass_env: z
+    .array(z.string().regex(/^[^=\0]+$/, "Give a variable's name, without a value."))
+    .max(200)
+    .default([])
+    .describe("Names of more environment variables that commands receive."),
+});
+
+export type CommandOptions = z.output<typeof commandOptionsSchema>;

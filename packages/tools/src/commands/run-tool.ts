@@ -1,0 +1,53 @@
+import type { Tool } from "@understudy/agent-loop";
+import * as z from "zod";
+import type { CommandResult, CommandRunner, Denial } from "./runner-types.js";
+
+const LEDGER_CHARS = 200;
+const MAX_QUARANTINED_SHOWN = 5;
+
+const inputSchema = z.object({
+  command: z.union([z.string(), z.array(z.string())]),
+  timeout_seconds: z.number().positive().optional(),
+  workdir: z.string().optional(),
+});
+
+const DENIAL_WORDS: Record<Denial["kind"], string> = {
+  loopback: "denied loopback",
+  network: "denied the network:",
+  read: "denied reading",
+  write: "denied writing",
+  secret: "hid the secret file",
+};
+
+export function createRunTool(runner: CommandRunner): Tool<z.output<typeof inputSchema>, CommandResult> {
+  return {
+    name: "Run",
+    description: "Run a test, build, lint or read-only git command in a sandbox. No shell, network or installs.",
+    inputSchema,
+    readOnly: false,
+    describe: ({ command }) => runner.label(`$ ${[command].flat().join(" ")}`, LEDGER_CHARS),
+    async execute({ command, timeout_seconds, workdir }, { signal }) {
+      const outcome = await runner.run({ command, workdir, timeoutSeconds: timeout_seconds, signal });
+      if (!outcome.ok) return { text: outcome.message, error: outcome.code };
+      const { ok: _ok, ...result } = outcome;
+      return { text: render(result), data: result, ...(result.stopped && { error: result.stopped }) };
+    },
+  };
+}
+
+function render({ exitCode, stopped, output, denials, quarantined }: CommandResult): string {
+  const endings = { timeout: "Timed out and was stopped. Output so far:", cancelled: "Cancelled." };
+  const moved = quarantined.slice(0, MAX_QUARANTINED_SHOWN).map(({ path }) => path);
+  const more = quarantined.length > moved.length ? ` and ${quarantined.length - moved.length} more` : "";
+  return [
+    stopped ? endings[stopped] : `Exit code ${exitCode}`,
+    output.trimEnd(),
+    ...denials.map(
+      ({ kind, subject, setting }) =>
+        `[Sandbox ${DENIAL_WORDS[kind]} ${subject}${setting ? `; the operator's ${setting} allows it` : ""}]`,
+    ),
+    moved.length > 0 ? `[Protected, so moved out of the workspace: ${moved.join(", ")}${more}]` : "",
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

@@ -1,0 +1,80 @@
+import { keepHead } from "@understudy/agent-loop";
+import type { PathPolicy, Redactor } from "@understudy/policy";
+import { removeScratch } from "../confinement/boundary/scratch.js";
+import { openSite, type Site } from "../confinement/boundary/site.js";
+import type { Confinement, Environment, Origin } from "../confinement/confinement.js";
+import { realPathOf } from "../confinement/host-paths.js";
+import { failure, type Outcome } from "../outcome.js";
+import { createCallOrder } from "../workspace/call-order.js";
+import { catchDiskErrors } from "../workspace/disk-errors.js";
+import type { ChangeRecorder } from "../workspace/recorder.js";
+import { judge } from "./admit.js";
+import { execute } from "./execute.js";
+import type { CommandOptions } from "./options.js";
+import type { CommandRequest, CommandResult, CommandRunner } from "./runner-types.js";
+
+export interface CommandRunnerSpec {
+  root: string;
+  paths: PathPolicy;
+  redactor: Redactor;
+  options: CommandOptions;
+  env: Environment;
+  confinement: Confinement;
+  maxOutputChars: number;
+  recorder?: ChangeRecorder;
+  /** Where protected files that a command created are kept. By default, the system's temporary folder. */
+  quarantineFolder?: string;
+  /** Says that `root` is a private copy of `origin.root`. */
+  origin?: Origin;
+}
+
+/** Runs one command at a time. Nothing is set up until the first. */
+export function createCommandRunner(given: CommandRunnerSpec): CommandRunner {
+  const { origin, confinement, redactor } = given;
+  const spec: CommandRunnerSpec = {
+    ...given,
+    root: realPathOf(given.root) ?? given.root,
+    origin:
+      origin && confinement.mountsAtOrigin ? { ...origin, root: realPathOf(origin.root) ?? origin.root } : undefined,
+  };
+  const order = createCallOrder();
+  const closing = new AbortController();
+  let site: Site | undefined;
+
+  async function run(request: CommandRequest, signal: AbortSignal): Promise<Outcome<CommandResult>> {
+    if (closing.signal.aborted) return failure("closed", "The workspace is closed, so it runs no more commands.");
+    const allowed = judge(spec, request);
+    if (!allowed.ok) return allowed;
+    site ??= openSite(spec);
+    const { default_timeout_seconds, max_timeout_seconds } = spec.options;
+    const seconds = Math.min(request.timeoutSeconds ?? default_timeout_seconds, max_timeout_seconds);
+    return execute(spec, site, allowed, { timeoutMs: seconds * 1000, signal });
+  }
+
+  return {
+    judge(request) {
+      const verdict = judge(spec, request);
+      return verdict.ok ? undefined : failure(verdict.code, redactor.mask(verdict.message));
+    },
+    run: (request) =>
+      order.alone(async () => {
+        // `AbortSignal.any` would keep every joined signal alive for as long as the runner lives.
+        const either = new AbortController();
+        const sources = [closing.signal, request.signal];
+        const abort = () => either.abort();
+        for (const source of sources) source?.addEventListener("abort", abort);
+        if (request.signal?.aborted) abort();
+        try {
+          const outcome = await catchDiskErrors("Running the command", () => run(request, either.signal));
+          return outcome.ok ? outcome : failure(outcome.code, redactor.mask(outcome.message));
+        } finally {
+          for (const source of sources) source?.removeEventListener("abort", abort);
+        }
+      }),
+    label: (text, maxChars) => keepHead(redactor.mask(text).replace(/\p{Cc}+/gu, " "), maxChars),
+    close() {
+      closing.abort();
+      return order.alone(() => site && removeScratch(site.scratch));
+    },
+  };
+}

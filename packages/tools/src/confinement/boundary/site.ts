@@ -1,0 +1,116 @@
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import type { PathPolicy, Redactor } from "@understudy/policy";
+import type { CommandOptions } from "../../commands/options.js";
+import type { Boundary, Entry, Environment, Origin } from "../confinement.js";
+import { ifReachable, isWithin, outermost, realPathOf } from "../host-paths.js";
+import { followLinks, hardLinksTo } from "./aliases.js";
+import { cleanGitSettings } from "./git-settings.js";
+import { borrowedObjects, findProjectTop, type GitFolders, gitFoldersOf } from "./repository.js";
+import { createScratch, type Scratch } from "./scratch.js";
+import { createSurvey, type Finding } from "./survey.js";
+import { systemSettings } from "./system.js";
+import { findToolchain } from "./toolchain.js";
+
+export interface SiteSpec {
+  root: string;
+  paths: PathPolicy;
+  redactor: Redactor;
+  options: CommandOptions;
+  env: Environment;
+  /** Given when the root is to be shown at the path of its original. */
+  origin?: Origin;
+}
+
+/** What holds for all the commands of one workspace. */
+export interface Site {
+  scratch: Scratch;
+  /** The root, or the project around it, as commands see it. */
+  top: string;
+  git?: GitFolders;
+  /** Where the tools under the real home folder are. */
+  variables: Record<string, string>;
+  survey(): Promise<Finding[]>;
+  boundary(findings: readonly Finding[]): Boundary;
+}
+
+export function openSite({ root, paths, redactor, options, env, origin }: SiteSpec): Site {
+  const givenHome = env.HOME || env.USERPROFILE || homedir();
+  const home = realPathOf(givenHome) ?? givenHome;
+  const shownRoot = origin?.root ?? root;
+  const top = findProjectTop(shownRoot, home);
+  const git = gitFoldersOf(top);
+  const gitFolders = git ? [git.own, git.common] : [];
+  const toolchain = findToolchain(env, home, [top, root]);
+  const granted = (list: readonly string[]) =>
+    list
+      .map((path) => resolve(path.startsWith("~/") ? join(home, path.slice(2)) : path))
+      .flatMap((path) => (existsSync(path) ? [path, realPathOf(path) ?? path] : []));
+  const readable = outermost([
+    ...toolchain.readable,
+    ...systemSettings(options.allow_network).filter((path) => existsSync(path)),
+    ...(top === shownRoot ? [] : [top]),
+    ...granted(options.readable_paths),
+  ]);
+  const gitData = outermost([...gitFolders, ...(git ? borrowedObjects(git) : [])]);
+
+  const scratch = createScratch();
+  for (const { name, target } of toolchain.links) {
+    const link = join(scratch.home, name);
+    mkdirSync(dirname(link), { recursive: true });
+    ifReachable(() => symlinkSync(target, link, "junction"));
+  }
+  // Git's own check is against running a stranger's hooks unconfined, and the user's exceptions to it are hidden.
+  writeFileSync(join(scratch.home, ".gitconfig"), "[safe]\n\tdirectory = *\n");
+
+  const surveyRoot = createSurvey(root, origin ? root : top, paths);
+  const surveyAround = origin && top !== shownRoot ? createSurvey(shownRoot, top, paths) : undefined;
+
+  function boundary(findings: readonly Finding[]): Boundary {
+    const ofKind = (...kinds: Finding["kind"][]) => findings.filter(({ kind }) => kinds.includes(kind));
+    const searched = origin ? root : top;
+    const secrets = ofKind("secret", "socket").flatMap((finding) =>
+      followLinks([finding], isWithin(finding.path, root) ? searched : top, root),
+    );
+    const hidden = withoutNested([...secrets, ...hardLinksTo(secrets, searched, paths)]);
+    const guarded = followLinks(ofKind("protected"), root, root).map(({ path }) => path);
+    const nestedGit = guarded.filter((path) => basename(path) === ".git");
+    const readOnly = outermost([...guarded, ...gitData].filter((path) => isWithin(path, root)));
+    const isInUse = (path: string) =>
+      isWithin(path, root) ? !readOnly.some((folder) => isWithin(path, folder)) : isWithin(shownRoot, dirname(path));
+    const packages = ofKind("packages").map(({ path }) => path);
+    return {
+      root,
+      scratch,
+      readable: [...readable, ...gitData.filter((path) => !isWithin(path, root))],
+      writable: outermost(granted(options.writable_paths)),
+      packages: [...toolchain.caches, ...packages.filter(isInUse)],
+      readOnly,
+      hidden,
+      cleanCopies: cleanGitSettings([...gitFolders, ...nestedGit], redactor, scratch.private),
+      reservedNames: [...paths.vcsFolders, ...paths.protectedNames].filter(
+        (name) => !paths.unlockedPaths.some((path) => `/${path.toLowerCase()}/`.includes(`/${name}/`)),
+      ),
+      network: options.allow_network ? "open" : options.allow_loopback ? "loopback" : "closed",
+      origin,
+    };
+  }
+
+  return {
+    scratch,
+    top,
+    git,
+    variables: toolchain.variables,
+    boundary,
+    async survey() {
+      const around = (await surveyAround?.()) ?? [];
+      return [...(await surveyRoot()), ...around.filter(({ path }) => !isWithin(path, shownRoot))];
+    },
+  };
+}
+
+function withoutNested(entries: readonly Entry[]): Entry[] {
+  const byPath = new Map(entries.map((entry) => [entry.path, entry]));
+  return outermost([...byPath.keys()]).flatMap((path) => byPath.get(path) ?? []);
+}

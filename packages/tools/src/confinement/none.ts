@@ -1,0 +1,13 @@
+import type { Confinement } from "./confinement.js";
+import { launch } from "./process/launch.js";
+import { createMark } from "./process/mark.js";
+
+export const createUnconfined = (): Confinement => ({
+  name: "none",
+  warnings: ['Commands run unconfined, with all the rights of the user, because commands.confinement is "none".'],
+  mountsAtOrigin: false,
+  async run(command) {
+    const ended = await launch({ ...command, mark: createMark() });
+    return ended.ok ? { ...ended, denials: [], sealed: [] } : ended;
+  },
+});
