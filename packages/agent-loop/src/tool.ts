@@ -3,7 +3,7 @@ import type * as z from "zod";
 export interface ToolResult<Data = unknown> {
   /** What the model reads. */
   text: string;
-  /** The same outcome for programs. Never sent to the model. */
+  /** The same outcome for programs, never sent to the model. A command gives its `exitCode` here. */
   data?: Data;
   /** A stable code, present when the call was refused or failed. */
   error?: string;

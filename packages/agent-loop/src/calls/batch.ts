@@ -1,5 +1,6 @@
 import type { Deadline } from "../budget/deadline.js";
 import type { LoopEvent } from "../events.js";
+import { isFields } from "../repair/fields.js";
 import type { ToolResult } from "../tool.js";
 import { executeTool } from "./call-tool.js";
 import type { PreparedCall } from "./toolbox.js";
@@ -36,6 +37,10 @@ const UNSEEN_FAILURE = {
   text: "Not accepted: another call of this turn failed or was not run. Read its result, then finish.",
   error: "not_accepted",
 };
+
+/** A command that ran and exited badly is no error of its tool, but the model must still see it. */
+const wentWrong = ({ error, data }: ToolResult): boolean =>
+  error !== undefined || (isFields(data) && "exitCode" in data && data.exitCode !== 0);
 
 /** Neighbouring reads form one group. Every other call is a group of its own, so that it sees what came before. */
 function groupReads(calls: readonly PreparedCall[]): PreparedCall[][] {
@@ -75,7 +80,7 @@ export async function runBatch(calls: readonly PreparedCall[], context: BatchCon
   }
 
   const refusedWork = answers.some(({ result }) => result.error === OVER_BUDGET);
-  const failed = answers.some(({ prepared, result }) => prepared.kind === "effect" && result.error !== undefined);
+  const failed = answers.some(({ prepared, result }) => prepared.kind === "effect" && wentWrong(result));
   // On the closing turn there is no later chance, so the report is kept and `refusedWork` qualifies it.
   const objection = !context.closing && (failed || refusedWork) ? UNSEEN_FAILURE : undefined;
   let finished: ToolResult | undefined;

@@ -25,14 +25,25 @@ test("a finishing call runs last wherever it stands", async () => {
 
 test.each([
   ["a failed command", run("test")],
+  ["a refused write", write("a")],
   ["a malformed write", call("Write", {})],
   ["an unknown tool", call("Patch", {})],
 ])("a finishing call is not accepted beside %s", async (_label, failing) => {
   const { results, conclusion } = await play([[failing, finish("early")], [finish("informed")]], {
-    handlers: { Run: () => ({ text: "exit 1", error: "failed" }) },
+    handlers: {
+      Run: () => ({ text: "Exit code 1", data: { exitCode: 1 } }),
+      Write: () => ({ text: "Refused", error: "scope" }),
+    },
   });
   expect(results[1]).toMatch(/^Not accepted/);
   expect(conclusion.report.summary).toBe("informed");
+});
+
+test("a command that passes does not hold up a finishing call", async () => {
+  const { stop } = await play([[run("test"), finish()]], {
+    handlers: { Run: () => ({ text: "ok", data: { exitCode: 0 } }) },
+  });
+  expect(stop.kind).toBe("concluded");
 });
 
 test("a failed read does not hold up a finishing call, and the last of two wins", async () => {
