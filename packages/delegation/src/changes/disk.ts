@@ -1,6 +1,7 @@
 import { closeSync, constants, lstatSync, openSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { CHANGE_LIMITS } from "./limits.js";
 import { isSystemError } from "./record/attempt.js";
+import { RecordFault } from "./record/log.js";
 import { hashOf, type Version } from "./record/version.js";
 
 export interface Content {
@@ -59,6 +60,13 @@ export class Disk {
       return { version: error.code === "ENOENT" ? null : unread };
     }
   }
+}
+
+/** Without its root, a workspace would look as if every file had been deleted. */
+export function openDisk(root: string): Disk {
+  const disk = new Disk(root);
+  if (disk.stat("")?.isDirectory()) return disk;
+  throw new RecordFault("workspace_missing", `The workspace ${root} is gone. Put it back, or start a new job.`);
 }
 
 /** The file may have become a link or a pipe since it was looked at. */

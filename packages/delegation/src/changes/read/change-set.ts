@@ -3,7 +3,7 @@ import type { FileChange } from "../change.js";
 import { attempt } from "../record/attempt.js";
 import { Blobs } from "../record/blobs.js";
 import { readLog } from "../record/log.js";
-import { isChange, type NetChange, netChanges } from "./net.js";
+import { isChange, isIgnoredOutput, type NetChange, netChanges } from "./net.js";
 import { type FilePatch, patchOf, textOf } from "./patch.js";
 
 export interface ChangeSet {
@@ -42,7 +42,7 @@ function describe(changes: readonly NetChange[], blobs: Blobs): Omit<ChangeSet, 
   const byPath = new Map(changes.map((change) => [change.path, change]));
   const patches = new Map<NetChange, FilePatch | undefined>();
   const patchFor = (change: NetChange, asked?: string) => {
-    if (change.ignored && change.byCommand && change.path !== asked) return undefined;
+    if (isIgnoredOutput(change) && change.path !== asked) return undefined;
     if (!patches.has(change)) patches.set(change, patchOf(change, blobs));
     return patches.get(change);
   };
@@ -81,10 +81,11 @@ function kindOf({ before, after }: NetChange): FileChange["kind"] {
   return after === null ? "deleted" : "modified";
 }
 
-function whyHidden({ before, after, ignored, byCommand }: NetChange): string {
+function whyHidden(change: NetChange): string {
+  const { before, after } = change;
   if (before?.type === "unread" || after?.type === "unread") return "not saved";
   if (before?.type === "file" && after?.type === "file" && before.hash === after.hash) return "same content";
-  return ignored && byCommand ? "ignored" : "binary or large";
+  return isIgnoredOutput(change) ? "ignored" : "binary or large";
 }
 
 /** A name with a line break in it must not start a line of its own. */

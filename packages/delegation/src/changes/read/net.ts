@@ -9,6 +9,7 @@ export interface NetChange {
   /** The file without the job's edits, but with those that others made between them. */
   before: Version;
   after: Version;
+  byTool: boolean;
   byCommand: boolean;
   ignored: boolean;
   /** Someone edited the same lines between two of the job's edits, so neither's work can be taken out alone. */
@@ -26,13 +27,19 @@ export function netChanges(steps: readonly Step[], blobs: Blobs, claimed?: Reado
       path,
       before,
       after: before,
+      byTool: false,
       byCommand: false,
       ignored,
       entangled: false,
       needs: [before],
     };
     if (!sameVersion(change.after, before)) absorbOutsideEdit(change, before, blobs);
-    changes.set(path, { ...change, after, byCommand: change.byCommand || by !== "tool" });
+    changes.set(path, {
+      ...change,
+      after,
+      byTool: change.byTool || by === "tool",
+      byCommand: change.byCommand || by !== "tool",
+    });
   }
   const all = [...changes.values()];
   // A file that is no change in the end is so only as long as its merges can be repeated.
@@ -53,3 +60,5 @@ function absorbOutsideEdit(change: NetChange, found: Version, blobs: Blobs): voi
   // A file that the job created stays its creation, and one that it deleted had a past.
   if (clean || (change.before !== null && version !== null)) change.before = version;
 }
+
+export const isIgnoredOutput = ({ ignored, byTool }: NetChange): boolean => ignored && !byTool;

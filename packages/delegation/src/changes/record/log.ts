@@ -16,10 +16,10 @@ const stepSchema = z.object({
   ignored: z.boolean(),
 });
 
-/** One line of `changes.jsonl`: what a write or a command did, or the files that an undo or redo set out to restore. */
+/** One line of `changes.jsonl`: what a write or a command did, or the files that an undo or a redo restores. */
 const lineSchema = z.union([
   z.object({ id: z.number(), steps: z.array(stepSchema), createdFolders: z.array(pathSchema) }),
-  z.object({ undone: z.array(pathSchema) }),
+  z.object({ undone: z.array(pathSchema), createdFolders: z.array(pathSchema) }),
   z.object({ redone: z.array(pathSchema) }),
 ]);
 
@@ -31,6 +31,7 @@ export interface Log {
   steps: Step[];
   createdFolders: Set<string>;
   undone: Set<string>;
+  foldersOfUndo: Set<string>;
 }
 
 /** An expected fault, thrown from deep inside and turned into a `Failure` at the public functions. */
@@ -52,12 +53,20 @@ export function appendToLog(folder: string, line: Line): void {
 }
 
 export function readLog(folder: string): Log {
-  const log: Log = { ids: new Set(), steps: [], createdFolders: new Set(), undone: new Set() };
+  const log: Log = {
+    ids: new Set(),
+    steps: [],
+    createdFolders: new Set(),
+    undone: new Set(),
+    foldersOfUndo: new Set(),
+  };
   const text = existsSync(fileIn(folder)) ? readFileSync(fileIn(folder), "utf8") : "";
   for (const line of text.split("\n").flatMap((line) => parseLine(line, folder))) {
-    if ("undone" in line) for (const path of line.undone) log.undone.add(path);
-    else if ("redone" in line) for (const path of line.redone) log.undone.delete(path);
-    else {
+    if ("redone" in line) for (const path of line.redone) log.undone.delete(path);
+    else if ("undone" in line) {
+      for (const path of line.undone) log.undone.add(path);
+      for (const path of line.createdFolders) log.foldersOfUndo.add(path);
+    } else {
       log.ids.add(line.id);
       for (const step of line.steps) log.steps.push(step);
       for (const path of line.createdFolders) log.createdFolders.add(path);

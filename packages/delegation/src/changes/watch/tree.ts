@@ -1,5 +1,5 @@
 import { listStale } from "../../git/index.js";
-import { childOf, Disk } from "../disk.js";
+import { childOf, type Disk, openDisk } from "../disk.js";
 import { CHANGE_LIMITS } from "../limits.js";
 import type { Blobs } from "../record/blobs.js";
 import { RecordFault, type Step } from "../record/log.js";
@@ -38,7 +38,7 @@ export class Tree {
   }
 
   async survey(): Promise<void> {
-    const disk = this.#openDisk();
+    const disk = openDisk(this.#site.root);
     const tracked = await this.repositories.open("");
     this.#state.folders.set("", { stamp: undefined, ignored: false });
     const found = await new Discovery(this.#site, this.#state, this.repositories, disk).run(true);
@@ -50,7 +50,7 @@ export class Tree {
 
   /** With `blobs`, both sides of each difference are saved there. */
   async scan(blobs?: Blobs): Promise<Scan> {
-    const disk = this.#openDisk();
+    const disk = openDisk(this.#site.root);
     const { files } = this.#state;
     const discovery = new Discovery(this.#site, this.#state, this.repositories, disk);
     const [unvouched, found] = await Promise.all([this.#findUnvouched(), discovery.run(false)]);
@@ -82,12 +82,6 @@ export class Tree {
 
   close(): void {
     this.#pack.close();
-  }
-
-  #openDisk(): Disk {
-    const disk = new Disk(this.#site.root);
-    if (disk.stat("")?.isDirectory()) return disk;
-    throw new RecordFault("workspace_missing", `The workspace ${disk.root} is gone. Put it back, or start a new job.`);
   }
 
   async #findUnvouched(): Promise<Unvouched[]> {

@@ -1,0 +1,97 @@
+import {
+  constants,
+  copyFileSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { chmod, lstat, readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { PathPolicy } from "@understudy/policy";
+import type { Outcome } from "@understudy/tools";
+import { attempt, isSystemError } from "../changes/record/attempt.js";
+import { forEachPaced } from "../changes/watch/pace.js";
+import type { Environment } from "../git/index.js";
+import { type Item, takeInventory } from "./inventory.js";
+import {
+  linkHoistedPackages,
+  type Move,
+  mayHoldPaths,
+  refuseOutsideEditable,
+  relocateEnvironment,
+  relocateLink,
+  relocateText,
+} from "./relocate.js";
+
+export interface CopySpec {
+  /** A real path. */
+  root: string;
+  /** Holds the copy and nothing else. */
+  folder: string;
+  paths: PathPolicy;
+  env: Environment;
+  /** Commands will see the copy at `root`, with the dependency folders overlaid from the original. */
+  mounted: boolean;
+}
+
+export interface Copy {
+  root: string;
+  /** For `openWorkspace` and `openJournal`. */
+  origin: { root: string; borrowed: string[] };
+  /** The environment for commands in the copy: `PATH` and the like no longer lead into the original. */
+  env: Environment;
+}
+
+/** Copies the tree as it is now, without secrets, version-control data and caches. A failure leaves nothing behind. */
+export async function createCopy({ root, folder, paths, env, mounted }: CopySpec): Promise<Outcome<Copy>> {
+  const outcome = await attempt("copy_failed", "The workspace could not be copied", async () => {
+    const { items, borrowed } = await takeInventory(root, paths, mounted);
+    mkdirSync(join(folder, "tree"), { recursive: true, mode: 0o700 });
+    const move = { from: root, to: realpathSync(join(folder, "tree")) };
+    if (!mounted) refuseOutsideEditable(env, move);
+    await forEachPaced(items, (item) => copyItem(item, move, mounted));
+    if (!mounted) linkHoistedPackages(move);
+    const copy = { root: move.to, origin: { root, borrowed }, env: mounted ? env : relocateEnvironment(env, move) };
+    return { ok: true, ...copy } as const;
+  });
+  if (!outcome.ok) await removeCopy(folder);
+  return outcome;
+}
+
+function copyItem(item: Item, move: Move, mounted: boolean): void {
+  const [from, to] = [join(move.from, item.path), join(move.to, item.path)];
+  try {
+    if (item.kind === "folder") mkdirSync(to, { mode: item.mode | 0o700 });
+    else if (item.kind === "link") symlinkSync(mounted ? readlinkSync(from) : relocateLink(item.path, move), to);
+    else {
+      const bytes = !mounted && mayHoldPaths(item.path, item.size) && item.installed ? readFileSync(from) : undefined;
+      if (bytes && !bytes.includes(0)) writeFileSync(to, relocateText(bytes.toString(), move), { mode: item.mode });
+      else copyFileSync(from, to, constants.COPYFILE_FICLONE);
+      // Build tools go by these times.
+      utimesSync(to, item.mtimeMs / 1000, item.mtimeMs / 1000);
+    }
+  } catch (error) {
+    // The user may delete a file while the copy is being made.
+    if (!isSystemError(error) || error.code !== "ENOENT") throw error;
+  }
+}
+
+/** Removes links, never what they lead to. */
+export function removeCopy(folder: string): Promise<Outcome<object>> {
+  return attempt("remove_failed", `The copy in ${folder} could not be removed`, async () => {
+    const remove = () => rm(folder, { recursive: true, force: true });
+    await remove().catch(() => unlockFolders(folder).then(remove));
+    return { ok: true } as const;
+  });
+}
+
+/** Some tools, Go's among them, leave folders that their owner may not write. */
+async function unlockFolders(path: string): Promise<void> {
+  if (!(await lstat(path).catch(() => undefined))?.isDirectory()) return;
+  await chmod(path, 0o700);
+  for (const name of await readdir(path).catch(() => [])) await unlockFolders(join(path, name));
+}

@@ -1,0 +1,3 @@
+export { type ApplyOutcome, type ApplySpec, applyChanges } from "./apply.js";
+export { type Copy, type CopySpec, createCopy, removeCopy } from "./copy.js";
+export { COPY_LIMITS } from "./inventory.js";

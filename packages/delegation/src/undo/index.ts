@@ -1,0 +1,1 @@
+export { redoChanges, type UndoReport, type UndoSpec, undoChanges } from "./undo.js";
