@@ -1,4 +1,4 @@
-import type { Model, ModelRequest, Usage } from "@understudy/agent-loop";
+import type { Message, Model, ModelRequest, Usage } from "@understudy/agent-loop";
 import type * as z from "zod";
 import type { Client } from "../http/client.js";
 import { withRetries } from "../http/retry.js";
@@ -8,6 +8,8 @@ import { attemptChat, type Reply } from "./attempt.js";
 import { adaptDialect, initialDialect } from "./dialect.js";
 import { createEncoder } from "./encode-request.js";
 import { readUsage } from "./read-usage.js";
+
+const LONGEST_RETRY_AFTER_MS = 120_000;
 
 export interface ChatOptions {
   model: string;
@@ -55,10 +57,16 @@ export function createChatModel(client: Client, options: ChatOptions): Model {
         retriesFor: () => provider.max_retries,
         baseDelayMs: provider.retry_base_delay * 1000,
         maxDelayMs: provider.retry_max_delay * 1000,
-        // A wait for permission is one more wait for a token.
-        longestWaitMs: Math.max(provider.timeout_seconds, provider.retry_max_delay) * 1000,
+        longestWaitMs: LONGEST_RETRY_AFTER_MS,
       });
-      return { ...reply, usage };
+      if (reply.ok || reply.code !== "empty_reply" || endsInSilence(request.messages)) return { ...reply, usage };
+      // The same prompt can stay empty however often it is sent, so the caller gets one chance to add to it.
+      return { ok: true, message: { role: "assistant", text: "", calls: [] }, cutOff: false, usage };
     },
   };
+}
+
+function endsInSilence(messages: readonly Message[]): boolean {
+  const last = messages.findLast((message) => message.role === "assistant");
+  return last?.text === "" && !last.reasoning && last.calls.length === 0;
 }

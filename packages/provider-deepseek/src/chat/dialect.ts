@@ -4,12 +4,14 @@ import type { Failure } from "../http/failure.js";
 export interface Dialect {
   /** `always` also gives an empty one to a message that has none, as DeepSeek demands. */
   readonly reasoning: "always" | "when_present" | "never";
-  readonly outputCapField: "max_tokens" | "max_completion_tokens";
+  /** Absent when the model's own cap is lower than ours. */
+  readonly outputCapField?: "max_tokens" | "max_completion_tokens";
   readonly temperature: boolean;
   readonly streamOptions: boolean;
 }
 
 const UNSUPPORTED = /unsupported|not support|unknown|unrecognized|unexpected|extra|not (allowed|permitted)|deprecated/i;
+const CAP_TOO_HIGH = /max_(completion_)?tokens\W* (is too large|must be less than)/;
 
 export function initialDialect(model: string): Dialect {
   const reasoning = model.startsWith("deepseek-") ? "always" : "when_present";
@@ -21,7 +23,8 @@ export function initialDialect(model: string): Dialect {
  * advance what an endpoint takes, and a refused request is not billed. Each change is one-way, so they run out.
  */
 export function adaptDialect(dialect: Dialect, { code, message }: Failure): Dialect | undefined {
-  if (code !== "invalid_request") return undefined;
+  if (code !== "invalid_request" && code !== "context_overflow") return undefined;
+  if (dialect.outputCapField && CAP_TOO_HIGH.test(message)) return { ...dialect, outputCapField: undefined };
   if (dialect.reasoning === "when_present" && /reasoning_content.*(passed back|missing)/.test(message)) {
     return { ...dialect, reasoning: "always" };
   }

@@ -19,7 +19,7 @@ export function createEncoder({ model, effort, provider }: RequestSettings, dial
     model,
     stream: true,
     stream_options: dialect.streamOptions ? { include_usage: true } : undefined,
-    [dialect.outputCapField]: provider.max_output_tokens,
+    ...(dialect.outputCapField && { [dialect.outputCapField]: provider.max_output_tokens }),
     temperature: dialect.temperature ? provider.temperature : undefined,
     // This field turns DeepSeek's thinking off as well, and other endpoints know it, unlike `thinking`.
     reasoning_effort: effort,

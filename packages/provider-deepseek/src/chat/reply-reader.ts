@@ -1,7 +1,9 @@
 import { StringDecoder } from "node:string_decoder";
-import { createParser } from "eventsource-parser";
+import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { parseFields } from "../http/json.js";
 import { Draft } from "./draft.js";
+
+const LEADING_COMMENTS = /^(?:\s*:[^\n]*)*/;
 
 /** Reads a reply from its bytes, wherever they were split. */
 export class ReplyReader {
@@ -11,7 +13,7 @@ export class ReplyReader {
   /** Part of the reply was not the API's JSON, so the draft may have a hole in it. */
   garbled = false;
   readonly #decoder = new StringDecoder("utf8");
-  readonly #parser = createParser({ onEvent: ({ data }) => this.#onEvent(data) });
+  readonly #parser = createParser({ onEvent: (event) => this.#onEvent(event) });
   /** What has come since the last event. It is plain JSON when the service fails early or does not stream. */
   #unframed = "";
   #sawEvent = false;
@@ -32,14 +34,14 @@ export class ReplyReader {
     // The last event need not be followed by a blank line.
     this.#parser.feed("\n\n");
     if (this.#sawEvent) return;
-    const json = unframed.replace(/^:.*/gm, "").trim();
+    const json = unframed.replace(LEADING_COMMENTS, "").trim();
     if (json) this.#add(json);
   }
 
-  #onEvent(data: string): void {
+  #onEvent({ event, data }: EventSourceMessage): void {
     this.#sawEvent = true;
     this.#unframed = "";
-    if (this.done || data === "") return;
+    if (this.done || data === "" || event === "ping") return;
     if (data.startsWith("[DONE]")) this.done = true;
     else this.#add(data);
   }

@@ -65,18 +65,16 @@ export function createClient({ baseUrl = DEFAULT_BASE_URL, apiKey, env = {} }: C
   }
 
   async function askEitherVersion(request: ApiRequest): Promise<Answer> {
-    const [first, second] = [version, version ? "" : "/v1"];
-    const answer = await ask(request, first);
-    if (!answer.ok || answer.status !== 404 || versionConfirmed) {
-      versionConfirmed ||= answer.ok && answer.status < 300;
-      return answer;
-    }
-    const other = await ask(request, second);
-    if (!other.ok) return other;
-    if (other.status < 300) version = second;
+    const otherVersion = version ? "" : "/v1";
+    const confirmed = versionConfirmed;
+    const answer = await ask(request, version);
+    if (!answer.ok) return answer;
+    versionConfirmed ||= answer.status < 300;
     // A 404 about the model shows that the route was right.
-    const routeMissing = other.status >= 300 && other.status < 400;
-    return routeMissing || (other.status === 404 && /model/i.test(answer.text)) ? answer : other;
+    if (answer.status !== 404 || confirmed || /\bmodel\b/i.test(answer.text)) return answer;
+    const other = await ask(request, otherVersion);
+    if (other.ok && other.status < 300) version = otherVersion;
+    return other;
   }
 
   return {

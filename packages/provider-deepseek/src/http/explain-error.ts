@@ -76,11 +76,13 @@ function messageOf(error: unknown): string {
   return stringOf(error) || stringOf(fieldsOf(error).message);
 }
 
-/** One bounded line, without the key or a partly starred echo of it. */
+/** One bounded line, without the key or a shortened or starred echo of it. */
 function quote(text: string, apiKey: string): string {
-  const masked = apiKey.length < MIN_SECRET_CHARS ? text : text.replaceAll(apiKey, "[REDACTED]");
-  return masked
+  const secret = apiKey.length >= MIN_SECRET_CHARS;
+  const isEndOfKey = (word: string) => secret && (apiKey.startsWith(word) || apiKey.endsWith(word));
+  return (secret ? text.replaceAll(apiKey, "[REDACTED]") : text)
     .slice(0, MAX_QUOTE_CHARS)
+    .replace(/[\w-]{4,}/g, (word) => (isEndOfKey(word) ? "[REDACTED]" : word))
     .replace(/[\w-]*\*{3,}[\w*-]*|\bsk-[\w.-]+/g, "[REDACTED]")
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim()

@@ -47,7 +47,7 @@ export function aborted(): Failure {
 export function notTheApi(): Failure {
   return transient(
     "bad_response",
-    "The reply is not in the API's format. Check that the base URL is the API's and that no proxy answers in its place.",
+    "The reply is not in the API's format. Check that the base URL is the API's (it may need `/v1`) and that no proxy answers in its place.",
   );
 }
 

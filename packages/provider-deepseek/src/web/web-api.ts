@@ -1,8 +1,8 @@
-import pThrottle from "p-throttle";
 import type { Client } from "../http/client.js";
 import type { Failure, Result } from "../http/failure.js";
 import { toWellFormedJson } from "../http/json.js";
 import { requestJson } from "../http/request-json.js";
+import { createPacer } from "./pacer.js";
 import { type FetchedPage, NO_CONTENT, readPage, readSearchResults, type SearchResults } from "./results.js";
 
 /** The documented limits for one account. */
@@ -55,18 +55,4 @@ function fetchAdvice({ status, message }: Failure): string {
   if (status === 500) return `${message} A host name that does not resolve also fails this way: check the URL.`;
   // A missing route is a 404 too, but one that does not speak of a URL that could not be fetched.
   return status === 404 && /fetch URL/i.test(message) ? `${NO_CONTENT} (HTTP 404)` : message;
-}
-
-function createPacer(perSecond: number): (signal: AbortSignal) => Promise<void> {
-  // The tenth of a second allows for requests that arrive closer together than they left.
-  const inTurn = pThrottle({ limit: perSecond, interval: 1100, strict: true })((start: () => void) => start());
-  return (signal) =>
-    new Promise((resolve) => {
-      const start = () => {
-        signal.removeEventListener("abort", start);
-        resolve();
-      };
-      signal.addEventListener("abort", start);
-      inTurn(start);
-    });
 }
