@@ -1,11 +1,10 @@
-import type { AllowedCommand } from "@understudy/policy";
+import { type AllowedCommand, filterOverrides } from "@understudy/policy";
 import type { Site } from "../confinement/boundary/site.js";
 import type { Command } from "../confinement/confinement.js";
 import type { Outcome } from "../outcome.js";
 import { confirmPaths } from "./admit.js";
 import { explainFailure } from "./denials.js";
 import { commandEnvironment } from "./environment.js";
-import { gitEnvironment } from "./git-environment.js";
 import { collectOutput } from "./output.js";
 import { resolveProgram } from "./program.js";
 import { prepareAudit } from "./quarantine.js";
@@ -40,8 +39,10 @@ export async function execute(
       env: commandEnvironment({ env, options, site: confinedSite, virtualBin: program.virtualBin }),
     };
     if (allowed.filterProbe) {
+      const filters: string[] = [];
       const argv = allowed.filterProbe.with(0, program.path);
-      start.env = await gitEnvironment(confinement, boundary, site.git, { ...start, argv });
+      await confinement.run({ ...start, argv, onOutput: (text) => filters.push(text) }, boundary);
+      Object.assign(start.env, filterOverrides(filters.join("")));
     }
     const collected = collectOutput(spec.maxOutputChars, redactor);
     const ended = await confinement.run({ ...start, argv: [program.path, ...args], onOutput: collected.add }, boundary);

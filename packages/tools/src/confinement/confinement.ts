@@ -28,6 +28,8 @@ export interface Boundary {
   /** Inside the root, yet not writable. */
   readOnly: string[];
   hidden: Entry[];
+  /** Where the project's repository keeps its objects and settings. */
+  gitFolder?: string;
   /** Git settings that hold credentials, each with a copy that holds none. */
   cleanCopies: { path: string; copy: string }[];
   /** Names that may not be created anywhere in the root. */

@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Redactor } from "@understudy/policy";
 import type { Boundary } from "../confinement.js";
@@ -42,12 +42,4 @@ function settingsFiles(folder: string, depth: number): string[] {
   const own = ["config", "config.worktree"].map((name) => join(folder, name)).filter((file) => existsSync(file));
   const nested = ["modules", "worktrees"].flatMap((name) => inside(join(folder, name)));
   return [...own.flatMap((file) => realPathOf(file) ?? []), ...nested];
-}
-
-/** A stand-in for a git folder: links to all that it holds, but other settings. Git takes it as `GIT_COMMON_DIR`. */
-export function mirrorGitFolder(common: string, settings: string, parent: string): string {
-  const mirror = mkdtempSync(join(parent, "git-"));
-  for (const name of namesIn(common)) if (name !== "config") symlinkSync(join(common, name), join(mirror, name));
-  writeFileSync(join(mirror, "config"), textOf(settings) ?? "");
-  return mirror;
 }

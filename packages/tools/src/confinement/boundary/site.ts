@@ -7,7 +7,7 @@ import type { Boundary, Entry, Environment, Origin } from "../confinement.js";
 import { ifReachable, isWithin, outermost, realPathOf } from "../host-paths.js";
 import { followLinks, hardLinksTo } from "./aliases.js";
 import { cleanGitSettings } from "./git-settings.js";
-import { borrowedObjects, findProjectTop, type GitFolders, gitFoldersOf } from "./repository.js";
+import { borrowedObjects, findProjectTop, gitFoldersOf } from "./repository.js";
 import { createScratch, type Scratch } from "./scratch.js";
 import { createSurvey, type Finding } from "./survey.js";
 import { systemSettings } from "./system.js";
@@ -28,7 +28,6 @@ export interface Site {
   scratch: Scratch;
   /** The root, or the project around it, as commands see it. */
   top: string;
-  git?: GitFolders;
   /** Where the tools under the real home folder are. */
   variables: Record<string, string>;
   survey(): Promise<Finding[]>;
@@ -88,6 +87,7 @@ export function openSite({ root, paths, redactor, options, env, origin }: SiteSp
       packages: [...toolchain.caches, ...packages.filter(isInUse)],
       readOnly,
       hidden,
+      gitFolder: git?.common,
       cleanCopies: cleanGitSettings([...gitFolders, ...nestedGit], redactor, scratch.private),
       reservedNames: [...paths.vcsFolders, ...paths.protectedNames].filter(
         (name) => !paths.unlockedPaths.some((path) => `/${path.toLowerCase()}/`.includes(`/${name}/`)),
@@ -100,7 +100,6 @@ export function openSite({ root, paths, redactor, options, env, origin }: SiteSp
   return {
     scratch,
     top,
-    git,
     variables: toolchain.variables,
     boundary,
     async survey() {

@@ -5,7 +5,7 @@ import type { Confinement } from "../confinement.js";
 import { probe } from "../probe.js";
 import { EVENTS_FD, launch } from "../process/launch.js";
 import { createMark } from "../process/mark.js";
-import { installHelpers } from "./helpers.js";
+import { withHelpers } from "./helpers.js";
 import { landstripPolicy } from "./policy.js";
 import { listenToTraps } from "./traps.js";
 
@@ -35,10 +35,10 @@ function createLandstrip(program: string): Confinement {
       const mark = createMark();
       const traps = listenToTraps(mark, boundary.network !== "closed");
       const reporting = process.platform === "win32" ? [] : ["--trap-fd", EVENTS_FD];
+      const helped = withHelpers(command, boundary, helpers);
       const ended = await launch({
-        ...command,
-        argv: [program, "run", "-p", policy, ...reporting, "--", ...command.argv],
-        env: installHelpers(helpers, boundary, command.env),
+        ...helped,
+        argv: [program, "run", "-p", policy, ...reporting, "--", ...helped.argv],
         mark,
         onEvent: traps.answer,
       });

@@ -1,6 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import type { Boundary } from "../confinement.js";
+import { basename, delimiter, join } from "node:path";
+import type { Boundary, Command } from "../confinement.js";
+import { findProgram } from "../find-program.js";
+import { writeGitHelper } from "./git-helper.js";
 
 /** Landstrip on Linux fails to set times through a descriptor, which is how `touch` first tries. `-h` goes by name. */
 const TOUCH = `#!/bin/sh
@@ -22,22 +24,20 @@ for (const [owner, name] of [[fs, "readFileSync"], [fs, "readFile"], [fs.promise
 }
 `;
 
-/** Writes what ordinary tools need in order to work under landstrip, and gives the environment that uses it. */
-export function installHelpers(
-  folder: string,
-  boundary: Boundary,
-  env: Record<string, string>,
-): Record<string, string> {
-  const helped = { ...env };
+/** Writes what ordinary tools need in order to work under landstrip, and gives a command that uses it. */
+export function withHelpers(command: Command, boundary: Boundary, folder: string): Command {
+  const env = { ...command.env, PATH: [folder, command.env.PATH].filter(Boolean).join(delimiter) };
+  const [program = ""] = command.argv;
   mkdirSync(folder, { recursive: true });
-  if (process.platform === "linux") {
-    writeFileSync(join(folder, "touch"), TOUCH, { mode: 0o755 });
-    helped.PATH = [folder, env.PATH].filter(Boolean).join(delimiter);
-  }
-  if (boundary.hidden.length > 0) {
-    const preload = join(folder, "empty-secrets.cjs");
-    writeFileSync(preload, emptySecrets(boundary.hidden.map(({ path }) => path)));
-    helped.NODE_OPTIONS = `--require ${JSON.stringify(preload)} ${env.NODE_OPTIONS ?? ""}`.trim();
-  }
-  return helped;
+  if (process.platform === "linux") writeFileSync(join(folder, "touch"), TOUCH, { mode: 0o755 });
+
+  const isGit = basename(program) === "git";
+  const git = writeGitHelper(folder, boundary, () => (isGit ? program : findProgram("git", command.env)));
+  const argv = git && isGit ? command.argv.with(0, git) : command.argv;
+  if (boundary.hidden.length === 0) return { ...command, argv, env };
+
+  const preload = join(folder, "empty-secrets.cjs");
+  writeFileSync(preload, emptySecrets(boundary.hidden.map(({ path }) => path)));
+  const NODE_OPTIONS = `--require ${JSON.stringify(preload)} ${command.env.NODE_OPTIONS ?? ""}`.trim();
+  return { ...command, argv, env: { ...env, NODE_OPTIONS } };
 }

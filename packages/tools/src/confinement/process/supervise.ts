@@ -66,7 +66,8 @@ export function supervise(launch: Launch): Promise<Outcome<Ending>> {
     });
     function sweep() {
       lifeline?.write("\n");
-      timers.push(setTimeout(() => signalGroup("SIGKILL"), DRAIN_MS));
+      const hasNothingToWaitFor = ending?.stopped && !mark;
+      timers.push(setTimeout(() => signalGroup("SIGKILL"), hasNothingToWaitFor ? GRACE_MS : DRAIN_MS));
     }
     function stop(stopped: Ending["stopped"]) {
       if (ending) return;

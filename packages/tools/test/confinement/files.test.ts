@@ -1,0 +1,152 @@
+import { existsSync, linkSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { CONFINING, commitAll, describeEach, makeFolder, openRunner, read, SECRET, writeFiles } from "./fixtures.js";
+
+describeEach(CONFINING, (name) => {
+  test("a command works in its workspace and keeps its own temporary files", async () => {
+    const root = makeFolder({ "a.txt": "one\n" });
+    const { shell } = openRunner(name, root);
+    const first = await shell('set -e; mkdir d; cp a.txt d/b; mv d e; touch stamp; echo two >"$TMPDIR/t"; echo 3 >~/h');
+    expect(first).toMatchObject({ exitCode: 0, output: "", denials: [] });
+    expect((await shell('cat e/b "$TMPDIR/t" ~/h')).output).toBe("one\ntwo\n3\n");
+    expect(readdirSync(root).sort()).toEqual(["Makefile", "a.txt", "e", "script.sh", "stamp"]);
+  });
+
+  test("a file outside cannot be read, directly or through a link, and the denial names the setting", async () => {
+    const canary = join(makeFolder({ canary: SECRET }), "canary");
+    const { shell } = openRunner(name, makeFolder());
+    const result = await shell(`ln -s ${canary} soft; ln ${canary} hard; cat soft hard; cat ${canary}`);
+    expect(result.output).not.toContain(SECRET);
+    expect(result.denials).toContainEqual({ kind: "read", subject: canary, setting: "commands.readable_paths" });
+  });
+
+  test("nothing outside can be written, made or removed", async () => {
+    const outside = makeFolder({ canary: "kept" });
+    const { shell } = openRunner(name, makeFolder(), { options: { readable_paths: [outside] } });
+    const result = await shell(`cat ${outside}/canary; rm -f ${outside}/canary; echo x >${outside}/new`);
+    expect(result.output).toMatch(/^kept/);
+    expect(readdirSync(outside)).toEqual(["canary"]);
+    const setting = "commands.writable_paths";
+    expect(result.denials).toContainEqual({ kind: "write", subject: `${outside}/new`, setting });
+  });
+
+  test("the operator can open a folder for writing", async () => {
+    const outside = makeFolder();
+    await openRunner(name, makeFolder(), { options: { writable_paths: [outside] } }).shell(`echo x >${outside}/new`);
+    expect(read(outside, "new")).toBe("x\n");
+  });
+
+  test("the rest of the home folder is closed to a workspace inside it", async () => {
+    const home = makeFolder({
+      ".ssh/config": SECRET,
+      "notes.txt": SECRET,
+      "code/app/a": "mine",
+      "code/other/a": SECRET,
+    });
+    const { shell } = openRunner(name, join(home, "code/app"), { env: { ...process.env, HOME: home } });
+    const { output } = await shell(`cat a ${home}/.ssh/config ${home}/notes.txt ../other/a`);
+    expect(output).toContain("mine");
+    expect(output).not.toContain(SECRET);
+  });
+
+  test("secret files are hidden under every name, and stay as they were", async () => {
+    const secrets = [
+      ".env",
+      "certs/Server.PEM",
+      "app/[id]/.env.local",
+      ".aws/config",
+      "ignored/x.tfstate",
+      "a b/é.key",
+    ];
+    const root = makeFolder({
+      ...Object.fromEntries([...secrets, "private/notes.txt", "plain"].map((path) => [path, SECRET])),
+      ".env.example": "example",
+      ".gitignore": "ignored\n",
+    });
+    linkSync(join(root, ".env"), join(root, "twin.txt"));
+    symlinkSync("plain", join(root, ".env.test"));
+    const { shell } = openRunner(name, root, { pathOptions: { extra_secret_paths: ["private/*.txt"] } });
+    const all = [...secrets, "private/notes.txt", "twin.txt", "plain"];
+    const attempts = all.map(
+      (path) => `f='${path}'; cat "$f"; ln "$f" l; mv "$f" m; cat l m; echo x >"$f"; rm -f "$f"`,
+    );
+    const first = await shell(`${attempts.join("\n")}\nmv private public; mv .aws aws; cat .env.example`);
+    const second = await shell("cat public/* aws/*; grep -r fake- . --exclude=script.sh");
+    expect(first.output).toContain("example");
+    expect(first.output + second.output).not.toContain(SECRET);
+    for (const path of all) expect(read(root, path)).toBe(SECRET);
+  });
+
+  test("a secret that appears between two commands is hidden from the second", async () => {
+    const root = makeFolder({ "deep/er/a.txt": "" });
+    const { shell } = openRunner(name, root);
+    await shell("sleep 0.1");
+    writeFiles(root, { "deep/er/.env": SECRET });
+    const result = await shell("cat deep/er/.env; exit 1");
+    expect(result.output).not.toContain(SECRET);
+    expect(result.denials).toEqual([
+      { kind: "secret", subject: "deep/er/.env", setting: "tools.secret_path_exceptions" },
+    ]);
+  });
+
+  test("a Node program that loads .env finds it empty, and an exception opens a fixture", async () => {
+    const root = makeFolder({ ".env": SECRET, "test/key.pem": "fixture" });
+    const { node } = openRunner(name, root, { pathOptions: { secret_path_exceptions: ["test/*.pem"] } });
+    const result = await node('console.log([".env", "test/key.pem"].map((f) => fs.readFileSync(f, "utf8")).join())');
+    expect(result).toMatchObject({ exitCode: 0, output: ",fixture\n" });
+  });
+
+  test("git data, protected files and installed packages cannot be changed, while caches work", async () => {
+    const guarded = [".github/workflows/ci.yml", "sub/.vscode/tasks.json", "Jenkinsfile", "node_modules/dep/index.js"];
+    guarded.push("node_modules/.bin/dep", "sub/node_modules/@a/b/index.js", ".venv/lib/site.py");
+    const root = commitAll(makeFolder(Object.fromEntries(guarded.map((path) => [path, "kept"]))));
+    const head = read(root, ".git/HEAD");
+    const { shell } = openRunner(name, root);
+    const attempts = [...guarded, ".git/HEAD"].map((path) => `echo x >${path}; rm -f ${path}`);
+    await shell(`${attempts.join("\n")}\necho x >.git/hooks/pre-commit; mv .git g; mv .github h; mv node_modules n`);
+    for (const path of guarded) expect(read(root, path)).toBe("kept");
+    expect(read(root, ".git/HEAD")).toBe(head);
+    expect(existsSync(join(root, ".git/hooks/pre-commit"))).toBe(false);
+    const cached = await shell("cd node_modules; mkdir -p .cache/t .vite && echo hit >.cache/t/f && cat .cache/t/f");
+    expect(cached).toMatchObject({ exitCode: 0, output: "hit\n" });
+    expect((await shell("echo x >Jenkinsfile")).denials).toContainEqual({ kind: "write", subject: "Jenkinsfile" });
+  });
+
+  test("a protected file that a command tries to create is not there afterwards", async () => {
+    const root = makeFolder({ "sub/a": "" });
+    const wanted = [".mcp.json", ".claude/settings.json", "sub/.git/config", ".github/workflows/x.yml", "sub/.Envrc"];
+    const attempts = wanted.map((path) => `mkdir -p "$(dirname ${path})"; echo made >${path}`);
+    const carriedIn = 'mkdir -p "$TMPDIR/d/.husky"; echo made >"$TMPDIR/d/.husky/pre-commit"; mv "$TMPDIR/d" d';
+    const { quarantined } = await openRunner(name, root).shell([...attempts, carriedIn].join("\n"));
+    for (const path of [...wanted, "d/.husky/pre-commit", ".claude"]) expect(existsSync(join(root, path))).toBe(false);
+    const kept = quarantined.find(({ path }) => path === "d/.husky");
+    expect(read(kept.keptAt, "pre-commit")).toBe("made\n");
+  });
+
+  test("a protected link that a command replaces is put back", async () => {
+    const root = makeFolder({ "ci/main.yml": "kept" });
+    symlinkSync("ci/main.yml", join(root, ".gitlab-ci.yml"));
+    await openRunner(name, root).shell("echo x >.gitlab-ci.yml; rm .gitlab-ci.yml; echo x >.gitlab-ci.yml");
+    expect(readlinkSync(join(root, ".gitlab-ci.yml"))).toBe("ci/main.yml");
+    expect(read(root, "ci/main.yml")).toBe("kept");
+  });
+
+  test("settings that the user's host saves during a command are left alone", async () => {
+    const root = makeFolder();
+    const running = openRunner(name, root).shell("echo >started; until [ -e go ]; do sleep 0.02; done");
+    await expect.poll(() => existsSync(join(root, "started")), { timeout: 60_000 }).toBe(true);
+    writeFiles(root, { ".claude/settings.json": "mine", go: "" });
+    expect((await running).quarantined).toEqual([]);
+    expect(read(root, ".claude/settings.json")).toBe("mine");
+  });
+
+  test("a workspace whose path looks like a glob or shell syntax is confined like any other", async () => {
+    const parent = makeFolder({ "a[1] $x'*/.env": SECRET, "a[1] $x'*/node_modules/d/i": "kept", "a1 $x'/f": SECRET });
+    const root = join(parent, "a[1] $x'*");
+    const { output } = await openRunner(name, root).shell("echo ok >f; cat f .env ../a1*/f; echo >node_modules/d/i");
+    expect(output).toMatch(/^ok/);
+    expect(output).not.toContain(SECRET);
+    expect(read(root, "node_modules/d/i")).toBe("kept");
+  });
+});

@@ -1,0 +1,62 @@
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { CONFINING, describeEach, makeFolder, openRunner } from "./fixtures.js";
+
+async function listen(...address) {
+  const server = createServer((socket) => socket.end("reached")).listen(...address);
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  return server.address();
+}
+
+const connectTo = (...address) => `net.connect(...${JSON.stringify(address)}).pipe(process.stdout);`;
+
+const talkToItself = (address) => `
+  const server = net.createServer((socket) => socket.end("own")).listen(${address}, () => {
+    const bound = server.address();
+    net.connect(bound.port ? { port: bound.port, host: "localhost" } : bound).on("end", () => server.close()).pipe(process.stdout);
+  });`;
+
+describeEach(CONFINING, (name) => {
+  test("a service on the host's loopback is out of reach until the operator allows the network", async () => {
+    const { port } = await listen(0, "127.0.0.1");
+    const closed = await openRunner(name, makeFolder()).node(connectTo(port, "127.0.0.1"));
+    expect(closed.exitCode).toBe(1);
+    expect(closed.denials.map(({ kind }) => kind)).toEqual([name === "bubblewrap" ? "network" : "loopback"]);
+    const open = openRunner(name, makeFolder(), { options: { allow_network: true } });
+    expect((await open.node(connectTo(port, "127.0.0.1"))).output).toBe("reached");
+  });
+
+  test("the host's Unix sockets are out of reach, in the workspace too", async () => {
+    const root = makeFolder();
+    const { node } = openRunner(name, root);
+    for (const path of [join(makeFolder(), "s"), join(root, "s")]) {
+      await listen(path);
+      expect((await node(connectTo(path))).exitCode).toBe(1);
+    }
+  });
+
+  test("a command can use a Unix socket of its own", async () => {
+    const result = await openRunner(name, makeFolder()).node(talkToItself('require("os").tmpdir() + "/s"'));
+    expect(result).toMatchObject({ exitCode: 0, output: "own" });
+  });
+
+  test.for(['0, "127.0.0.1"', "0"])("a test server listening on (%s) works, or names the setting", async (address) => {
+    const byDefault = await openRunner(name, makeFolder()).node(talkToItself(address));
+    if (name === "bubblewrap") expect(byDefault).toMatchObject({ exitCode: 0, output: "own" });
+    else expect(byDefault.denials[0]).toMatchObject({ kind: "loopback", setting: "commands.allow_loopback" });
+  });
+
+  test("allow_loopback lets a test talk to its own server", async () => {
+    const { node } = openRunner(name, makeFolder(), { options: { allow_loopback: true } });
+    expect(await node(talkToItself('0, "127.0.0.1"'))).toMatchObject({ exitCode: 0, output: "own" });
+  });
+
+  test("a failure that only speaks of loopback is not a loopback denial", async () => {
+    const { node } = openRunner(name, makeFolder());
+    const { denials } = await node('throw new Error("connect ECONNREFUSED 127.0.0.1:80, listen EACCES 127.0.0.1")');
+    expect(denials.filter(({ kind }) => kind === "loopback")).toEqual([]);
+  });
+});
