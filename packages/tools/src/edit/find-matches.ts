@@ -5,7 +5,7 @@ export interface Span {
 
 export interface Matches {
   spans: Span[];
-  /** What had to be overlooked to find them. */
+  /** The differences that the replacement must adapt to. */
   overlooked: "nothing" | "line ends" | "whitespace";
 }
 

@@ -10,6 +10,7 @@ export interface Spliced {
 /** Replaces each match in the file's own style. Undefined when the new lines' indentation would be a guess. */
 export function splice(text: string, matches: Matches, before: string, after: string): Spliced | undefined {
   const [oldLines, newLines] = [toLf(before).split("\n"), toLf(after).split("\n")];
+  const addsCr = matches.overlooked === "line ends" && after.includes("\r") && !before.includes("\r");
   const spans: Span[] = [];
   let result = "";
   let copied = 0;
@@ -19,7 +20,7 @@ export function splice(text: string, matches: Matches, before: string, after: st
     // The line end in use here: the next one, or the last one of the file.
     if (nextBreak < Math.min(start, lastBreak)) nextBreak = text.indexOf("\n", Math.min(start, lastBreak));
     const lineEnd = text[nextBreak - 1] === "\r" ? "\r\n" : "\n";
-    const literal = matches.overlooked === "nothing" || (after.includes("\r") && matches.overlooked === "line ends");
+    const literal = matches.overlooked === "nothing" || (addsCr && lineEnd === "\n");
     const replacement = literal
       ? after
       : restyle(text.slice(start, end), oldLines, newLines, lineEnd, matches.overlooked === "whitespace");

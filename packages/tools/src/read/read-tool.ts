@@ -2,6 +2,7 @@ import * as z from "zod";
 import { failure } from "../outcome.js";
 import { binaryFile, decode, decodeChunks } from "../text/decode.js";
 import { fitLines, numbered } from "../text/numbered.js";
+import { holderOf } from "../workspace/borrowed.js";
 import { cancelled, type FileTool, NOTICE_CHARS, pathSchema, type Reply } from "../workspace/file-tool.js";
 import { locate } from "../workspace/locate.js";
 import { withFile } from "../workspace/open-file.js";
@@ -20,7 +21,8 @@ export const readTool: FileTool<z.output<typeof inputSchema>> = {
   inputSchema,
   readOnly: true,
   describe: ({ file_path, offset }) => `R ${file_path}${offset ? `:${offset}` : ""}`,
-  run(files, input, signal) {
+  run(own, input, signal) {
+    const files = holderOf(own, input.file_path);
     const place = locate(files, input.file_path, "judgeRead");
     if (!place.ok) return place;
     const { path } = place;

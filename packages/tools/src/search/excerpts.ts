@@ -35,7 +35,8 @@ export async function excerptsOf(files: Files, { path, hits }: FileHits, count: 
     return withFile(files, place, (file) => {
       const slice = utf8Slicer(file);
       if (!slice) return "too large" as const;
-      return hits.slice(0, count).map(({ line, offset }) => ({ path, line, ...lineAt(files, slice, offset) }));
+      const lineAt = lineFinder(files, slice);
+      return hits.slice(0, count).map(({ line, offset }) => ({ path, line, ...lineAt(offset) }));
     });
   });
   return Array.isArray(excerpts) || excerpts === "too large" ? excerpts : [];
@@ -55,17 +56,22 @@ function utf8Slicer({ fd, stats }: OpenFile): Slicer | undefined {
   return (start, end) => recoded.subarray(start, end);
 }
 
-function lineAt(files: Files, slice: Slicer, offset: number): Pick<Excerpt, "text" | "column"> {
-  const start = Math.max(0, offset - CONTEXT_BYTES);
-  const bytes = slice(start, offset + CONTEXT_BYTES);
-  const before = bytes.toString("utf8", 0, offset - start);
-  const context = bytes.toString("utf8");
-  const index = countBreaks(before);
-  const lineOf = (text: string) => text.split("\n", index + 1)[index]?.replace(/\r$/, "") ?? "";
-  const masked = files.redactor.mask(context);
-  const text = lineOf(masked);
-  if (masked !== context && text !== lineOf(context)) return { text };
-  return { text, column: before.length - before.lastIndexOf("\n") - 1 };
+/** Finds the line at an offset. Neighbouring matches share one masked block. */
+function lineFinder(files: Files, slice: Slicer): (offset: number) => Pick<Excerpt, "text" | "column"> {
+  let block: { index: number; start: number; bytes: Buffer; raw: string[]; masked: string[] } | undefined;
+  return (offset) => {
+    const index = Math.floor(offset / CONTEXT_BYTES);
+    if (block?.index !== index) {
+      const start = Math.max(0, index - 1) * CONTEXT_BYTES;
+      const bytes = slice(start, (index + 2) * CONTEXT_BYTES);
+      const text = bytes.toString();
+      block = { index, start, bytes, raw: text.split(/\r?\n/), masked: files.redactor.mask(text).split(/\r?\n/) };
+    }
+    const before = block.bytes.toString("utf8", 0, offset - block.start);
+    const row = countBreaks(before);
+    const text = block.masked[row] ?? "";
+    return text === block.raw[row] ? { text, column: before.length - before.lastIndexOf("\n") - 1 } : { text };
+  };
 }
 
 /** A long line is cut to the part around its match. */

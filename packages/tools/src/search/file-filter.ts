@@ -7,6 +7,8 @@ import { relativeName } from "../workspace/locate.js";
 export interface FileFilter {
   /** Globs on the file's own name, for ripgrep to apply. None means any name. */
   names: string[];
+  /** The folders, from the root down, under which every match lies. */
+  stem: string[];
   /** Judges what ripgrep lets through, by its path from the root. */
   accepts(path: string): boolean;
 }
@@ -14,8 +16,10 @@ export interface FileFilter {
 /** A name that ripgrep and the policy's globs read in the same way. */
 const PLAIN_NAME = /^(?:[\w.*?-]|\{[\w.*?-]+(?:,[\w.*?-]+)+\})+$/;
 
+const PLAIN_FOLDERS = /^(?:\w[\w.-]*\/)+(?!.*\.\.)/;
+
 export function scopeFilter(scope?: readonly string[]): FileFilter {
-  return { names: [], accepts: scope ? createPathPolicy({ scope }).inScope : () => true };
+  return { names: [], stem: [], accepts: scope ? createPathPolicy({ scope }).inScope : () => true };
 }
 
 /** A glob relative to `folder`. Without a `/` it matches at any depth; a leading `!` turns it round. */
@@ -35,8 +39,10 @@ export function globFilter(files: Files, given: string, folder: string): Outcome
   // Models often repeat `path` at the start of the glob.
   const { accepts } = scopeFilter(prefix && glob.startsWith(prefix) ? [glob, glob.slice(prefix.length)] : [glob]);
   const matches = (path: string) => accepts(path.slice(prefix.length)) !== negated;
-  if (!byFolder) return { ok: true, names: [], accepts: matches };
-  return { ok: true, names: anyName ? [] : [name], accepts: glob === "**/*" ? () => true : oncePerFolder(matches) };
+  const stem = negated || prefix ? [] : (PLAIN_FOLDERS.exec(pattern)?.[0].split("/").slice(0, -1) ?? []);
+  if (!byFolder) return { ok: true, names: [], stem, accepts: matches };
+  const names = anyName ? [] : [name];
+  return { ok: true, names, stem, accepts: glob === "**/*" ? () => true : oncePerFolder(matches) };
 }
 
 function normalise(files: Files, given: string): string {
@@ -48,12 +54,12 @@ function normalise(files: Files, given: string): string {
   return `**/${isList ? `{${given.replaceAll(", ", ",")}}` : given}`;
 }
 
+/** Ripgrep lists a folder's files mostly together, so the last verdict is nearly always the one needed. */
 function oncePerFolder(matches: (path: string) => boolean): (path: string) => boolean {
-  const verdicts = new Map<string, boolean>();
+  let last: { folder: string; verdict: boolean } | undefined;
   return (path) => {
     const folder = path.slice(0, path.lastIndexOf("/") + 1);
-    const verdict = verdicts.get(folder) ?? matches(path);
-    verdicts.set(folder, verdict);
-    return verdict;
+    if (last?.folder !== folder) last = { folder, verdict: matches(path) };
+    return last.verdict;
   };
 }

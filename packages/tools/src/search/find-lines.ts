@@ -2,11 +2,11 @@ import type { Outcome } from "../outcome.js";
 import type { Files } from "../workspace/files.js";
 import type { FileFilter } from "./file-filter.js";
 import { firstByPath } from "./first-by-path.js";
-import { walkArguments } from "./walk.js";
+import { ripgrep } from "./ripgrep.js";
+import { isShown, walkArguments } from "./walk.js";
 
 export interface Query {
-  /** Ripgrep's arguments for the pattern. */
-  pattern: string[];
+  regex: string;
   signal: AbortSignal | undefined;
 }
 
@@ -37,7 +37,7 @@ export async function findLines(
       const end = pending.indexOf("\n\n", nul);
       if (end < 0) break;
       const path = pending.slice(start + "./".length, nul);
-      if (first.wants(path) && filter.accepts(path) && files.paths.judgeRead(path).ok) {
+      if (first.wants(path) && filter.accepts(path) && isShown(files, path)) {
         first.add({ path, block: pending.slice(nul + 1, end) });
       }
       start = end + 2;
@@ -45,9 +45,10 @@ export async function findLines(
     pending = pending.slice(start);
   };
   const layout = ["--heading", "--with-filename", "--line-number", "--column", "--byte-offset", "--max-columns=1"];
-  const args = [...layout, "--no-mmap", `--max-count=${count}`, ...query.pattern];
-  const searched = await files.ripgrep({
-    args: [...args, ...walkArguments(files, folder, filter.names)],
+  // To print a column, ripgrep stores every match of the line. One that takes the rest of the line is the only one.
+  const args = [...layout, "--no-mmap", `--max-count=${count}`, `--regexp=(?:${query.regex})(?-u:.)*`];
+  const searched = await ripgrep(files, {
+    args: [...args, ...walkArguments(files, folder, filter)],
     signal: query.signal,
     onOutput,
   });

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { failure } from "../outcome.js";
 import { fitLines, shownPath } from "../text/numbered.js";
+import { holderOf } from "../workspace/borrowed.js";
 import { notFound } from "../workspace/disk-errors.js";
 import { type FileTool, NOTICE_CHARS, pathSchema } from "../workspace/file-tool.js";
 import { locate, statEntry } from "../workspace/locate.js";
@@ -16,7 +17,8 @@ export const globTool: FileTool<z.output<typeof inputSchema>> = {
   inputSchema,
   readOnly: true,
   describe: ({ pattern, path }) => `L ${pattern}${path ? ` in ${path}` : ""}`,
-  async run(files, { pattern, path }, signal) {
+  async run(own, { pattern, path }, signal) {
+    const files = holderOf(own, path || ".");
     const place = locate(files, path || ".", "judgeRead");
     if (!place.ok) return place;
     const entry = statEntry(place.absolute);

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { failure, type Outcome } from "../outcome.js";
 import { readText } from "../read/inspect.js";
 import { fitLines, shownPath } from "../text/numbered.js";
+import { holderOf } from "../workspace/borrowed.js";
 import { type FileTool, NOTICE_CHARS, pathSchema, type Reply } from "../workspace/file-tool.js";
 import type { Files } from "../workspace/files.js";
 import { locate, type Place, statEntry } from "../workspace/locate.js";
@@ -20,7 +21,8 @@ export const grepTool: FileTool<z.output<typeof inputSchema>> = {
   inputSchema,
   readOnly: true,
   describe: ({ pattern, path }) => `G ${pattern}${path ? ` in ${path}` : ""}`,
-  async run(files, { pattern, path, include }, signal) {
+  async run(own, { pattern, path, include }, signal) {
+    const files = holderOf(own, path || ".");
     if (pattern === "" || pattern.length > MAX_PATTERN_CHARS || pattern.includes("\0")) {
       return failure("bad_pattern", `The pattern must have 1 to ${MAX_PATTERN_CHARS} characters, and no NUL.`);
     }
@@ -28,13 +30,13 @@ export const grepTool: FileTool<z.output<typeof inputSchema>> = {
     if (!place.ok) return place;
     const filter = await filterFor(files, place, include);
     if (!filter.ok) return filter;
-    const search = (...args: string[]) => grep(files, { pattern: args, signal }, place.path, filter);
     // `(?R)` lets `$` match before CRLF.
-    const found = await search(`--regexp=(?R)${pattern}`);
+    const search = (regex: string) => grep(files, { regex: `(?R)${regex}`, signal }, place.path, filter);
+    const found = await search(pattern);
     if (found.ok) return reply(files, found, []);
     if (found.code !== "bad_pattern") return found;
     // Most broken patterns are code such as `save(`, and asking again would cost a turn.
-    const asText = await search("--fixed-strings", `--regexp=${pattern}`);
+    const asText = await search(pattern.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&"));
     if (!asText.ok || asText.excerpts.length === 0) return found;
     return reply(files, asText, ["[Not a valid regex, so it was searched as plain text.]"]);
   },

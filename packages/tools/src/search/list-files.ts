@@ -2,7 +2,8 @@ import type { Outcome } from "../outcome.js";
 import type { Files } from "../workspace/files.js";
 import type { FileFilter } from "./file-filter.js";
 import { firstByPath } from "./first-by-path.js";
-import { walkArguments } from "./walk.js";
+import { ripgrep } from "./ripgrep.js";
+import { isShown, walkArguments } from "./walk.js";
 
 export interface FileList {
   paths: string[];
@@ -24,8 +25,8 @@ export async function listFiles(
 ): Promise<Outcome<FileList>> {
   const first = firstByPath<{ path: string }>(limit);
   let [found, hidden, pending] = [0, 0, ""];
-  const walked = await files.ripgrep({
-    args: ["--files", ...walkArguments(files, folder, filter.names)],
+  const walked = await ripgrep(files, {
+    args: ["--files", ...walkArguments(files, folder, filter)],
     signal,
     onOutput(text) {
       const names = (pending + text).split("\0");
@@ -34,7 +35,7 @@ export async function listFiles(
         const path = name.slice("./".length);
         if (!filter.accepts(path)) continue;
         if (++found > MAX_COUNTED_EXACTLY && !first.wants(path)) continue;
-        if (files.paths.judgeRead(path).ok) first.add({ path });
+        if (isShown(files, path)) first.add({ path });
         else hidden++;
       }
     },

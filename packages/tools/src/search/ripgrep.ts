@@ -1,54 +1,56 @@
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { failure, type Outcome } from "../outcome.js";
+import { workspaceGone } from "../workspace/disk-errors.js";
 import { cancelled } from "../workspace/file-tool.js";
+import type { Files } from "../workspace/files.js";
 
-export interface RipgrepCall {
+interface RipgrepCall {
   args: readonly string[];
   input?: Buffer;
   signal?: AbortSignal;
   onOutput(text: string): void;
 }
 
-/** Gives the paths that could not be read. */
-export type Ripgrep = (call: RipgrepCall) => Promise<Outcome<{ unreadable: string[] }>>;
-
 const TIMEOUT_SECONDS = 60;
 const MAX_ERROR_CHARS = 64_000;
 /** What ripgrep needs to start on Windows and to find the user's global git ignore file. */
 const PASSED_VARIABLES = ["HOME", "USERPROFILE", "XDG_CONFIG_HOME", "SystemRoot"];
 
-export function createRipgrep(root: string, env: Readonly<Record<string, string | undefined>>): Ripgrep {
-  const childEnv = Object.fromEntries(PASSED_VARIABLES.map((name) => [name, env[name]]));
-  return async ({ args, input, signal, onOutput }) => {
-    // The package throws on import when its binary for this platform is missing.
-    const program = await import("@vscode/ripgrep").catch((error: Error) => error);
-    if (program instanceof Error) return failure("search_unavailable", `Search is unavailable: ${program.message}`);
-    return new Promise((resolve) => {
-      const child = spawn(program.rgPath, ["--no-config", ...args], {
-        cwd: root,
-        env: childEnv,
-        signal,
-        timeout: TIMEOUT_SECONDS * 1000,
-        stdio: [input ? "pipe" : "ignore", "pipe", "pipe"],
-        windowsHide: true,
-      });
-      let errors = "";
-      let answered = false;
-      child.on("error", (error) =>
-        resolve(signal?.aborted ? cancelled() : failure("search_failed", `The search did not start: ${error.message}`)),
-      );
-      // A child that dies before it has read its input is reported by `close`.
-      child.stdin?.on("error", () => {}).end(input);
-      child.stdout?.setEncoding("utf8").on("data", (text: string) => {
-        answered = true;
-        onOutput(text);
-      });
-      child.stderr?.setEncoding("utf8").on("data", (text: string) => {
-        if (errors.length < MAX_ERROR_CHARS) errors += text;
-      });
-      child.on("close", (code) => resolve(conclude(code, child.killed, errors, answered)));
+/** Runs the bundled ripgrep in the root, and gives the paths that it could not read. */
+export async function ripgrep(
+  { root, env }: Files,
+  { args, input, signal, onOutput }: RipgrepCall,
+): Promise<Outcome<{ unreadable: string[] }>> {
+  // The package throws on import when its binary for this platform is missing.
+  const program = await import("@vscode/ripgrep").catch((error: Error) => error);
+  if (program instanceof Error) return failure("search_unavailable", `Search is unavailable: ${program.message}`);
+  if (!existsSync(root)) return workspaceGone();
+  return new Promise((resolve) => {
+    const child = spawn(program.rgPath, ["--no-config", ...args], {
+      cwd: root,
+      env: Object.fromEntries(PASSED_VARIABLES.map((name) => [name, env[name]])),
+      signal,
+      timeout: TIMEOUT_SECONDS * 1000,
+      stdio: [input ? "pipe" : "ignore", "pipe", "pipe"],
+      windowsHide: true,
     });
-  };
+    let errors = "";
+    let answered = false;
+    child.on("error", (error) =>
+      resolve(signal?.aborted ? cancelled() : failure("search_failed", `The search did not start: ${error.message}`)),
+    );
+    // A child that dies before it has read its input is reported by `close`.
+    child.stdin?.on("error", () => {}).end(input);
+    child.stdout?.setEncoding("utf8").on("data", (text: string) => {
+      answered = true;
+      onOutput(text);
+    });
+    child.stderr?.setEncoding("utf8").on("data", (text: string) => {
+      if (errors.length < MAX_ERROR_CHARS) errors += text;
+    });
+    child.on("close", (code) => resolve(conclude(code, child.killed, errors, answered)));
+  });
 }
 
 function conclude(code: number | null, timedOut: boolean, errors: string, answered: boolean) {

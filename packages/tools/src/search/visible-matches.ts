@@ -3,6 +3,7 @@ import type { Outcome } from "../outcome.js";
 import type { Files } from "../workspace/files.js";
 import type { Excerpt } from "./excerpts.js";
 import type { Query } from "./find-lines.js";
+import { ripgrep } from "./ripgrep.js";
 
 interface RipgrepEvent {
   type: string;
@@ -29,8 +30,8 @@ export async function keepVisibleMatches(
   if (doubtful.length === 0) return { ok: true, excerpts };
   const lines = doubtful.map(({ text }) => withBarriers(text));
   let output = "";
-  const searched = await files.ripgrep({
-    args: ["--json", "--text", "--encoding=none", ...query.pattern, "-"],
+  const searched = await ripgrep(files, {
+    args: ["--json", "--text", "--encoding=none", `--regexp=${query.regex}`, "-"],
     input: Buffer.concat(lines.flatMap((line) => [line, LINE_END])),
     signal: query.signal,
     onOutput: (text) => {

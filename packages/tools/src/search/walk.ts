@@ -1,14 +1,18 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { shownPath } from "../text/numbered.js";
 import type { Files } from "../workspace/files.js";
 
+import type { FileFilter } from "./file-filter.js";
+
 const MAX_NAMED = 3;
+/** Keeps the command line short. */
+const MAX_PRUNED = 200;
 
 export const NOT_SEARCHED = "Secret files, links and ignored files are left out; `path` may name an ignored folder.";
 
 /** Ripgrep's arguments for walking one folder. They come last, after any others. */
-export function walkArguments(files: Files, folder: string, names: readonly string[]): string[] {
+export function walkArguments(files: Files, folder: string, { names, stem }: FileFilter): string[] {
   return [
     "--hidden",
     "--no-ignore-messages",
@@ -16,12 +20,27 @@ export function walkArguments(files: Files, folder: string, names: readonly stri
     "--null",
     ...ignoreArguments(files, folder),
     // Only to save the walk. What may be shown is for the policy to say.
-    ...files.paths.vcsFolders.map((name) => `--glob=!${name}`),
+    ...[...files.paths.vcsFolders, ...foldersBeside(files.root, stem)].map((glob) => `--glob=!${glob}`),
     // A file type narrows the walk, where `--glob` would override the ignore files.
     ...names.flatMap((name) => [`--type-add=wanted:${name}`, "--type=wanted"]),
     "--",
     folder === "." ? "./" : `./${folder}`,
   ];
+}
+
+/** Starting the walk at the stem would be simpler, but ripgrep would then enter it even if it is ignored. */
+function foldersBeside(root: string, stem: readonly string[]): string[] {
+  const beside: string[] = [];
+  let parent = "";
+  for (const name of stem) {
+    const entries = readdirSync(join(root, parent), { withFileTypes: true });
+    const folders = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
+    const others = folders.filter((other) => other !== name && /^[\w.-]+$/.test(other));
+    beside.push(...others.slice(0, MAX_PRUNED - beside.length).map((other) => `${parent}/${other}`));
+    if (!folders.includes(name)) break;
+    parent += `/${name}`;
+  }
+  return beside;
 }
 
 function upwards(folder: string): string[] {
@@ -30,17 +49,21 @@ function upwards(folder: string): string[] {
 
 const hasIgnoreFile = (folder: string) => existsSync(join(folder, ".gitignore"));
 
-function ignoreArguments({ root, isCopy }: Files, folder: string): string[] {
+function ignoreArguments({ root, origin }: Files, folder: string): string[] {
   const [, ...above] = upwards(root);
-  if ([root, ...(isCopy ? [] : above)].some((place) => existsSync(join(place, ".git")))) return [];
+  // A private copy belongs to no repository that happens to enclose it.
+  if ([root, ...(origin ? [] : above)].some((place) => existsSync(join(place, ".git")))) return [];
   if (!above.some(hasIgnoreFile)) return ["--no-require-git"];
   // Without a repository to stop at, ripgrep would obey a stray ignore file anywhere above, such as `*` at home.
   const own = folder !== "." && hasIgnoreFile(root) ? ["--ignore-file=.gitignore"] : [];
   return ["--no-require-git", "--no-ignore-parent", ...own];
 }
 
+/** The read rules, for a path that ripgrep printed and that therefore needs no normalising. */
+export const isShown = ({ paths }: Files, path: string): boolean => !paths.isSecret(path) && !paths.isVcsInternal(path);
+
 export function unreadableNotice(files: Files, unreadable: readonly string[]): string[] {
-  const paths = unreadable.filter((path) => files.paths.judgeRead(path).ok).sort();
+  const paths = unreadable.filter((path) => isShown(files, path)).sort();
   if (paths.length === 0) return [];
   const others = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : "";
   return [`[Could not read ${paths.slice(0, MAX_NAMED).map(shownPath).join(", ")}${others}.]`];

@@ -10,6 +10,9 @@ export const isMissing = (error: unknown): boolean =>
 export const notFound = (path: string): Failure =>
   failure("not_found", `${path} does not exist. Use Glob to find the right path.`);
 
+export const workspaceGone = (): Failure =>
+  failure("workspace_gone", "The workspace folder no longer exists. Stop and report that.");
+
 /** Turns what the operating system refuses into a failure. Anything else is a bug, and is thrown on. */
 export async function catchDiskErrors<Value>(
   action: string,

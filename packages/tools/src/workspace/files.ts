@@ -1,6 +1,5 @@
 import type { PathPolicy, Redactor } from "@understudy/policy";
 import type { OutputLimits } from "../options.js";
-import type { Ripgrep } from "../search/ripgrep.js";
 import type { CallOrder } from "./call-order.js";
 import type { ChangeRecorder } from "./recorder.js";
 
@@ -10,8 +9,8 @@ export interface Files {
   root: string;
   /** Other absolute names by which a model may know the root. */
   rootAliases: readonly string[];
-  /** A private copy belongs to no repository that happens to enclose it. */
-  isCopy: boolean;
+  /** Says that `root` is a private copy of `origin.root`, without its `borrowed` folders. */
+  origin: { root: string; borrowed: readonly string[] } | undefined;
   paths: PathPolicy;
   redactor: Redactor;
   limits: OutputLimits;
@@ -20,5 +19,5 @@ export interface Files {
   /** The version of each file as the model last saw it, by real path. */
   seen: Map<string, string>;
   order: CallOrder;
-  ripgrep: Ripgrep;
+  env: Readonly<Record<string, string | undefined>>;
 }

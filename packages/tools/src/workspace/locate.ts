@@ -2,7 +2,7 @@ import { lstatSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { toWorkspacePath } from "@understudy/policy";
 import { failure, type Outcome } from "../outcome.js";
-import { isMissing, isSystemError } from "./disk-errors.js";
+import { isMissing, isSystemError, workspaceGone } from "./disk-errors.js";
 import type { Files } from "./files.js";
 
 export interface Place {
@@ -52,7 +52,9 @@ function judgeName(files: Files, given: string, access: Access): Outcome<{ path:
   const named = relativeName(files, given);
   if (!named.ok) return named;
   const verdict = files.paths[access](named.path);
-  return verdict.ok ? named : verdict;
+  if (!verdict.ok) return verdict;
+  // Otherwise a write would quietly make the folder again.
+  return statEntry(files.root) ? named : workspaceGone();
 }
 
 function judgeRealName(files: Files, name: string, absolute: string | undefined, access: Access): Outcome<Place> {

@@ -9,7 +9,6 @@ import { failure, type Outcome } from "../outcome.js";
 import { lineCount, readText, staleReads } from "../read/inspect.js";
 import { scopeFilter } from "../search/file-filter.js";
 import { type FileList, listFiles } from "../search/list-files.js";
-import { createRipgrep } from "../search/ripgrep.js";
 import { type CallOrder, createCallOrder } from "./call-order.js";
 import { catchDiskErrors } from "./disk-errors.js";
 import type { Files } from "./files.js";
@@ -61,7 +60,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
     root,
     // Confined commands see a private copy at its original's path, and print that path.
     rootAliases: [resolve(spec.root), ...(origin ? [origin.root] : [])],
-    isCopy: origin !== undefined,
+    origin,
     paths,
     redactor,
     limits,
@@ -69,7 +68,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
     recorder,
     seen: new Map(Object.entries(spec.reads ?? {})),
     order,
-    ripgrep: createRipgrep(root, env),
+    env,
   };
   const runner =
     confinement &&

@@ -1,0 +1,70 @@
+import { resolve } from "node:path";
+import type { Tool, ToolContext, ToolResult } from "@understudy/agent-loop";
+import { checkScope, createPathPolicy, createRedactor } from "@understudy/policy";
+import { type Confinement, createTools, openWorkspace, selectConfinement, toolNamesFor } from "@understudy/tools";
+import * as z from "zod";
+import { createCaller } from "./adapters/caller.js";
+import { credentialValues } from "./credentials.js";
+import { type SandboxOptions, sandboxOptionsSchema } from "./options.js";
+
+export interface Sandbox {
+  /** The real path of the folder. */
+  root: string;
+  tools: Tool[];
+  /** What confines Run. Absent when there is no Run. */
+  confinement?: Confinement["name"];
+  /** Why Run is missing although the options ask for it, and how to fix that. */
+  runWithheld?: string;
+  warnings: string[];
+  /** Calls a tool by name, with an object or JSON text. A refusal or a failure is a result with `error`. */
+  call(name: string, input: unknown, context?: ToolContext): Promise<ToolResult>;
+  /** Waits for the calls under way, then removes the commands' scratch folder. */
+  close(): Promise<void>;
+}
+
+const unusable = (code: string, message: string) => Object.assign(new Error(`createSandbox: ${message}`), { code });
+
+/** Rejects only for options that are wrong, a `root` that is no folder included. */
+export async function createSandbox({ env = process.env, ...given }: SandboxOptions): Promise<Sandbox> {
+  const parsed = sandboxOptionsSchema.safeParse(given);
+  if (!parsed.success) throw unusable("invalid_options", `invalid options\n${z.prettifyError(parsed.error)}`);
+  const { mode, scope, tools: toolOptions, budgets, commands, secrets } = parsed.data;
+  const root = resolve(parsed.data.root);
+  const scopeVerdict = checkScope(scope ?? [], root);
+  if (!scopeVerdict.ok) throw unusable(scopeVerdict.code, scopeVerdict.message);
+
+  const names = toolNamesFor(mode, toolOptions.enabled);
+  const selected = names.includes("Run") ? await selectConfinement({ options: commands, env }) : undefined;
+  const confinement = selected?.ok ? selected.confinement : undefined;
+  const opened = await openWorkspace({
+    root,
+    paths: createPathPolicy({ scope, root, options: toolOptions }),
+    redactor: createRedactor([...secrets, ...credentialValues(env)]),
+    tools: toolOptions,
+    limits: budgets,
+    commands,
+    env,
+    confinement,
+  });
+  if (!opened.ok) throw unusable(opened.code, opened.message);
+
+  const { workspace } = opened;
+  const tools = createTools(workspace, names);
+  const runWithheld = selected?.ok === false ? selected.message : undefined;
+  const caller = createCaller();
+  return {
+    root: workspace.root,
+    tools,
+    confinement: confinement?.name,
+    runWithheld,
+    warnings: runWithheld ? [runWithheld] : [...(confinement?.warnings ?? [])],
+    async call(name, input, context) {
+      const tool = tools.find((candidate) => candidate.name === name);
+      if (tool) return caller.call(tool, input, context?.signal);
+      if (name === "Run" && runWithheld) return { text: runWithheld, error: "run_withheld" };
+      const offered = tools.map((candidate) => candidate.name).join(", ");
+      return { text: `There is no tool ${JSON.stringify(name)}. The tools are ${offered}.`, error: "unknown_tool" };
+    },
+    close: () => caller.afterAll(workspace.close),
+  };
+}

@@ -1,0 +1,94 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, existsSync, linkSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { bytes, KEY, noteTaker, utf16be, workspaceWith } from "../workspace-fixture.js";
+
+test.each([
+  ["a UTF-8 mark", "\ufeffk=1\n", "k=2\n", "\ufeffk=2\n"],
+  ["one mark only", "\ufeffk=1\n", "\ufeffk=2\n", "\ufeffk=2\n"],
+  ["UTF-16 and CRLF", utf16be("a\r\n"), "é\nb\n", utf16be("é\r\nb\r\n")],
+  ["the model's line ends, if the file's were mixed", "a\r\nb\n", "c\nd\n", "c\nd\n"],
+])("overwriting keeps %s", async (_, old, content, expected) => {
+  const ws = await workspaceWith({ a: old });
+  await ws.read("a");
+  await ws.write("a", content);
+  expect(ws.raw("a")).toEqual(Buffer.from(expected));
+});
+
+test.each([
+  ["a lossy decode", bytes("caf\xe9\n"), "unknown_encoding"],
+  ["a mask", `key=${KEY}\n`, "writes_mask"],
+  ["a cut line", "x".repeat(5000), "writes_marker"],
+])("writing back what Read showed is refused for %s", async (_, content, error) => {
+  const ws = await workspaceWith({ a: content });
+  const shown = (await ws.read("a")).text.slice("1: ".length);
+  expect((await ws.write("a", shown)).error).toBe(error);
+  expect(ws.raw("a")).toEqual(Buffer.from(content));
+});
+
+test("overwriting needs a current Read, or the model's own last write", async () => {
+  const ws = await workspaceWith({ a: "user" });
+  expect((await ws.write("a", "x")).error).toBe("not_read");
+  expect((await ws.write("deep/new/b", "one")).text).toBe("Created deep/new/b (3 bytes).");
+  expect((await ws.write("deep/new/b", "two")).text).toBe("Replaced deep/new/b (3 bytes).");
+  ws.put("deep/new/b", "own");
+  expect((await ws.write("deep/new/b", "x")).error).toBe("stale_read");
+});
+
+test("the limit counts bytes", async () => {
+  const ws = await workspaceWith({}, { tools: { max_write_bytes: 4 } });
+  expect((await ws.write("a", "ééé")).error).toBe("too_large");
+  expect((await ws.write("a", "éé")).error).toBeUndefined();
+});
+
+test("modes survive, new files follow the umask, and a read-only file is left alone", async () => {
+  const ws = await workspaceWith({ usual: "" });
+  const modeOf = (path) => statSync(ws.at(path)).mode & 0o777;
+  for (const mode of [0o755, 0o600, 0o666, 0o444]) {
+    ws.put(`${mode}`, "old");
+    chmodSync(ws.at(`${mode}`), mode);
+    await ws.edit(`${mode}`, "old", "new");
+    expect([modeOf(`${mode}`), ws.text(`${mode}`)]).toEqual([mode, mode === 0o444 ? "old" : "new"]);
+  }
+  await ws.write("new", "x");
+  expect(modeOf("new")).toBe(modeOf("usual"));
+});
+
+test("a link stays a link, a hard link is never split, and the recorder hears the real name", async () => {
+  const recorder = noteTaker();
+  const ws = await workspaceWith({ base: "old", one: "old" }, { recorder });
+  symlinkSync("base", ws.at("alias"));
+  linkSync(ws.at("one"), ws.at("two"));
+  await ws.edit("alias", "old", "new");
+  expect([lstatSync(ws.at("alias")).isSymbolicLink(), ws.text("base")]).toEqual([true, "new"]);
+  expect((await ws.edit("one", "old", "new")).error).toBe("hard_link");
+  expect(recorder.notes).toEqual([
+    ["before", "base"],
+    ["after", "base"],
+  ]);
+});
+
+test("a recorder that fails stops the write", async () => {
+  const recorder = noteTaker(() => ({ ok: false, code: "no_backup", message: "No room for a backup." }));
+  const ws = await workspaceWith({}, { recorder });
+  expect(await ws.write("src/a", "x")).toEqual({ error: "no_backup", text: "No room for a backup." });
+  expect(existsSync(ws.at("src"))).toBe(false);
+});
+
+test.each([{}, { a: "old" }])("what the user saves while the recorder works is kept", async (contents) => {
+  const ws = await workspaceWith(contents, { recorder: noteTaker(() => ws.put("a", "user")) });
+  await ws.read("a");
+  expect((await ws.write("a", "model")).error).toBe("stale_read");
+  expect(ws.text("a")).toBe("user");
+});
+
+test("a write that the disk cuts short leaves the old file and nothing else", async () => {
+  const ws = await workspaceWith({ a: "old" });
+  const script = fileURLToPath(new URL("short-write.ts", import.meta.url));
+  const node = [process.execPath, "--conditions=understudy-source", "--import=tsx", script, ws.root];
+  const env = { ...process.env, TSX_DISABLE_CACHE: "1" };
+  const output = execFileSync("sh", ["-c", 'ulimit -f 8 && exec "$@"', "sh", ...node], { encoding: "utf8", env });
+  expect(output).toContain("EFBIG");
+  expect([readdirSync(ws.root), ws.text("a")]).toEqual([["a"], "old"]);
+});

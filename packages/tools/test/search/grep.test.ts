@@ -1,0 +1,94 @@
+import { linkSync } from "node:fs";
+import { expect, test } from "vitest";
+import { ripgrep } from "../../src/search/ripgrep.js";
+import { bytes, KEY, PRIVATE_KEY, TOKEN, utf16be, workspaceWith } from "../workspace-fixture.js";
+
+test("matches are grouped by file and sorted, whatever the encoding and line ends", async () => {
+  const ws = await workspaceWith({
+    wide: utf16be("é\r\né end\r\n"),
+    marked: "\ufeffé\nend\n",
+    legacy: bytes("caf\xe9 end\n"),
+    crlf: "end\r\nno\r\nend",
+    binary: "end\n\0",
+  });
+  expect((await ws.grep("end$")).text).toBe(
+    "crlf\n1: end\n3: end\nlegacy\n1: caf\ufffd end\nmarked\n2: end\nwide\n2: é end",
+  );
+  expect((await ws.grep("end", { path: "binary" })).error).toBe("binary_file");
+});
+
+test("a pattern or a path that starts with a dash is text", async () => {
+  const ws = await workspaceWith({ "--help/a": "--files\n" });
+  expect((await ws.grep("--files", { path: "--help" })).text).toBe("--help/a\n1: --files");
+});
+
+test("ripgrep's own configuration is not read", async () => {
+  const ws = await workspaceWith({ a: "Word\n", "../config": "--ignore-case\n" });
+  const { grep } = await ws.open({ env: { RIPGREP_CONFIG_PATH: ws.at("../config") } });
+  expect((await grep("word")).text).toMatch(/^No matches/);
+  expect((await grep("(?i)word")).text).toBe("a\n1: Word");
+});
+
+test("a broken regex is tried as text, and otherwise explained", async () => {
+  const ws = await workspaceWith({ a: "save(x)\n" });
+  expect((await ws.grep("save(")).text).toMatch(/^a\n1: save\(x\)\n\[Not a valid regex/);
+  expect((await ws.grep("load(")).text).toMatch(/unclosed group/);
+  expect((await ws.grep("a(?=b)")).text).toMatch(/look-around/);
+  for (const pattern of ["a\nb", "", "\0", "x".repeat(200_000)])
+    expect((await ws.grep(pattern)).error).toBe("bad_pattern");
+  expect((await ws.grep("a", { path: "missing" })).error).toBe("not_found");
+});
+
+test("a minified line gives a short window around the match", async () => {
+  const line = `${"é".repeat(500_000)}needle${"y".repeat(1_000_000)}`;
+  const ws = await workspaceWith({ a: line, b: utf16be(line) });
+  expect((await ws.grep("needle")).text).toMatch(/^a\n(1: …é{100}needley{294}… \[line cut\])\nb\n\1$/);
+});
+
+test("a flood of matches is cut to the first ones, and exactly the limit is not called cut", async () => {
+  const many = Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`d${index % 7}/${index}`, "hit\nhit\n"]));
+  const ws = await workspaceWith({ ...many, log: "hit\n".repeat(3_000_000) }, { limits: { max_grep_matches: 4 } });
+  const cut = "[Cut after 4 matches. Narrow the pattern, path or include.]";
+  expect((await ws.grep("hit")).text).toBe(`d0/0\n1: hit\n2: hit\nd0/105\n1: hit\n2: hit\n${cut}`);
+  expect((await ws.grep("hit", { path: "log" })).text).toBe(`log\n1: hit\n2: hit\n3: hit\n4: hit\n${cut}`);
+  expect((await ws.grep("hit", { include: "{0,1}" })).data).toMatchObject({ cut: false, matches: { length: 4 } });
+});
+
+test("the notice of a cut survives the output limit", async () => {
+  const ws = await workspaceWith(
+    { a: `${"hit ".repeat(50)}\n`.repeat(50) },
+    { limits: { max_tool_output_chars: 1000 } },
+  );
+  expect((await ws.grep("hit")).text).toMatch(/\[Cut after 2 matches.*\]$/);
+});
+
+test("a line with a secret is found by its visible text", async () => {
+  const ws = await workspaceWith({ a: `token = "${TOKEN}" # old\n` });
+  for (const pattern of ["token", "token.*", "old$", "^"]) {
+    expect((await ws.grep(pattern)).text).toBe('a\n1: token = "[masked-secret]" # old');
+  }
+});
+
+test.each([
+  ["ghp_aB", "ghp_zz"],
+  ["t=ghp_a", "t=ghp_z"],
+  ["t=ghp_a|t=", "t=ghp_z|t="],
+  ["t=(ghp_a|\\[|$)", "t=(ghp_z|\\[|$)"],
+  ["t=(?-u:ghp_a|[^g])", "t=(?-u:ghp_z|[^g])"],
+  ["k=.{26}$", "k=.{25}$"],
+  ["fake-0", "fake-1"],
+  ["^MIIEvQ", "^MIIEvZ"],
+  ["PASSWORD=h", "PASSWORD=z"],
+])("a right guess (%s) looks like a wrong one", async (right, wrong) => {
+  const ws = await workspaceWith({ a: `t=${TOKEN}\nk=${KEY}\n`, b: PRIVATE_KEY, ".env": "PASSWORD=hunter2" });
+  linkSync(ws.at(".env"), ws.at("hard"));
+  expect(await ws.grep(right)).toEqual(await ws.grep(wrong));
+});
+
+test("a search can be cancelled", async () => {
+  const ws = await workspaceWith({ a: "word" });
+  const controller = new AbortController();
+  const search = ripgrep(ws.workspace.files, { args: ["word"], signal: controller.signal, onOutput() {} });
+  controller.abort();
+  expect((await search).code).toBe("cancelled");
+});

@@ -1,0 +1,86 @@
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { callTool } from "@understudy/agent-loop";
+import { createPathPolicy, createRedactor } from "@understudy/policy";
+import { onTestFinished } from "vitest";
+import {
+  commandOptionsSchema,
+  createTools,
+  openWorkspace,
+  outputLimitsSchema,
+  TOOL_NAMES,
+  toolOptionsSchema,
+} from "../src/index.js";
+
+export const KEY = "fake-0123456789-credential";
+export const TOKEN = `ghp_${"aB3".repeat(12)}`;
+export const KEY_LINE = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7fakefakefake";
+export const PRIVATE_KEY = `-----BEGIN PRIVATE KEY-----\n${`${KEY_LINE}\n`.repeat(25)}-----END PRIVATE KEY-----\n`;
+
+export const bytes = (text: string) => Buffer.from(text, "latin1");
+export const utf16le = (text: string) => Buffer.from(`\ufeff${text}`, "utf16le");
+export const utf16be = (text: string) => utf16le(text).swap16();
+
+/** A workspace named `ws` in a temporary folder, with the real tools. */
+export async function workspaceWith(contents = {}, { scope, tools, limits, ...spec } = {}) {
+  const parent = realpathSync(mkdtempSync(join(tmpdir(), "understudy-files-")));
+  onTestFinished(() => rmSync(parent, { recursive: true, force: true }));
+  const root = join(parent, "ws");
+  mkdirSync(root);
+  const at = (path) => join(root, path);
+  const put = (path, content) => {
+    mkdirSync(dirname(at(path)), { recursive: true });
+    writeFileSync(at(path), content);
+  };
+  for (const [path, content] of Object.entries(contents)) put(path, content);
+  const options = toolOptionsSchema.parse(tools ?? {});
+  const fullSpec = {
+    root,
+    paths: createPathPolicy({ scope, options }),
+    redactor: createRedactor([KEY]),
+    tools: options,
+    limits: outputLimitsSchema.parse(limits ?? {}),
+    commands: commandOptionsSchema.parse({}),
+    env: { PATH: process.env.PATH },
+    ...spec,
+  };
+  const open = async (overrides = {}) => {
+    const opened = await openWorkspace({ ...fullSpec, ...overrides });
+    if (!opened.ok) throw new Error(opened.message);
+    const { workspace } = opened;
+    onTestFinished(workspace.close);
+    const byName = Object.fromEntries(createTools(workspace, TOOL_NAMES).map((tool) => [tool.name, tool]));
+    const call = (name, input, context) => callTool(byName[name], input, context);
+    return {
+      workspace,
+      tools: byName,
+      call,
+      read: (file_path, rest) => call("Read", { file_path, ...rest }),
+      write: (file_path, content) => call("Write", { file_path, content }),
+      edit: (file_path, old_string, new_string, replace_all) =>
+        call("Edit", { file_path, old_string, new_string, replace_all }),
+      remove: (file_path) => call("Delete", { file_path }),
+      move: (from, to) => call("Move", { from, to }),
+      glob: (pattern, path) => call("Glob", { pattern, path }),
+      grep: (pattern, rest) => call("Grep", { pattern, ...rest }),
+    };
+  };
+  const raw = (path) => readFileSync(at(path));
+  return { root, spec: fullSpec, at, put, raw, text: (path) => raw(path).toString(), open, ...(await open()) };
+}
+
+/** A recorder that notes what it is told. `before` runs when it is told of a coming write. */
+export function noteTaker(before = () => undefined) {
+  const notes = [];
+  return {
+    notes,
+    async beforeWrite(paths) {
+      notes.push(["before", ...paths]);
+      return before();
+    },
+    afterWrite: async (paths) => void notes.push(["after", ...paths]),
+    beforeCommand: async () => void notes.push(["command starts"]),
+    afterCommand: async () => void notes.push(["command ends"]),
+  };
+}

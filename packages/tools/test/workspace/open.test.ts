@@ -1,0 +1,128 @@
+import { linkSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { expect, test } from "vitest";
+import { commandOptionsSchema, openWorkspace, selectConfinement } from "../../src/index.js";
+import { openFile } from "../../src/workspace/open-file.js";
+import { KEY, noteTaker, workspaceWith } from "../workspace-fixture.js";
+
+test("a root that is no folder is a failure that names it", async () => {
+  const { spec, at } = await workspaceWith({ file: "" });
+  for (const root of [at("missing"), at("file")]) {
+    const opened = await openWorkspace({ ...spec, root });
+    expect(opened).toMatchObject({ code: "workspace_unusable", message: expect.stringContaining(root) });
+  }
+});
+
+test("absolute paths work under the root's linked name and under a copy's original", async () => {
+  const ws = await workspaceWith({ a: "text" });
+  symlinkSync(ws.root, ws.at("../alias"));
+  const { read } = await ws.open({ root: ws.at("../alias"), origin: { root: ws.at("../original"), borrowed: [] } });
+  for (const name of ["ws", "alias", "original"]) expect((await read(ws.at(`../${name}/a`))).text).toBe("1: text");
+});
+
+test("a private copy reads the packages that it borrows, and nothing else of the original", async () => {
+  const ws = await workspaceWith({ "../original/node_modules/p/a.js": "code", "../original/own.js": "code" });
+  const copy = await ws.open({ origin: { root: ws.at("../original"), borrowed: ["node_modules"] } });
+  expect((await copy.read("node_modules/p/a.js")).text).toBe("1: code");
+  expect((await copy.grep("code", { path: "node_modules" })).text).toBe("node_modules/p/a.js\n1: code");
+  expect((await copy.glob("*", "node_modules/p")).text).toBe("node_modules/p/a.js");
+  expect((await copy.read("node_modules/../own.js")).error).toBe("not_found");
+  expect(await copy.workspace.staleReads()).toEqual([]);
+});
+
+test("a workspace that is deleted under the tools gives failures, and is not made again", async () => {
+  const ws = await workspaceWith({ a: "text" });
+  rmSync(ws.root, { recursive: true });
+  const results = [await ws.read("a"), await ws.glob("*"), await ws.grep("t"), await ws.write("b", "x")];
+  expect(results.map(({ error }) => error)).toEqual(Array(4).fill("workspace_gone"));
+  expect((await ws.workspace.listFiles({ limit: 1 })).code).toBe("workspace_gone");
+});
+
+test("links are judged by both names", async () => {
+  const ws = await workspaceWith({ "src/a": "a", "lib/b": "b" }, { scope: ["src"] });
+  symlinkSync("../lib/b", ws.at("src/out"));
+  symlinkSync("../src/a", ws.at("lib/in"));
+  symlinkSync("src/a", ws.at(".env"));
+  symlinkSync("loop", ws.at("loop"));
+  symlinkSync("../.env.local", ws.at("src/dangling"));
+  expect((await ws.edit("src/out", "b", "x")).error).toBe("out_of_scope");
+  expect((await ws.edit("lib/in", "a", "x")).error).toBe("out_of_scope");
+  expect((await ws.read(".env")).error).toBe("secret_path");
+  expect((await ws.read("loop/x")).error).toBe("link_loop");
+  expect((await ws.write("src/dangling", "x")).error).toBe("secret_path");
+});
+
+test("a folder that became a link after it was judged is caught at open", async () => {
+  const ws = await workspaceWith({ "../other/a": "outside" });
+  symlinkSync("../other", ws.at("src"));
+  const place = { path: "src/a", absolute: ws.at("src/a") };
+  expect(openFile(ws.workspace.files, place, "judgeRead").code).toBe("path_changed");
+});
+
+test("a folder that becomes a link while the recorder works is not written through", async () => {
+  const recorder = noteTaker(() => {
+    renameSync(ws.at("src"), ws.at("../other"));
+    symlinkSync("../other", ws.at("src"));
+  });
+  const ws = await workspaceWith({ "src/a": "old" }, { recorder });
+  expect((await ws.edit("src/a", "old", "new")).text).toMatch(/^Refused/);
+  expect(ws.text("../other/a")).toBe("old");
+});
+
+test("hard links can be read among installed packages only", async () => {
+  const ws = await workspaceWith({ "node_modules/p/index.js": "code" });
+  linkSync(ws.at("node_modules/p/index.js"), ws.at("copy.js"));
+  expect((await ws.read("node_modules/p/index.js")).text).toBe("1: code");
+  expect((await ws.read("copy.js")).error).toBe("hard_link");
+});
+
+test("what was read carries over to a later workspace", async () => {
+  const ws = await workspaceWith({ a: "a", b: "b", c: "c", ["__proto__"]: "p" });
+  for (const path of ["a", "b", "c", "__proto__"]) await ws.read(path);
+  ws.put("b", "B");
+  rmSync(ws.at("c"));
+  const later = await ws.open({ reads: JSON.parse(JSON.stringify(ws.workspace.rememberedReads())) });
+  expect(await later.workspace.staleReads()).toEqual(["b", "c"]);
+  expect((await later.write("a", "new")).error).toBeUndefined();
+  expect((await later.write("__proto__", "new")).error).toBeUndefined();
+  expect((await later.write("b", "new")).error).toBe("stale_read");
+});
+
+test("programs can read, count and list under the same rules", async () => {
+  const { workspace } = await workspaceWith({ "a.md": `key ${KEY}\nend`, "src/b": "x\n".repeat(300_000), "z.pem": "" });
+  expect(await workspace.readText("a.md", 100)).toEqual({ ok: true, text: "key [masked-secret]\nend", cut: false });
+  expect(await workspace.readText("a.md", 12)).toEqual({ ok: true, text: "key [masked…", cut: true });
+  expect(await workspace.lineCount("a.md")).toEqual({ ok: true, lines: 2 });
+  expect(await workspace.lineCount("src/b")).toEqual({ ok: true, lines: 300_000 });
+  expect((await workspace.lineCount("z.pem")).code).toBe("secret_path");
+  expect(await workspace.listFiles({ limit: 1 })).toMatchObject({ paths: ["a.md"], total: 2 });
+  expect(await workspace.listFiles({ globs: ["src"], limit: 5 })).toMatchObject({ paths: ["src/b"], total: 1 });
+  expect(workspace.rememberedReads()).toEqual({});
+});
+
+test("calls made at once take effect in call order", async () => {
+  const ws = await workspaceWith({ a: "x\ny\n" });
+  const results = await Promise.all([ws.read("a"), ws.edit("a", "x", "X"), ws.edit("a", "y", "Y"), ws.read("a")]);
+  expect(results.map(({ error }) => error)).toEqual(Array(4).fill(undefined));
+  expect([results[0].text, results[3].text]).toEqual(["1: x\n2: y", "1: X\n2: Y"]);
+});
+
+test("file tools never overlap a command", async () => {
+  const env = { PATH: process.env.PATH };
+  const { confinement } = await selectConfinement({
+    options: commandOptionsSchema.parse({ confinement: "none" }),
+    env,
+  });
+  const recorder = noteTaker();
+  const script = `setTimeout(() => require("fs").writeFileSync("made", "late"), 100)`;
+  const ws = await workspaceWith({ "make.cjs": script }, { confinement, recorder });
+  const calls = [ws.call("Run", { command: "node make.cjs" }), ws.read("made"), ws.write("next", "")];
+  expect((await Promise.all(calls))[1].text).toBe("1: late");
+  expect(recorder.notes).toEqual([["command starts"], ["command ends"], ["before", "next"], ["after", "next"]]);
+});
+
+test("a cancelled call does nothing, and the ledger line is masked", async () => {
+  const ws = await workspaceWith({ a: "old" });
+  expect((await ws.call("Delete", { file_path: "a" }, { signal: AbortSignal.abort() })).error).toBe("cancelled");
+  expect(ws.text("a")).toBe("old");
+  expect(ws.tools.Grep.describe({ pattern: KEY })).toBe("G [masked-secret]");
+});
