@@ -3,7 +3,7 @@ export class Deadline {
   readonly #controller = new AbortController();
   readonly #parent: AbortSignal | undefined;
   readonly #abort = () => this.#controller.abort();
-  readonly signal = this.#controller.signal;
+  readonly signal: AbortSignal = this.#controller.signal;
   #timer: NodeJS.Timeout;
 
   constructor(milliseconds: number, parent?: AbortSignal) {

@@ -11,7 +11,9 @@ export function skipWasmOptimiser(): void {
   // Node's own modules load more slowly once a flag has changed, so it is set at the last moment.
   const setFlag = () => {
     unsubscribe(BEFORE_CONNECT, setFlag);
-    setFlagsFromString("--liftoff-only");
+    // `--liftoff-only` implies these, but on Node 24 only when it is given on the command line.
+    setFlagsFromString("--no-wasm-tier-up");
+    setFlagsFromString("--no-wasm-dynamic-tiering");
   };
   subscribe(BEFORE_CONNECT, setFlag);
 }
