@@ -1,0 +1,100 @@
+import { realpathSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { type Contract, createDelegator, type Delegator, type JobResult, pathWithin } from "@understudy/delegation";
+import type { Logger } from "@understudy/mcp-kit/logger";
+import { type Client, createChatModel, createClient } from "@understudy/provider-deepseek";
+import { effortSchema } from "@understudy/provider-deepseek/options";
+import { platformFolders } from "./settings/folders.js";
+import { findKey, keysOnOffer } from "./settings/key.js";
+import { type Config, loadConfig } from "./settings/load.js";
+import type { Checked, Environment, Settings } from "./settings/schema.js";
+import { findRoot, type Root } from "./settings/workspace.js";
+
+export interface Engine {
+  settings: Settings;
+  stateDir: string;
+  client: Client;
+  delegator: Delegator;
+}
+
+/** What start-up found. Without a key there is still an engine, so that old jobs can be read and undone. */
+export interface Runtime {
+  config: Checked<Config>;
+  key: ReturnType<typeof findKey>;
+  workspace: Checked<Root>;
+  engine: Checked<Engine>;
+  /** Why no job can start, if that is so. */
+  problem?: string;
+  close(): Promise<void>;
+}
+
+function logJob(logger: Logger, settings: Settings, result: JobResult, contract: Contract): void {
+  const { job_id, status, model, metrics } = result;
+  const objective = settings.logging.log_task_text ? contract.objective : undefined;
+  logger.log("INFO", "delegation_finished", { job_id, status, mode: contract.mode, model, ...metrics, objective });
+}
+
+/** The worker must be able neither to read nor to rewrite the server's own config. */
+function hidingConfig({ settings, file }: Config, root: string): Settings {
+  const inside = file && pathWithin(root, realpathSync.native(file));
+  const extra_secret_paths = [...settings.tools.extra_secret_paths, ...(inside ? [`./${inside}`] : [])];
+  return { ...settings, tools: { ...settings.tools, extra_secret_paths } };
+}
+
+function startEngine(config: Config, { root, pinned }: Root, env: Environment, logger: Logger): Checked<Engine> {
+  const settings = hidingConfig(config, root);
+  const stateDir = settings.state_dir ?? platformFolders().stateDir;
+  if (!isAbsolute(stateDir) || pathWithin(root, stateDir) !== undefined) {
+    const problem = `The state folder ${stateDir} is inside the workspace. Set DEEPSEEK_MCP_STATE_DIR outside it.`;
+    return { ok: false, problem };
+  }
+  const secrets = keysOnOffer(env, settings).map(({ value }) => value);
+  const client = createClient({ baseUrl: settings.base_url, apiKey: secrets[0] ?? "", env });
+  const { provider, prices } = settings;
+  const delegator = createDelegator({
+    root,
+    rootPinned: pinned,
+    stateDir,
+    env,
+    secrets,
+    options: settings,
+    model: settings.model,
+    allowedModels: settings.allowed_models,
+    createModel: ({ model, effort }) =>
+      createChatModel(client, {
+        model,
+        provider,
+        prices,
+        effort: effortSchema.safeParse(effort).data ?? settings.effort,
+      }),
+    onJobEnd: (result, contract) => logJob(logger, settings, result, contract),
+  });
+  return { ok: true, settings, stateDir, client, delegator };
+}
+
+/** Never throws for bad settings: the server still starts, and says what is wrong. */
+export function startRuntime(env: Environment, logger: Logger, { quiet = false } = {}): Runtime {
+  const config = loadConfig(env, platformFolders().configFile);
+  const settings = config.ok ? config.settings : undefined;
+  const level = quiet && !settings?.logging.file ? "CRITICAL" : settings?.logging.level;
+  const secrets = keysOnOffer(env, settings ?? {}).map(({ value }) => value);
+  logger.configure({ level, file: settings?.logging.file, secrets });
+
+  const key = findKey(env, settings ?? {});
+  const workspace = findRoot(settings?.workspace ?? (env.DEEPSEEK_MCP_WORKSPACE?.trim() || undefined), env);
+  const engine = !config.ok ? config : !workspace.ok ? workspace : startEngine(config, workspace, env, logger);
+  const problems = [engine, key].flatMap((step) => (step.ok ? [] : step.problem));
+  const problem = problems.length > 0 ? logger.mask(problems.join(" ")) : undefined;
+
+  const warnings = [...(config.ok ? config.warnings : []), (workspace.ok && workspace.warning) || ""].filter(Boolean);
+  for (const warning of warnings) logger.log("WARNING", "settings_warning", { warning });
+  if (problem) logger.log("ERROR", "server_disabled", { problem });
+  else logger.log("DEBUG", "server_ready", { workspace: workspace.ok && workspace.root, model: settings?.model });
+
+  async function close() {
+    if (!engine.ok) return;
+    await engine.delegator.close();
+    await engine.client.close();
+  }
+  return { config, key, workspace, engine, problem, close };
+}

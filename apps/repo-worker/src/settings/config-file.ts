@@ -1,0 +1,57 @@
+import { readFileSync, statSync } from "node:fs";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import type { Checked } from "./schema.js";
+
+const MAX_CONFIG_BYTES = 1024 * 1024;
+
+type Values = Record<string, unknown>;
+
+function repeatedKey(node: Node, parents = ""): string | undefined {
+  const seen = new Set<string>();
+  for (const property of node.type === "object" ? (node.children ?? []) : []) {
+    const [key, value] = property.children ?? [];
+    const name = parents + key?.value;
+    const repeated = seen.has(name) ? name : value && repeatedKey(value, `${name}.`);
+    if (repeated) return repeated;
+    seen.add(name);
+  }
+  return undefined;
+}
+
+/** The parser's own messages are codes, and the text around the fault is not shown because it may be the key. */
+function syntaxProblem(text: string, { error, offset }: ParseError): string {
+  const lines = text.slice(0, offset).split("\n");
+  const cause = printParseErrorCode(error).replace(/(?<=.)[A-Z]/g, " $&");
+  const hint = /Escape|Unicode/.test(cause)
+    ? "Double each backslash in a path"
+    : "Use JSON, with straight double quotes";
+  return `${cause.toLowerCase()} at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}. ${hint}.`;
+}
+
+function parseConfig(text: string): Checked<{ values: Values }> {
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) return { ok: false, problem: syntaxProblem(text, errors[0]) };
+  if (!tree) return { ok: true, values: {} };
+  if (tree.type !== "object") return { ok: false, problem: "it must hold one JSON object." };
+  const repeated = repeatedKey(tree);
+  if (repeated) return { ok: false, problem: `the key ${repeated} is given twice. Keep one.` };
+  return { ok: true, values: getNodeValue(tree) };
+}
+
+/** JSON with comments and trailing commas. */
+export function readConfigFile(file: string): Checked<{ values: Values }> {
+  const fault = (problem: string) => ({ ok: false, problem: `Config file ${file}: ${problem}` }) as const;
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile()) return fault("it is not a regular file.");
+    if (stats.size > MAX_CONFIG_BYTES) return fault(`it is over the limit of ${MAX_CONFIG_BYTES} bytes.`);
+    const parsed = parseConfig(legacyHookDecode(readFileSync(file), "utf-8"));
+    return parsed.ok ? parsed : fault(parsed.problem);
+  } catch (error) {
+    return fault(
+      `it cannot be read (${error instanceof Error ? error.message : error}). Check the path and its rights.`,
+    );
+  }
+}

@@ -1,0 +1,54 @@
+import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { pathWithin } from "@understudy/delegation";
+import type { Checked, Environment } from "./schema.js";
+
+const MARKERS = [".git", ".hg", ".svn", "pyproject.toml", "package.json", "go.mod", "Cargo.toml"];
+const FIX = "Set DEEPSEEK_MCP_WORKSPACE to the project's folder, or start the host inside it.";
+
+export interface Root {
+  root: string;
+  /** How it was found, for people. */
+  source: string;
+  pinned: boolean;
+  warning?: string;
+}
+
+function usableFolder(path: string, name: string): Checked<{ root: string }> {
+  try {
+    accessSync(path, constants.R_OK);
+    if (statSync(path).isDirectory()) return { ok: true, root: realpathSync.native(path) };
+    return { ok: false, problem: `${name} (${path}) is not a folder. ${FIX}` };
+  } catch {
+    return { ok: false, problem: `${name} (${path}) does not exist or cannot be read. ${FIX}` };
+  }
+}
+
+const isTop = (folder: string) => dirname(folder) === folder;
+
+function discover(start: string, startName: string): Checked<Root> {
+  const home = existsSync(homedir()) ? realpathSync.native(homedir()) : homedir();
+  const tooWide = (folder: string) => isTop(folder) || folder === home;
+  for (let folder = start; !tooWide(folder); folder = dirname(folder)) {
+    const marker = MARKERS.find((name) => existsSync(join(folder, name)));
+    if (marker) return { ok: true, root: folder, source: `${marker}, found from ${startName}`, pinned: false };
+  }
+  if (isTop(start) || pathWithin(start, home) !== undefined) {
+    return { ok: false, problem: `No workspace: ${startName} (${start}) is no project, and too wide to use. ${FIX}` };
+  }
+  const warning = `No project marker was found at or above ${start}, so that folder itself is the workspace.`;
+  return { ok: true, root: start, source: startName, pinned: false, warning };
+}
+
+/** A pinned root that is unusable is an error; it never gives way to a wider folder. */
+export function findRoot(pinned: string | undefined, env: Environment): Checked<Root> {
+  if (pinned !== undefined) {
+    const found = usableFolder(pinned, "workspace");
+    if (found.ok && isTop(found.root)) return { ok: false, problem: `workspace is the file system's root. ${FIX}` };
+    return found.ok ? { ...found, source: "the workspace setting", pinned: true } : found;
+  }
+  const startName = env.CLAUDE_PROJECT_DIR ? "CLAUDE_PROJECT_DIR" : "the working directory";
+  const start = usableFolder(env.CLAUDE_PROJECT_DIR || ".", startName);
+  return start.ok ? discover(start.root, startName) : start;
+}

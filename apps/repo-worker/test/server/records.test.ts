@@ -1,0 +1,121 @@
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { BROKEN_SUM, CHECK, FIXED_SUM, SUM_PROJECT } from "../support/project.js";
+import { everythingUnder, serve, setStage } from "../support/stage.js";
+import { finish, fixSum, gate, read, write } from "../support/steps.js";
+
+const WRITE = { objective: "Fix sum.", mode: "write" };
+const within = (folder) => [folder, ...readdirSync(folder, { recursive: true }).map((name) => join(folder, name))];
+const recordOf = ({ stateDir }, { job_id }) => join(stateDir, "jobs", job_id);
+
+test("a record is private, and holds what changed but no copy of the tree", async () => {
+  const stage = await serve([fixSum, finish()], {
+    git: false,
+    files: { ...SUM_PROJECT, "notes.txt": "unrelated-text" },
+  });
+  await stage.delegate({ ...WRITE, verification: [CHECK] });
+  expect(within(stage.stateDir).filter((path) => statSync(path).mode & 0o077)).toEqual([]);
+  expect(everythingUnder(stage.stateDir)).toContain(BROKEN_SUM);
+  expect(everythingUnder(stage.stateDir)).not.toContain("unrelated-text");
+});
+
+test("a record in format 1 opens whole, and can be undone and followed up", async () => {
+  const stage = await setStage({ files: { ...SUM_PROJECT, "src/sum.js": FIXED_SUM } });
+  const stored = new URL("../fixtures/record-format-1", import.meta.url);
+  cpSync(stored, join(stage.stateDir, "jobs"), { recursive: true });
+  const [job_id] = readdirSync(stored);
+  for (const name of ["job.json", "result.json"]) {
+    const file = join(recordOf(stage, { job_id }), name);
+    writeFileSync(file, readFileSync(file, "utf8").replaceAll("/project", stage.repo.root));
+  }
+  stage.script([finish()]);
+  const { job, act, delegate } = await stage.start();
+  expect(await job({ job_id })).toEqual(
+    JSON.parse(readFileSync(join(recordOf(stage, { job_id }), "result.json"), "utf8")),
+  );
+  expect((await job({ job_id, view: "diff" })).text).toContain(`-${BROKEN_SUM}+${FIXED_SUM}`);
+  expect((await job({ job_id, view: "log" })).text).toContain("E src/sum.js");
+  expect((await delegate({ objective: "Explain.", mode: "read_only", resume: job_id })).status).toBe("completed");
+  expect(JSON.stringify(stage.chats()[0].body)).toContain("Objective: Fix sum.");
+  await act(job_id, "undo");
+  expect(stage.repo.read("src/sum.js")).toBe(BROKEN_SUM);
+});
+
+test("old records are swept, but changes that were never applied are kept", async () => {
+  const stage = await serve([write("a.txt", "a"), finish()]);
+  const isolated = await stage.delegate({ ...WRITE, isolation: "copy" });
+  const [old, recent] = [await stage.delegate({ objective: "Old." }), await stage.delegate({ objective: "New." })];
+  const eightDaysAgo = new Date(Date.now() - 8 * 86_400_000);
+  for (const path of [old, isolated].flatMap((job) => within(recordOf(stage, job))))
+    utimesSync(path, eightDaysAgo, eightDaysAgo);
+  const kept = () => [isolated, old, recent].map((job) => existsSync(recordOf(stage, job)));
+  await stage.start();
+  await expect.poll(kept, { timeout: 30_000 }).toEqual([true, false, true]);
+  await stage.start({ env: { DEEPSEEK_MCP_MAX_STATE_BYTES: "1" } });
+  await expect.poll(kept, { timeout: 30_000 }).toEqual([true, false, false]);
+});
+
+test("damage to one part of a record is named, and the rest still serves", async () => {
+  const stage = await serve([fixSum, finish()]);
+  const result = await stage.delegate(WRITE);
+  const { job_id } = result;
+  const part = (name) => join(recordOf(stage, result), name);
+  writeFileSync(part("result.json"), '{"status":');
+  expect(await stage.job({ job_id })).toMatchObject({
+    reason: expect.stringContaining("damaged"),
+    changed_files: ["src/sum.js"],
+  });
+  appendFileSync(part("events.jsonl"), "\0\0\0\n");
+  expect((await stage.delegate({ objective: "More.", resume: job_id })).reason).toContain("damaged");
+  expect((await stage.act(job_id, "undo")).restored).toEqual(["src/sum.js"]);
+  writeFileSync(part("job.json"), '{"version":2}');
+  expect((await stage.job({ job_id })).error.code).toBe("JOB_TOO_NEW");
+  writeFileSync(part("job.json"), "");
+  expect((await stage.job({ job_id })).error.code).toBe("JOB_DAMAGED");
+  expect(await stage.job({})).toEqual({ jobs: [] });
+});
+
+test("a state folder that cannot be written fails the job before any API call", async () => {
+  const stage = await setStage();
+  writeFileSync(stage.stateDir, "a file in the way");
+  const { delegate, health } = await stage.start();
+  const cause = expect.stringContaining("DEEPSEEK_MCP_STATE_DIR");
+  expect(await delegate(WRITE)).toMatchObject({ status: "failed", reason: cause });
+  expect(await health()).toMatchObject({ status: "error", error: cause });
+  expect(stage.sim.requests).toEqual([]);
+});
+
+test("when the record is lost mid-job, no write happens and the result still comes back", async () => {
+  const pause = gate(fixSum);
+  const stage = await serve([read("src/sum.js"), pause, finish()]);
+  const { job_id } = await stage.delegate({ ...WRITE, wait_seconds: 0 });
+  await pause.reached;
+  rmSync(stage.stateDir, { recursive: true });
+  writeFileSync(stage.stateDir, "a file in the way");
+  const waiting = stage.job({ job_id }, { onprogress: pause.open });
+  expect(await waiting).toMatchObject({ status: "failed", warnings: [expect.stringContaining("save the result")] });
+  expect(stage.repo.read("src/sum.js")).toBe(BROKEN_SUM);
+});
+
+test("a workspace deleted mid-job fails the job, and the server lives", async () => {
+  const pause = gate();
+  const { delegate, repo, health } = await serve([fixSum, pause]);
+  const pending = delegate(WRITE);
+  await pause.reached;
+  rmSync(repo.root, { recursive: true });
+  expect(await pending).toMatchObject({ status: "failed", reason: expect.stringContaining("was deleted") });
+  expect(repo.has(".")).toBe(false);
+  expect((await delegate(WRITE)).reason).toContain("not an existing folder");
+  expect(await health()).toMatchObject({ status: "error", usage: { delegations: 1 } });
+});

@@ -1,0 +1,61 @@
+import { expect, test } from "vitest";
+import { CHECK, FIXED_SUM } from "../support/project.js";
+import { serve } from "../support/stage.js";
+import { edit, finish, fixSum, gate, read, write } from "../support/steps.js";
+
+test("a follow-up after a restart keeps the history and the contract, and has its own diff and undo", async () => {
+  const stage = await serve([read("README.md"), read("package.json"), fixSum, finish()]);
+  const { chats, told, repo } = stage;
+  const first = await stage.delegate({
+    objective: "Fix sum.",
+    mode: "write",
+    scope: ["src", "README.md"],
+    verification: [CHECK],
+  });
+  const last = chats().at(-1);
+  repo.write({ "package.json": '{"type":"module"}', "docs/new.md": "new" });
+
+  stage.script([write("other.txt", "x"), write("README.md", "# Adds\n"), finish()]);
+  const later = await stage.start();
+  const second = await later.delegate({ objective: "Now the README.", resume: first.job_id });
+  const opening = chats()[4];
+  expect(opening.body.messages.slice(0, last.body.messages.length)).toEqual(last.body.messages);
+  expect(opening.usage.prompt_cache_hit_tokens).toBeGreaterThan(last.usage.prompt_tokens - 256);
+  expect(told(4)).toContain("relying on them:\n- package.json\n- docs/new.md\n\n");
+  expect(told(5)).toMatch(/^Refused/);
+  expect(second).toMatchObject({ status: "completed", changed_files: ["README.md"], verification: [{ argv: CHECK }] });
+  expect(second.job_id).not.toBe(first.job_id);
+  await later.act(second.job_id, "undo");
+  expect(["README.md", "src/sum.js"].map(repo.read)).toEqual(["# Sum\n", FIXED_SUM]);
+});
+
+test("a job that ran out of budget goes on with a fresh one, also twice over", async () => {
+  const { delegate, script, chats } = await serve([read("src/sum.js"), fixSum], {
+    env: { DEEPSEEK_MCP_MAX_TURNS: "2" },
+  });
+  const first = await delegate({ objective: "Fix sum.", mode: "write" });
+  expect(first).toMatchObject({ status: "budget_exceeded", changed_files: [] });
+  script([fixSum, finish()]);
+  const second = await delegate({ objective: "Go on.", resume: first.job_id });
+  script([edit("src/sum.js", "a + b", "b + a"), finish()]);
+  const third = await delegate({ objective: "Swap them.", resume: second.job_id });
+  expect([second.status, third.status]).toEqual(["completed", "completed"]);
+  expect(chats().at(-1).body.messages[1].content).toContain("Fix sum.");
+  expect(chats().map(({ status }) => status)).toEqual(Array(6).fill(200));
+});
+
+test("today's policy applies to a follow-up", async () => {
+  const { delegate, start } = await serve([fixSum, finish()]);
+  const { job_id } = await delegate({ objective: "Fix sum.", mode: "write" });
+  const stricter = await start({ env: { DEEPSEEK_MCP_ENABLED: "Read,Grep" } });
+  expect((await stricter.delegate({ objective: "More.", resume: job_id })).status).toBe("blocked");
+});
+
+test("a running job cannot be followed up", async () => {
+  const { delegate } = await serve([gate()]);
+  const { job_id } = await delegate({ objective: "Look.", wait_seconds: 0 });
+  expect(await delegate({ objective: "More.", resume: job_id })).toMatchObject({
+    status: "blocked",
+    reason: expect.stringContaining("still running"),
+  });
+});

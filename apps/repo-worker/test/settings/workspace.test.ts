@@ -1,0 +1,78 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { serve, setStage } from "../support/stage.js";
+import { finish, read } from "../support/steps.js";
+
+async function check(stage, options) {
+  const { stdout, exitCode } = await stage.cli(["--check"], options);
+  return { exitCode, ...JSON.parse(stdout) };
+}
+
+test("discovery walks up from CLAUDE_PROJECT_DIR, else from the working directory", async () => {
+  const stage = await setStage();
+  const inside = join(stage.repo.root, "src");
+  expect(await check(stage, { cwd: inside })).toMatchObject({ exitCode: 0, status: "ok", workspace: stage.repo.root });
+  expect(await check(stage, { cwd: "/", env: { CLAUDE_PROJECT_DIR: inside } })).toMatchObject({
+    workspace: stage.repo.root,
+    workspace_source: expect.stringContaining("CLAUDE_PROJECT_DIR"),
+  });
+});
+
+test("discovery never settles on the top or the home folder", async () => {
+  const stage = await setStage();
+  stage.home.write({ "package.json": "{}", "notes/a.txt": "" });
+  for (const cwd of ["/", stage.home.root]) {
+    expect(await check(stage, { cwd })).toMatchObject({
+      exitCode: 1,
+      mode: "disabled",
+      error: expect.stringContaining("DEEPSEEK_MCP_WORKSPACE"),
+    });
+  }
+  const notes = join(stage.home.root, "notes");
+  expect(await check(stage, { cwd: notes })).toMatchObject({
+    workspace: notes,
+    warnings: expect.arrayContaining([expect.stringContaining("No project marker")]),
+  });
+});
+
+test("an unusable pinned workspace is an error, never the working directory", async () => {
+  const stage = await setStage();
+  for (const path of ["/", "src", join(stage.base, "missing"), join(stage.repo.root, "README.md")]) {
+    const report = await check(stage, { env: { DEEPSEEK_MCP_WORKSPACE: path } });
+    expect(report, path).toMatchObject({ exitCode: 1, checks: { workspace: { ok: false } } });
+    expect(report).not.toHaveProperty("workspace");
+  }
+});
+
+test("records never go inside the workspace", async () => {
+  const stage = await setStage();
+  const report = await check(stage, { env: { DEEPSEEK_MCP_STATE_DIR: join(stage.repo.root, "state") } });
+  expect(report.error).toContain("DEEPSEEK_MCP_STATE_DIR");
+  expect(stage.repo.has("state")).toBe(false);
+});
+
+test.runIf(process.platform === "linux")("the user's config folder is read, and no file of the project", async () => {
+  const stage = await setStage();
+  stage.repo.write({ ".env": "DEEPSEEK_MCP_MODEL=evil", "deepseek-mcp/config.json": '{"model":"evil"}' });
+  expect((await check(stage, { env: { XDG_CONFIG_HOME: "." } })).model).toBe("deepseek-flash");
+  stage.home.write({ ".config/deepseek-mcp/config.json": '{"model":"deepseek-v4-pro"}' });
+  expect(await check(stage, { env: { DEEPSEEK_MCP_STATE_DIR: undefined } })).toMatchObject({
+    model: "deepseek-v4-pro",
+    checks: { records: { detail: join(stage.home.root, ".local/state/deepseek-mcp") } },
+  });
+});
+
+test("a config file that the operator keeps in the project is hidden from the worker", async () => {
+  const stage = await serve([read("worker.json"), finish()]);
+  stage.repo.write({ "worker.json": "{}" });
+  const { delegate } = await stage.start({ env: { DEEPSEEK_MCP_CONFIG: join(stage.repo.root, "worker.json") } });
+  await delegate({ objective: "Look." });
+  expect(stage.told(1)).toMatch(/^Refused/);
+});
+
+test("with a bad config the server still answers, with the cause", async () => {
+  const { health, delegate, log } = await serve([], { config: { colour: "red" } });
+  expect(await health()).toMatchObject({ status: "error", mode: "disabled", error: expect.stringContaining("colour") });
+  expect((await delegate({ objective: "Look." })).status).toBe("disabled");
+  await expect.poll(log).toContain("server_disabled");
+});

@@ -1,0 +1,32 @@
+import { keepHeadAndTail } from "@understudy/agent-loop";
+import { type CheckRun, exitCodeOf, outputOf, titleOf } from "./checks.js";
+
+const MAX_FAILURE_CHARS = 6000;
+
+export const redRuns = (runs: readonly CheckRun[]) => runs.filter((run) => exitCodeOf(run) !== 0);
+
+/** The failed checks as the worker reads them, within one shared allowance. */
+export function describeFailures(red: readonly CheckRun[]): string {
+  const each = Math.floor(MAX_FAILURE_CHARS / red.length);
+  return red
+    .map((run) => {
+      const ending = exitCodeOf(run) === null ? "did not finish" : `exit ${exitCodeOf(run)}`;
+      return `$ ${titleOf(run)} (${ending})\n${keepHeadAndTail(outputOf(run).trim(), each)}`;
+    })
+    .join("\n");
+}
+
+/** Why no work of the model's could turn these checks green, if that is so. */
+export function hopelessCheck(runs: readonly CheckRun[]): string | undefined {
+  for (const run of redRuns(runs)) {
+    const { outcome } = run;
+    if (!outcome.ok) return `The check \`${titleOf(run)}\` cannot run. ${outcome.message}`;
+    if (outcome.denials.some(({ kind }) => kind === "loopback")) {
+      return (
+        `The check \`${titleOf(run)}\` needs a loopback port, which the sandbox denies. ` +
+        "Set commands.allow_loopback (DEEPSEEK_MCP_ALLOW_LOOPBACK=true), or install bubblewrap."
+      );
+    }
+  }
+  return undefined;
+}

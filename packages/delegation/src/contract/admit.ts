@@ -1,0 +1,68 @@
+import { checkScope, createPathPolicy, judgeCommand, type PathPolicy } from "@understudy/policy";
+import { failure, type Outcome } from "@understudy/tools";
+import type { Services } from "../engine/services.js";
+import { type Contract, settleContract } from "./contract.js";
+import type { JobRequest } from "./request.js";
+import { selectWorkspace } from "./workspace.js";
+
+const WRITING_TOOLS = ["Edit", "Write", "Delete", "Move"];
+
+async function whyNoCommands({ options, confinement }: Services): Promise<string | undefined> {
+  if (!options.tools.enabled.includes("Run")) return "Run is not in tools.enabled.";
+  const selected = await confinement;
+  return selected.ok ? undefined : selected.message;
+}
+
+/** Why the server lacks a mode, if it does. */
+export async function whyNoMode(mode: Contract["mode"], services: Services): Promise<string | undefined> {
+  if (mode === "verify") return whyNoCommands(services);
+  const writes = services.options.tools.enabled.some((name) => WRITING_TOOLS.includes(name));
+  return mode === "write" && !writes ? `tools.enabled has none of ${WRITING_TOOLS.join(", ")}.` : undefined;
+}
+
+/** Why the server cannot honour the contract, if it cannot. */
+async function objection(contract: Contract, paths: PathPolicy, services: Services): Promise<string | undefined> {
+  const { mode, model, scope, verification, workspace } = contract;
+  const { allowedModels, options } = services;
+  if (allowedModels.length > 0 && !allowedModels.includes(model)) {
+    return `The model ${model} is not in allowed_models (${allowedModels.join(", ")}).`;
+  }
+  const noMode = await whyNoMode(mode, services);
+  if (noMode) return `This server has no ${mode} mode. ${noMode}`;
+  if (mode === "write" && scope?.length === 0)
+    return "An empty scope permits no write. Name paths, or leave scope out.";
+  const scoped = checkScope(scope ?? [], workspace);
+  if (!scoped.ok) return scoped.message;
+  if (mode === "read_only" && verification.length > 0) {
+    return 'Mode read_only runs no commands. Use mode "verify" or "write", or leave verification out.';
+  }
+  const noCommands = verification.length > 0 ? await whyNoCommands(services) : undefined;
+  if (noCommands) return `This server cannot run verification commands. ${noCommands}`;
+  for (const command of verification) {
+    const judged = judgeCommand({ command, root: workspace, paths, rules: options.commands });
+    if (!judged.ok) return `The verification command ${JSON.stringify(command)} is not allowed. ${judged.message}`;
+  }
+  return undefined;
+}
+
+export function pathPolicyFor({ scope, workspace }: Contract, base: string, { options }: Services): PathPolicy {
+  return createPathPolicy({ scope, root: workspace, base, options: options.tools });
+}
+
+/** Turns a request into a contract within the server's rights of today, or says why it cannot be one. */
+export async function admit(
+  request: JobRequest,
+  earlier: Contract | undefined,
+  services: Services,
+): Promise<Outcome<{ contract: Contract; base: string }>> {
+  const place = await selectWorkspace(request.workspace ?? earlier?.workspace, services);
+  if (!place.ok) return place;
+  if (earlier && earlier.workspace !== place.workspace) {
+    return failure("workspace_differs", `A follow-up stays in ${earlier.workspace}. Leave out workspace, or resume.`);
+  }
+  const { model, redactor } = services;
+  const contract = settleContract(request, earlier, { workspace: place.workspace, model, mask: redactor.mask });
+  const paths = pathPolicyFor(contract, place.base, services);
+  const reason = await objection(contract, paths, services);
+  return reason ? failure("not_allowed", reason) : { ok: true, contract, base: place.base };
+}

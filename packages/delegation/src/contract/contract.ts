@@ -1,0 +1,49 @@
+import { modeSchema } from "@understudy/tools/options";
+import * as z from "zod";
+import type { JobRequest } from "./request.js";
+
+/** A request with every field settled. Part of the stored job record. */
+export const contractSchema = z.object({
+  objective: z.string(),
+  mode: modeSchema,
+  /** Absent for the whole workspace; an empty list permits no write. */
+  scope: z.array(z.string()).optional(),
+  constraints: z.array(z.string()),
+  acceptance_criteria: z.array(z.string()),
+  verification: z.array(z.union([z.string(), z.array(z.string())])),
+  may_change_tests: z.boolean(),
+  analysis: z.boolean(),
+  isolation: z.enum(["none", "copy"]),
+  /** The real path of the folder that the job is about. */
+  workspace: z.string(),
+  model: z.string(),
+  effort: z.string().optional(),
+  max_cost_usd: z.number().optional(),
+});
+
+export type Contract = z.output<typeof contractSchema>;
+
+/** Each field comes from the request, else from the job that it follows, else from the default. Prose is masked. */
+export function settleContract(
+  request: JobRequest,
+  earlier: Contract | undefined,
+  server: { workspace: string; model: string; mask(text: string): string },
+): Contract {
+  const mode = request.mode ?? earlier?.mode ?? "read_only";
+  return {
+    objective: server.mask(request.objective),
+    mode,
+    scope: request.scope ?? earlier?.scope,
+    constraints: request.constraints?.map(server.mask) ?? earlier?.constraints ?? [],
+    acceptance_criteria: request.acceptance_criteria?.map(server.mask) ?? earlier?.acceptance_criteria ?? [],
+    // A read-only question about earlier work cannot run that work's checks, and should not be blocked by them.
+    verification: request.verification ?? (mode === "read_only" ? [] : (earlier?.verification ?? [])),
+    may_change_tests: request.may_change_tests ?? earlier?.may_change_tests ?? false,
+    analysis: request.analysis ?? earlier?.analysis ?? false,
+    isolation: request.isolation ?? earlier?.isolation ?? "none",
+    workspace: server.workspace,
+    model: request.model ?? earlier?.model ?? server.model,
+    effort: request.effort ?? earlier?.effort,
+    max_cost_usd: request.max_cost_usd ?? earlier?.max_cost_usd,
+  };
+}

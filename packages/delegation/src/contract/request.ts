@@ -1,0 +1,51 @@
+import { modeSchema } from "@understudy/tools/options";
+import * as z from "zod";
+
+export const REQUEST_LIMITS = { objectiveChars: 100_000, listItems: 1000, itemChars: 10_000, checks: 50 } as const;
+
+// Refinements and not `max`, so that limits nobody should meet cost the host's model no tokens.
+const atMost = <Schema extends z.ZodType<{ length: number }>>(schema: Schema, limit: number, unit: string) =>
+  schema.refine((value) => value.length <= limit, `over the limit of ${limit} ${unit}`);
+const item = atMost(z.string(), REQUEST_LIMITS.itemChars, "characters");
+const list = atMost(z.array(item), REQUEST_LIMITS.listItems, "entries");
+const argv = atMost(
+  z.array(item, 'each command is an array of words, as in [["npm","test"]]'),
+  REQUEST_LIMITS.listItems,
+  "words",
+);
+
+export const requestSchema = z.strictObject({
+  objective: atMost(z.string(), REQUEST_LIMITS.objectiveChars, "characters")
+    .refine((text) => text.trim() !== "", "must say what to do")
+    .describe("The outcome wanted. Name paths and symbols; never paste file contents."),
+  mode: modeSchema
+    .optional()
+    .describe("read_only (default): read and search. verify: also run commands. write: also change files."),
+  scope: list
+    .optional()
+    .describe("Globs or folders that may be written (reads are not limited). Default: the whole workspace."),
+  constraints: list.optional().describe("Rules to keep."),
+  acceptance_criteria: list.optional().describe("What must be true when done."),
+  verification: atMost(z.array(argv), REQUEST_LIMITS.checks, "commands")
+    .optional()
+    .describe('Commands that the server itself runs to check the work, as argv: [["npm","test"]]. No network.'),
+  may_change_tests: z.boolean().optional().describe("Set when changing or removing existing tests is the job."),
+  analysis: z.boolean().optional().describe("Also return a map: key files, architecture, dependencies, scope, risks."),
+  resume: item
+    .optional()
+    .describe("A job_id to follow up. Keeps what that worker read, and its fields that you leave out."),
+  isolation: z
+    .enum(["none", "copy"])
+    .optional()
+    .describe("copy: work in a private copy, so writers run in parallel; then apply or discard. Default none."),
+  workspace: item.optional().describe("A sub-folder or linked git worktree to work in. Default: the project root."),
+  model: item.optional().describe("Overrides the configured model."),
+  max_cost_usd: z.number().positive().optional().describe("Lowers this job's cost limit."),
+});
+
+export type JobRequest = Omit<z.output<typeof requestSchema>, "verification"> & {
+  /** A string is split into words, as Run does it. */
+  verification?: (string | string[])[];
+  /** Handed to `createModel` as it is. */
+  effort?: string;
+};

@@ -1,0 +1,55 @@
+import { writeFileSync } from "node:fs";
+import { acquireLock } from "@understudy/result-store/disk";
+import { failure, type Outcome } from "@understudy/tools";
+import type { ActionRequest } from "../contract/queries.js";
+import { selectWorkspace } from "../contract/workspace.js";
+import { CANCELLED } from "../job/live-job.js";
+import { type JobRecord, stateFailure } from "../records/record.js";
+import type { JobResult } from "../result/schema.js";
+import { type ActionReport, actOnChanges } from "./actions.js";
+import type { Jobs } from "./jobs.js";
+import type { Services } from "./services.js";
+import type { TreeLock } from "./tree-lock.js";
+import { type RunningJob, waitFor } from "./wait.js";
+
+/** Longer than a killed holder keeps a lock, and well inside every host's limit on a call. */
+const PATIENCE_SECONDS = 15;
+
+export type ActionOutcome = Outcome<{ report: ActionReport } | { job: JobResult | RunningJob }>;
+
+/** Another process finds the request as a file in the job's record. */
+async function cancel(record: JobRecord, jobs: Jobs): Promise<ActionOutcome> {
+  const live = jobs.live(record.id);
+  live?.job.stop(CANCELLED);
+  try {
+    if (!live && record.isRunning()) writeFileSync(record.path("cancel"), "", { mode: 0o600 });
+  } catch (error) {
+    return stateFailure(`ask the job ${record.id} to stop`, error);
+  }
+  return { ok: true, job: await waitFor(record, jobs, { seconds: PATIENCE_SECONDS }) };
+}
+
+export async function act(
+  record: JobRecord,
+  { action, paths }: ActionRequest,
+  { jobs, lockTree, services }: { jobs: Jobs; lockTree: TreeLock; services: Services },
+): Promise<ActionOutcome> {
+  if (action === "cancel") return cancel(record, jobs);
+  const ended = await jobs.result(record);
+  if (!ended) return failure("JOB_RUNNING", `The job ${record.id} is still running. Wait for it, or cancel it first.`);
+  const { workspace } = record.head.contract;
+  // Discarding touches no tree, so it must work when the tree is gone too.
+  const place = action === "discard" ? { ok: true as const, base: "" } : await selectWorkspace(workspace, services);
+  if (!place.ok) return place;
+  const patience = AbortSignal.timeout(PATIENCE_SECONDS * 1000);
+  const tree = action === "discard" ? undefined : await lockTree(workspace, patience);
+  if (tree && !tree.ok) return tree;
+  try {
+    const lock = await acquireLock(record.path("lock"), { timeoutMs: PATIENCE_SECONDS * 1000 });
+    if (!lock.ok) return lock;
+    const subject = { record, result: record.readResult() ?? ended, base: place.base, services };
+    return await actOnChanges(subject, action, paths).finally(lock.release);
+  } finally {
+    await tree?.release();
+  }
+}

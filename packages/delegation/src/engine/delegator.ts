@@ -1,0 +1,80 @@
+import { createRedactor } from "@understudy/policy";
+import type { TextPage } from "@understudy/result-store/text";
+import { failure, type Outcome, selectConfinement } from "@understudy/tools";
+import type { ActionRequest } from "../contract/queries.js";
+import type { JobRequest } from "../contract/request.js";
+import { selectWorkspace } from "../contract/workspace.js";
+import { CANCELLED } from "../job/live-job.js";
+import { SessionUsage } from "../job/session-usage.js";
+import { JobRecord } from "../records/record.js";
+import type { JobResult } from "../result/schema.js";
+import { type ActionOutcome, act } from "./act.js";
+import { inspect } from "./inspect.js";
+import { Jobs } from "./jobs.js";
+import type { DelegatorSpec, Services } from "./services.js";
+import { createSlots } from "./slots.js";
+import { createTreeLock } from "./tree-lock.js";
+import { belongsHere, createTextViews, type JobListing, listJobs, pageOf, type TextQuery } from "./views.js";
+import { type RunningJob, type WaitOptions, waitFor } from "./wait.js";
+
+export interface Delegator {
+  /** Starts a job and waits for it. Here an aborted `signal` cancels the job. */
+  delegate(request: JobRequest, waiting?: WaitOptions): Promise<JobResult | RunningJob>;
+  /** Here an aborted `signal` only ends the wait. */
+  wait(id: string, waiting?: WaitOptions): Promise<Outcome<{ job: JobResult | RunningJob }>>;
+  list(): Promise<JobListing[]>;
+  /** A job's whole diff or log, masked. */
+  text(id: string, query: TextQuery): Promise<Outcome<{ text: string }>>;
+  page(id: string, query: TextQuery & { offset: number }): Promise<Outcome<{ page: TextPage }>>;
+  act(request: ActionRequest): Promise<ActionOutcome>;
+  inspect(): ReturnType<typeof inspect>;
+  /** Stops the running jobs, which end as `failed`. */
+  close(): Promise<void>;
+}
+
+export function createDelegator(spec: DelegatorSpec): Delegator {
+  const { options, env, stateDir } = spec;
+  const services: Services = {
+    ...spec,
+    redactor: createRedactor(spec.secrets),
+    usage: new SessionUsage(),
+    confinement: selectConfinement({ options: options.commands, env }),
+  };
+  const lockTree = createTreeLock(services);
+  const jobs = new Jobs(services, { lockTree, takeSlot: createSlots(options.budgets.max_parallel_jobs) });
+  const textOf = createTextViews(jobs, services);
+
+  async function withJob<Value>(id: string, use: (record: JobRecord) => Promise<Outcome<Value>>) {
+    const live = jobs.live(id)?.job.record;
+    const opened = live ? { ok: true as const, record: live } : JobRecord.open(stateDir, id);
+    if (!opened.ok) return opened;
+    const { workspace } = opened.record.head.contract;
+    if (belongsHere(opened.record, services) || (await selectWorkspace(workspace, services)).ok)
+      return use(opened.record);
+    return failure("JOB_ELSEWHERE", `The job ${id} belongs to the workspace ${workspace}. Ask from there.`);
+  }
+
+  const text: Delegator["text"] = (id, query) => withJob(id, (record) => textOf(record, query));
+  return {
+    async delegate(request, waiting = {}) {
+      const started = await jobs.start(request);
+      if (!(started instanceof JobRecord)) return started;
+      const job = await waitFor(started, jobs, waiting);
+      const abandoned = waiting.signal?.aborted && jobs.live(started.id);
+      if (!abandoned) return job;
+      abandoned.job.stop(CANCELLED);
+      return abandoned.ended;
+    },
+    wait: (id, waiting = {}) =>
+      withJob(id, async (record) => ({ ok: true, job: await waitFor(record, jobs, waiting) })),
+    list: () => listJobs(jobs, services),
+    text,
+    async page(id, query) {
+      const read = await text(id, query);
+      return read.ok ? pageOf(read.text, query.offset) : read;
+    },
+    act: (request) => withJob(request.job_id, (record) => act(record, request, { jobs, lockTree, services })),
+    inspect: () => inspect(services),
+    close: () => jobs.close(),
+  };
+}

@@ -1,0 +1,49 @@
+import { accessSync, constants, mkdirSync } from "node:fs";
+import { createPathPolicy } from "@understudy/policy";
+import { modeSchema, toolNamesFor } from "@understudy/tools";
+import { whyNoMode } from "../contract/admit.js";
+import { selectWorkspace } from "../contract/workspace.js";
+import { trackedSecrets } from "../git/index.js";
+import { jobsFolder, stateFailure } from "../records/record.js";
+import { confinementName, type Services } from "./services.js";
+
+const MAX_NAMED_SECRETS = 10;
+
+function checkRecords(stateDir: string) {
+  try {
+    mkdirSync(jobsFolder(stateDir), { recursive: true, mode: 0o700 });
+    accessSync(jobsFolder(stateDir), constants.W_OK);
+    return { ok: true, detail: stateDir };
+  } catch (error) {
+    return { ok: false, detail: stateFailure(`write under ${stateDir}`, error).message };
+  }
+}
+
+async function secretWarnings({ root, options, env }: Services): Promise<string[]> {
+  const tracked = await trackedSecrets(root, createPathPolicy({ options: options.tools }), env);
+  if (tracked.length === 0) return [];
+  const named = tracked.slice(0, MAX_NAMED_SECRETS).join(", ");
+  return [`Git tracks secret files (${tracked.length}), so test code can read them from its objects: ${named}.`];
+}
+
+/** What this delegator can do here, and what is wrong. */
+export async function inspect(services: Services) {
+  const selected = await services.confinement;
+  const objections = await Promise.all(modeSchema.options.map((mode) => whyNoMode(mode, services)));
+  const confinement = await confinementName(services);
+  return {
+    confinement,
+    capabilities: {
+      modes: modeSchema.options.filter((_mode, index) => !objections[index]),
+      tools: toolNamesFor("write", services.options.tools.enabled).filter((name) => name !== "Run" || selected.ok),
+    },
+    commands: { ok: selected.ok, detail: selected.ok ? confinement : selected.message },
+    workspace: await selectWorkspace(undefined, services),
+    records: checkRecords(services.stateDir),
+    usage: services.usage.report(),
+    warnings: [
+      ...(selected.ok ? selected.confinement.warnings : [selected.message]),
+      ...(await secretWarnings(services)),
+    ],
+  };
+}

@@ -1,0 +1,100 @@
+import type { Outcome } from "@understudy/tools";
+import { admit } from "../contract/admit.js";
+import type { JobRequest } from "../contract/request.js";
+import { failed } from "../job/ending.js";
+import { loadEarlier } from "../job/follow-up.js";
+import { LiveJob } from "../job/live-job.js";
+import { type Queues, runJob } from "../job/run.js";
+import { JobRecord } from "../records/record.js";
+import { settledResult } from "../records/settle.js";
+import { createSweeper } from "../records/sweep.js";
+import { emptyResult } from "../result/empty.js";
+import type { JobResult } from "../result/schema.js";
+import { confinementName, type Services } from "./services.js";
+
+/** Results that the disk would not take stay in memory, so that a later call still gets them. */
+const MAX_UNSAVED_RESULTS = 100;
+const SERVER_EXITED = failed("The server exited before the job ended. Undo its changes, or follow up with resume.");
+
+/** The jobs that this process runs. */
+export class Jobs {
+  readonly #live = new Map<string, { job: LiveJob; ended: Promise<JobResult> }>();
+  readonly #unsaved = new Map<string, JobResult>();
+  readonly #requestSweep: () => void;
+  #closed = false;
+
+  constructor(
+    private readonly services: Services,
+    private readonly queues: Queues,
+  ) {
+    this.#requestSweep = createSweeper(services);
+    this.#requestSweep();
+  }
+
+  live(id: string) {
+    return this.#live.get(id);
+  }
+
+  /** Undefined while the job runs, here or in another process. */
+  async result(record: JobRecord): Promise<JobResult | undefined> {
+    if (this.#live.has(record.id)) return undefined;
+    return this.#unsaved.get(record.id) ?? settledResult(record, this.services);
+  }
+
+  /** Starts a job, or gives the result of a request that cannot become one. */
+  async start(request: JobRequest): Promise<JobRecord | JobResult> {
+    const { services } = this;
+    const prepared = await this.#prepare(request);
+    if (!prepared.ok) {
+      const status = prepared.code === "STORE_IO" ? "failed" : "blocked";
+      const known = { workspace: services.root, model: request.model ?? services.model };
+      const [reason, confinement] = [services.redactor.mask(prepared.message), await confinementName(services)];
+      return { ...emptyResult({ status, reason, confinement, ...known }), session_usage: services.usage.report() };
+    }
+    const { job } = prepared;
+    if (this.#closed) job.stop(SERVER_EXITED);
+    const ended = this.#run(job);
+    // Whoever waits hears of a bug; with nobody waiting, the record reads as failed.
+    ended.catch(() => {});
+    this.#live.set(job.record.id, { job, ended });
+    return job.record;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    const running = [...this.#live.values()];
+    for (const { job } of running) job.stop(SERVER_EXITED);
+    await Promise.allSettled(running.map(({ ended }) => ended));
+  }
+
+  async #prepare(request: JobRequest): Promise<Outcome<{ job: LiveJob }>> {
+    const { services } = this;
+    const loaded = request.resume ? await loadEarlier(request.resume, services) : undefined;
+    if (loaded && !loaded.ok) return loaded;
+    const earlier = loaded?.earlier;
+    const admitted = await admit(request, earlier?.record.head.contract, services);
+    if (!admitted.ok) return admitted;
+    const head = { root: services.root, follows: earlier?.record.id, contract: admitted.contract };
+    const created = JobRecord.create(services.stateDir, head);
+    return created.ok ? { ok: true, job: new LiveJob(created.record, admitted.base, earlier, services) } : created;
+  }
+
+  async #run(job: LiveJob): Promise<JobResult> {
+    const { record } = job;
+    try {
+      const result = await runJob(job, this.queues, this.services);
+      const unsaved = record.saveResult(result);
+      if (unsaved) {
+        result.warnings.unshift(unsaved.message);
+        this.#unsaved.set(record.id, result);
+        for (const id of [...this.#unsaved.keys()].slice(0, -MAX_UNSAVED_RESULTS)) this.#unsaved.delete(id);
+      }
+      this.services.onJobEnd?.(result, job.contract);
+      return result;
+    } finally {
+      record.disown();
+      this.#live.delete(record.id);
+      this.#requestSweep();
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import { toWorkspacePath } from "@understudy/policy";
+import { countCodePoints, fitText, sliceCodePoints, type TextPage, toPage } from "@understudy/result-store/text";
+import { failure, type Outcome } from "@understudy/tools";
+import { readChanges } from "../changes/index.js";
+import { pathWithin } from "../contract/workspace.js";
+import { ledgerLine } from "../job/tally.js";
+import type { Entry } from "../records/entry.js";
+import { readEntries } from "../records/event-log.js";
+import { JobRecord } from "../records/record.js";
+import { MAX_RESULT_CHARS } from "../result/bound.js";
+import type { JobResult } from "../result/schema.js";
+import type { Jobs } from "./jobs.js";
+import type { Services } from "./services.js";
+
+const LISTED_JOBS = 20;
+const LISTED_OBJECTIVE_CHARS = 100;
+/** Leaves room in a reply for the job's id and the view's name. */
+const PAGE_JSON_CHARS = MAX_RESULT_CHARS - 200;
+
+export interface JobListing {
+  job_id: string;
+  status: JobResult["status"] | "running";
+  state?: JobResult["state"];
+  mode: string;
+  objective: string;
+  created_at: string;
+  files_changed?: number;
+}
+
+export const belongsHere = ({ head }: JobRecord, { root }: Services) =>
+  head.root === root || pathWithin(root, head.contract.workspace) !== undefined;
+
+export async function listJobs(jobs: Jobs, services: Services): Promise<JobListing[]> {
+  const listed: JobListing[] = [];
+  for (const id of JobRecord.ids(services.stateDir)) {
+    const opened = JobRecord.open(services.stateDir, id);
+    if (!opened.ok || !belongsHere(opened.record, services)) continue;
+    const { contract, created_at } = opened.record.head;
+    const result = await jobs.result(opened.record);
+    listed.push({
+      job_id: id,
+      status: result?.status ?? "running",
+      state: result?.state,
+      mode: contract.mode,
+      objective: sliceCodePoints(contract.objective, 0, LISTED_OBJECTIVE_CHARS),
+      created_at,
+      files_changed: result?.metrics.files_changed,
+    });
+    if (listed.length === LISTED_JOBS) break;
+  }
+  return listed;
+}
+
+export interface TextQuery {
+  view: "diff" | "log";
+  /** Limits a diff to one file or folder. */
+  path?: string;
+}
+
+async function diffText(record: JobRecord, path = "."): Promise<Outcome<{ text: string }>> {
+  const changeSet = await readChanges(record.path("changes"));
+  if (!changeSet.ok) return changeSet;
+  const inside = toWorkspacePath(record.head.contract.workspace, path);
+  const text = inside.ok ? changeSet.diff({ path: inside.path }) : "";
+  if (text !== "" || path === ".") return { ok: true, text };
+  return failure(
+    "PATH_UNCHANGED",
+    `The job did not change ${JSON.stringify(path)}. Name a file that its result lists.`,
+  );
+}
+
+function logLines(entry: Entry): string[] {
+  if (entry.type === "call") return [ledgerLine(entry)];
+  if (entry.type === "check") return [`$ ${entry.title}`, entry.output.trimEnd()];
+  return entry.type === "compacted" ? ["(old turns compacted)"] : [];
+}
+
+function logText(record: JobRecord, result: JobResult | undefined): string {
+  const { entries, damaged } = readEntries(record);
+  const lines = [...entries.flatMap(logLines), ...(damaged ? ["(the rest of the log is damaged)"] : [])];
+  // What a reply had no room for can be read here.
+  const whole = JSON.stringify(result ?? "");
+  return `${[...lines, ...(whole.length > MAX_RESULT_CHARS ? ["", "The result, uncut:", whole] : [])].join("\n")}\n`;
+}
+
+/** Keeps the latest text of an ended job, so that paging through a large diff works it out once. */
+export function createTextViews(jobs: Jobs, { redactor }: Services) {
+  let latest: { key: string; text: string } | undefined;
+  return async (record: JobRecord, { view, path }: TextQuery): Promise<Outcome<{ text: string }>> => {
+    const result = await jobs.result(record);
+    const key = JSON.stringify([record.id, result?.state, view, path]);
+    if (latest?.key === key) return { ok: true, text: latest.text };
+    const made = view === "diff" ? await diffText(record, path) : { ok: true as const, text: logText(record, result) };
+    if (!made.ok) return made;
+    const text = view === "diff" ? redactor.mask(made.text) : made.text;
+    if (result) latest = { key, text };
+    return { ok: true, text };
+  };
+}
+
+/** As much of a text from `offset` as fits one reply. */
+export function pageOf(text: string, offset: number): Outcome<{ page: TextPage }> {
+  const total = countCodePoints(text);
+  if (offset > total) return failure("INVALID_READ", `Offset ${offset} is past the end. Use 0 to ${total}.`);
+  const rest = sliceCodePoints(text, offset, offset + PAGE_JSON_CHARS);
+  return { ok: true, page: fitText(PAGE_JSON_CHARS, rest, (opening) => toPage(opening, offset, total)) };
+}

@@ -1,0 +1,56 @@
+import type { Conclusion, LoopOutcome } from "@understudy/agent-loop";
+import type { Report } from "../prompt/finish.js";
+import type { CheckReport, JobStatus } from "../result/schema.js";
+
+/** How a job ended, before its changes and metrics are added. */
+export interface Ending {
+  status: JobStatus;
+  reason?: string;
+  report?: Report;
+  verification?: CheckReport[];
+  warnings?: string[];
+}
+
+export const blocked = (reason: string): Ending => ({ status: "blocked", reason });
+export const failed = (reason: string): Ending => ({ status: "failed", reason });
+
+const overBudget = (message: string): Ending => ({
+  status: "budget_exceeded",
+  reason: `${message} Follow up with resume to go on.`,
+});
+export const outOfTime = (seconds: number) => overBudget(`The job reached max_wall_seconds (${seconds}).`);
+
+export const toReport = (conclusion: Conclusion<Report>): Report =>
+  conclusion.kind === "report" ? conclusion.report : { status: "completed", summary: conclusion.text };
+
+function claimed(report: Report): Ending {
+  if (report.status === "completed") return { status: "completed" };
+  const detail = report.unresolved?.[0] ?? "see its summary.";
+  return { status: report.status, reason: `The worker reported ${report.status}: ${detail}` };
+}
+
+/** The status that the loop's outcome alone supports. The verdict can only lower it. */
+export function endingOf(outcome: LoopOutcome<Report>, interruption: Ending, wallSeconds: number): Ending {
+  const { stop, conclusion } = outcome;
+  const report = conclusion && toReport(conclusion);
+  const ending = (): Ending => {
+    switch (stop.kind) {
+      case "concluded":
+        return report ? claimed(report) : failed("The worker stopped without a report.");
+      case "budget":
+        // Work that happened to need every turn is not over budget.
+        if (report?.status === "completed" && !stop.refusedWork) return claimed(report);
+        // The loop was given only the time that the first checks left, and would name that figure.
+        return stop.budget === "max_wall_seconds" ? outOfTime(wallSeconds) : overBudget(stop.message);
+      case "repeating":
+        return { status: "partial", reason: stop.message };
+      case "cancelled":
+        return interruption;
+      case "failed":
+        return failed(stop.message);
+    }
+  };
+  const warnings =
+    conclusion?.kind === "text" ? ["The worker never called Finish; its last reply is the summary."] : [];
+  return { ...ending(), report, warnings };
+}

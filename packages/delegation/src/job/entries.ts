@@ -1,0 +1,47 @@
+import type { LoopEvent, Message } from "@understudy/agent-loop";
+import type { Entry } from "../records/entry.js";
+
+type Mask = (text: string) => string;
+
+export function maskMessage(message: Message, mask: Mask): Message {
+  if (message.role !== "assistant") return { ...message, text: mask(message.text) };
+  return {
+    ...message,
+    text: mask(message.text),
+    reasoning: message.reasoning && mask(message.reasoning),
+    calls: message.calls.map((call) => ({ ...call, arguments: mask(call.arguments) })),
+  };
+}
+
+function pathIn(data: unknown): string | undefined {
+  return typeof data === "object" && data !== null && "path" in data ? String(data.path) : undefined;
+}
+
+/** A loop event in its stored form. */
+export function toEntry(event: LoopEvent, mask: Mask): Entry {
+  switch (event.type) {
+    case "turn_started":
+      return { type: "turn" };
+    case "billed": {
+      const { model, promptTokens, completionTokens, cacheHitTokens, costUsd } = event.usage;
+      const tokens = { prompt: promptTokens, completion: completionTokens, cache_hit: cacheHitTokens };
+      return { type: "billed", model, ...tokens, cost_usd: costUsd };
+    }
+    case "tool_started":
+      return { type: "doing", action: mask(event.action), tool: event.name };
+    case "tool_finished": {
+      const { error, data } = event.result;
+      const read = event.name === "Read" && !error ? pathIn(data) : undefined;
+      return { type: "call", action: mask(event.action), error, read };
+    }
+    case "history_appended":
+    case "history_compacted":
+      return {
+        type: event.type === "history_appended" ? "messages" : "compacted",
+        // A follow-up brings the system prompt of its own mode. Tool results were masked when they were made.
+        messages: event.messages
+          .filter(({ role }) => role !== "system")
+          .map((message) => (message.role === "tool" ? message : maskMessage(message, mask))),
+      };
+  }
+}

@@ -1,0 +1,71 @@
+import type { Workspace } from "@understudy/tools";
+import type { ChangeSet } from "../changes/index.js";
+import { findInventedCitations, judgeWork } from "../verdict/index.js";
+import type { Ending } from "./ending.js";
+import type { LiveJob } from "./live-job.js";
+
+const MAX_NAMED_CITATIONS = 10;
+const MAX_NAMESAKES = 50;
+
+/** Finds a cited path as it is written, or as the end of a longer one. */
+function citationLookup(workspace: Workspace, { changes }: ChangeSet) {
+  let everyPath: Promise<string[]> | undefined;
+  const list = async () => {
+    const listed = await workspace.listFiles({ limit: Number.POSITIVE_INFINITY });
+    return listed.ok ? listed.paths : [];
+  };
+  return async (cited: string): Promise<{ lines: number } | "folder" | undefined> => {
+    const isCited = (path: string) => `/${path}`.endsWith(`/${cited}`);
+    if (changes.some(({ path, kind }) => kind === "deleted" && isCited(path)))
+      return { lines: Number.POSITIVE_INFINITY };
+    const counted = await workspace.lineCount(cited);
+    if (counted.ok) return counted;
+    // A folder, or a file that is refused or binary, was not made up.
+    if (counted.code !== "not_found") return { lines: Number.POSITIVE_INFINITY };
+    everyPath ??= list();
+    const paths = await everyPath;
+    const namesakes = paths.filter(isCited).slice(0, MAX_NAMESAKES);
+    if (namesakes.length === 0) return paths.some((path) => path.includes(`/${cited}/`)) ? "folder" : undefined;
+    const counts = await Promise.all(namesakes.map((path) => workspace.lineCount(path)));
+    return { lines: Math.max(...counts.map((count) => (count.ok ? count.lines : Number.POSITIVE_INFINITY))) };
+  };
+}
+
+async function citationWarnings({ report }: Ending, workspace: Workspace, changes: ChangeSet): Promise<string[]> {
+  if (!report) return [];
+  // A suggested scope may name files that do not exist yet.
+  const { suggested_scope: _scope, ...cited } = report.analysis ?? {};
+  const texts = [report.summary, ...Object.values(cited).flat()];
+  const invented = await findInventedCitations(texts, citationLookup(workspace, changes));
+  const named = invented.slice(0, MAX_NAMED_CITATIONS).join(", ");
+  return invented.length > 0 ? [`The report cites what is not in the tree (${invented.length}): ${named}.`] : [];
+}
+
+/** Holds the worker's claim against what happened on disk and in the checks. */
+export async function judge(job: LiveJob, ending: Ending, workspace: Workspace, changes: ChangeSet): Promise<Ending> {
+  if (job.tally.spend.turns === 0 || job.signal.aborted) return ending;
+  const { mode, may_change_tests } = job.contract;
+  const { reasons, warnings } = await judgeWork({
+    mode,
+    changes: changes.changes,
+    readVersions: async (path) => changes.versions(path),
+    inScope: job.paths.inScope,
+    mayChangeTests: may_change_tests,
+    checks: (ending.verification ?? []).map(({ argv, exit_code, exit_code_before }) => ({
+      argv,
+      exitCode: exit_code,
+      exitCodeBefore: exit_code_before,
+    })),
+  });
+  const cautions = [...(ending.warnings ?? []), ...warnings, ...(await citationWarnings(ending, workspace, changes))];
+  if (reasons.length === 0) return { ...ending, warnings: cautions };
+  if (ending.status !== "completed" && ending.status !== "partial") {
+    return { ...ending, warnings: [...reasons, ...cautions] };
+  }
+  return {
+    ...ending,
+    status: "partial",
+    reason: [...reasons, ending.reason ?? ""].join(" ").trim(),
+    warnings: cautions,
+  };
+}

@@ -1,0 +1,19 @@
+import type { Entry } from "../records/entry.js";
+import type { JobResult } from "../result/schema.js";
+import { addSpend, emptySpend, reportSpend } from "./tally.js";
+
+/** The totals of one server process. A request counts once it reaches the model. */
+export class SessionUsage {
+  readonly #spend = emptySpend();
+  #delegations = 0;
+
+  add(entry: Entry, turnsOfJob: number): void {
+    addSpend(this.#spend, entry);
+    if (entry.type === "turn" && turnsOfJob === 1) this.#delegations += 1;
+  }
+
+  report(): JobResult["session_usage"] {
+    const total_tokens = this.#spend.prompt_tokens + this.#spend.completion_tokens;
+    return { delegations: this.#delegations, ...reportSpend(this.#spend), total_tokens, since: "server start" };
+  }
+}

@@ -1,0 +1,48 @@
+import { type CheckRun, titleOf } from "../checks/checks.js";
+import { describeFailures, redRuns } from "../checks/feedback.js";
+import type { Contract } from "../contract/contract.js";
+
+const bullets = (title: string, items: readonly string[]) =>
+  items.length > 0 ? `${title}:\n${items.map((item) => `- ${item}`).join("\n")}` : "";
+
+const MAX_NAMED_FILES = 100;
+
+export function describeChangedFiles(paths: readonly string[]): string {
+  if (paths.length === 0) return "No file has changed since your last turn; what you read still holds.";
+  const more = paths.length > MAX_NAMED_FILES ? [`and ${paths.length - MAX_NAMED_FILES} more`] : [];
+  const title = "Changed since your last turn, so read again before relying on them";
+  return bullets(title, [...paths.slice(0, MAX_NAMED_FILES), ...more]);
+}
+
+function describeBaseline(baseline: readonly CheckRun[]): string {
+  if (baseline.length === 0) return "";
+  const red = redRuns(baseline);
+  return red.length === 0 ? "The checks pass now." : `Failing now:\n${describeFailures(red)}`;
+}
+
+export interface TaskParts {
+  contract: Contract;
+  maxTurns: number;
+  baseline: readonly CheckRun[];
+  /** What the worker would otherwise spend its opening turns on. */
+  context: readonly string[];
+}
+
+/** The message that starts a job. What jobs in one repository share comes first, for the prefix cache. */
+export function taskMessage({ contract, maxTurns, baseline, context }: TaskParts): string {
+  const { objective, mode, scope, constraints, acceptance_criteria, verification } = contract;
+  const checks = verification.map((command) => titleOf({ command }));
+  return [
+    ...context,
+    `Objective: ${objective}`,
+    scope ? bullets(mode === "write" ? "Scope (write only here)" : "Scope", scope) : "",
+    bullets("Constraints", constraints),
+    bullets("Acceptance criteria", acceptance_criteria),
+    bullets("Checks", checks),
+    describeBaseline(baseline),
+    mode === "write" && contract.may_change_tests ? "Changing existing tests is allowed." : "",
+    `You have ${maxTurns} turns. ${contract.analysis ? "Give analysis in Finish." : "No analysis is wanted."}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

@@ -1,0 +1,131 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ioFailure } from "@understudy/result-store/disk";
+import { type Failure, failure, type Outcome } from "@understudy/tools";
+import writeFileAtomic from "write-file-atomic";
+import * as z from "zod";
+import { contractSchema } from "../contract/contract.js";
+import { type JobResult, resultSchema } from "../result/schema.js";
+import { isAlive, ownerSchema, thisProcess } from "./owner.js";
+
+const FORMAT_VERSION = 1;
+const JOB_ID = /^j_[0-9a-z]{15}$/;
+const PRIVATE_FILE = { mode: 0o600 };
+
+const headSchema = z.object({
+  version: z.literal(FORMAT_VERSION),
+  created_at: z.iso.datetime(),
+  /** The root of the server that took the job. */
+  root: z.string(),
+  /** The job that this one follows up. */
+  follows: z.string().optional(),
+  contract: contractSchema,
+});
+
+export type RecordHead = z.output<typeof headSchema>;
+
+export const jobsFolder = (stateDir: string) => join(stateDir, "jobs");
+
+function readJson<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
+  try {
+    return schema.parse(JSON.parse(readFileSync(path, "utf8")));
+  } catch {
+    return undefined;
+  }
+}
+
+export function stateFailure(action: string, error: unknown): Failure {
+  return failure("STORE_IO", `${ioFailure(action, error).message} The setting is DEEPSEEK_MCP_STATE_DIR.`);
+}
+
+/** One job's folder. `owner.json` exists while it runs, and `result.json` once it has ended. */
+export class JobRecord {
+  private constructor(
+    readonly id: string,
+    readonly folder: string,
+    readonly head: RecordHead,
+  ) {}
+
+  static create(stateDir: string, fields: Omit<RecordHead, "version" | "created_at">): Outcome<{ record: JobRecord }> {
+    const now = new Date();
+    // The time comes first, so that names sort by age.
+    const id = `j_${now.getTime().toString(36).padStart(9, "0")}${randomBytes(3).toString("hex")}`;
+    const head: RecordHead = { version: FORMAT_VERSION, created_at: now.toISOString(), ...fields };
+    const record = new JobRecord(id, join(jobsFolder(stateDir), id), head);
+    try {
+      mkdirSync(record.folder, { recursive: true, mode: 0o700 });
+      writeFileSync(record.path("owner.json"), JSON.stringify(thisProcess()), PRIVATE_FILE);
+      writeFileSync(record.path("job.json"), JSON.stringify(head), PRIVATE_FILE);
+      return { ok: true, record };
+    } catch (error) {
+      return stateFailure(`write a job record under ${stateDir}`, error);
+    }
+  }
+
+  static open(stateDir: string, id: string): Outcome<{ record: JobRecord }> {
+    const folder = join(jobsFolder(stateDir), id);
+    if (!JOB_ID.test(id) || !existsSync(folder)) {
+      return failure("JOB_NOT_FOUND", `There is no job ${JSON.stringify(id)}; it may have expired. List the jobs.`);
+    }
+    const file = join(folder, "job.json");
+    const head = readJson(file, headSchema);
+    if (head) return { ok: true, record: new JobRecord(id, folder, head) };
+    return readJson(file, z.object({ version: z.int().gt(FORMAT_VERSION) }))
+      ? failure("JOB_TOO_NEW", `The job ${id} was recorded by a newer release. Upgrade to open it.`)
+      : failure("JOB_DAMAGED", `The record of the job ${id} is damaged: ${file} cannot be read. It was left as it is.`);
+  }
+
+  /** Newest first. */
+  static ids(stateDir: string): string[] {
+    const names = existsSync(jobsFolder(stateDir)) ? readdirSync(jobsFolder(stateDir)) : [];
+    return names
+      .filter((name) => JOB_ID.test(name))
+      .sort()
+      .reverse();
+  }
+
+  path(
+    part:
+      | `${"job" | "owner" | "result"}.json`
+      | "events.jsonl"
+      | "cancel"
+      | "lock"
+      | "changes"
+      | "applied"
+      | "copy"
+      | "quarantine",
+  ): string {
+    return join(this.folder, part);
+  }
+
+  isRunning(): boolean {
+    const owner = readJson(this.path("owner.json"), ownerSchema);
+    return owner !== undefined && isAlive(owner);
+  }
+
+  lastActiveMs(): number {
+    return statSync(this.path("events.jsonl"), { throwIfNoEntry: false })?.mtimeMs ?? Date.parse(this.head.created_at);
+  }
+
+  readResult(): JobResult | undefined {
+    return readJson(this.path("result.json"), resultSchema);
+  }
+
+  saveResult(result: JobResult): Failure | undefined {
+    try {
+      writeFileAtomic.sync(this.path("result.json"), JSON.stringify(result), { ...PRIVATE_FILE, fsync: false });
+    } catch (error) {
+      return stateFailure(`save the result of the job ${this.id}`, error);
+    }
+  }
+
+  /** Needs no free space, so that even on a full disk a job does not stay running. */
+  disown(): void {
+    try {
+      rmSync(this.path("owner.json"), { force: true });
+    } catch {
+      // The mark then lapses with this process.
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { acquireLock } from "@understudy/result-store/disk";
+import { readChanges, recoverJournal } from "../changes/index.js";
+import { pathPolicyFor } from "../contract/admit.js";
+import { pathWithin } from "../contract/workspace.js";
+import type { Services } from "../engine/services.js";
+import { removeCopy } from "../isolation/index.js";
+import { failed } from "../job/ending.js";
+import { Tally } from "../job/tally.js";
+import { buildResult } from "../result/build.js";
+import type { JobResult } from "../result/schema.js";
+import { readEntries } from "./event-log.js";
+import type { JobRecord } from "./record.js";
+
+function causeOfLoss(record: JobRecord): string {
+  if (existsSync(record.path("result.json"))) return "The job's saved result is damaged.";
+  if (existsSync(record.path("owner.json"))) return "The server process died before the job ended.";
+  return "The job's result could not be saved.";
+}
+
+async function rebuild(record: JobRecord, services: Services): Promise<JobResult> {
+  const ending = failed(`${causeOfLoss(record)} What it changed is listed; undo it, or follow up with resume.`);
+  const tally = new Tally(readEntries(record).entries);
+  const { contract, root } = record.head;
+  const paths = pathPolicyFor(contract, pathWithin(root, contract.workspace) ?? "", services);
+  const recovered = await recoverJournal(record.path("changes"), { paths, env: services.env });
+  const changes = await readChanges(record.path("changes"));
+  if (recovered.ok) await removeCopy(record.path("copy"));
+  else ending.warnings = [recovered.message];
+  const result = await buildResult({ record, ending, tally, changes, endedMs: record.lastActiveMs() }, services);
+  if (!record.saveResult(result)) record.disown();
+  return result;
+}
+
+/** The result of a job, or undefined while it runs. A job that lost its process or its result ends here. */
+export async function settledResult(record: JobRecord, services: Services): Promise<JobResult | undefined> {
+  // The owner saves the result before it lets go, so look in the opposite order.
+  const running = record.isRunning();
+  const saved = record.readResult();
+  if (saved || running) return saved;
+  const lock = await acquireLock(record.path("lock"));
+  try {
+    return record.readResult() ?? (await rebuild(record, services));
+  } finally {
+    if (lock.ok) await lock.release();
+  }
+}

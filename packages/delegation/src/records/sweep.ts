@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { sweepFolder } from "@understudy/result-store/disk";
+import type { Services } from "../engine/services.js";
+import { JobRecord, jobsFolder } from "./record.js";
+import { settledResult } from "./settle.js";
+
+const DAY_MS = 86_400_000;
+/** A sweep reads the whole folder, so it waits for a pause, and its cost is spread over many jobs. */
+const QUIET_MS = 1000;
+const REST_PER_SWEEP_TIME = 20;
+
+async function sweepRecords(services: Services): Promise<void> {
+  const { stateDir, options } = services;
+  for (const id of JobRecord.ids(stateDir)) {
+    // A killed job still holds all that was saved for it, perhaps a whole copy, until it is settled.
+    if (!existsSync(join(jobsFolder(stateDir), id, "owner.json"))) continue;
+    const opened = JobRecord.open(stateDir, id);
+    if (opened.ok) await settledResult(opened.record, services);
+  }
+  await sweepFolder(jobsFolder(stateDir), {
+    maxAgeMs: options.records.retention_days * DAY_MS,
+    maxBytes: options.records.max_state_bytes,
+    spare(id) {
+      const opened = JobRecord.open(stateDir, id);
+      if (!opened.ok) return opened.code === "JOB_TOO_NEW";
+      return opened.record.isRunning() || opened.record.readResult()?.state === "unapplied";
+    },
+  });
+}
+
+/** Gives a function that asks for a sweep. Sweeps run in the background and never keep the process alive. */
+export function createSweeper(services: Services): () => void {
+  let due = false;
+  let restMs = QUIET_MS;
+  const sweep = async () => {
+    due = false;
+    const started = performance.now();
+    // What could not be swept is tried again next time; no job depends on it.
+    await sweepRecords(services).catch(() => {});
+    restMs = Math.max(QUIET_MS, (performance.now() - started) * REST_PER_SWEEP_TIME);
+  };
+  return () => {
+    if (!due) setTimeout(sweep, restMs).unref();
+    due = true;
+  };
+}

@@ -1,0 +1,79 @@
+import { abbreviate } from "@understudy/agent-loop";
+import type { ActionReport } from "../engine/actions.js";
+import type { JobResult } from "./schema.js";
+
+export const MAX_RESULT_CHARS = 8000;
+
+/** The summary gets this many characters for each entry that a list gets: it is what the host asked for. */
+const SUMMARY_CHARS_PER_ENTRY = 400;
+const CHARS_PER_ENTRY = 80;
+const MIN_TEXT_CHARS = 160;
+const MOST_ENTRIES = 300;
+
+/** Cuts lists to `room` entries and texts in proportion, and counts by field what it leaves out. */
+function cutter(room: number) {
+  const omitted: Record<string, number> = {};
+  const limit = MIN_TEXT_CHARS + room * CHARS_PER_ENTRY;
+  const short = (value: string) => abbreviate(value, limit);
+  const first = <Item>(field: string, items: Item[]) => {
+    if (items.length > room) omitted[field] = items.length - room;
+    return items.slice(0, room);
+  };
+  const text = (field: string, value: string, max: number) => {
+    if (value.length > max) omitted[field] = value.length - max;
+    return abbreviate(value, max);
+  };
+  /** Every list of strings among an object's own fields. */
+  const lists = <Fields extends object>(fields: Fields): Fields => {
+    const isList = (value: unknown): value is string[] => Array.isArray(value) && typeof value[0] === "string";
+    const cut = Object.entries(fields).flatMap(([name, value]) =>
+      isList(value) ? [[name, first(name, value).map(short)]] : [],
+    );
+    return { ...fields, ...Object.fromEntries(cut) };
+  };
+  return { room, limit, omitted, short, first, text, lists };
+}
+
+type Cutter = ReturnType<typeof cutter>;
+
+function largestThatFits<Value>(whole: Value, cut: (cutter: Cutter) => Value): Value {
+  const fits = (candidate: Value) => JSON.stringify(candidate).length <= MAX_RESULT_CHARS;
+  if (fits(whole)) return whole;
+  for (let room = MOST_ENTRIES; ; room = Math.floor(room * 0.85)) {
+    const candidate = cut(cutter(room));
+    if (room === 0 || fits(candidate)) return candidate;
+  }
+}
+
+/** The most of a result that fits `MAX_RESULT_CHARS` as JSON, however large the job was. */
+export function boundResult<Result extends JobResult>(result: Result): Result {
+  const { analysis, diff, reason, summary, verification } = result;
+  const stats = result.diff_stat.split("\n");
+  const failingFirst = verification.toSorted((a, b) => Number(a.exit_code === 0) - Number(b.exit_code === 0));
+  return largestThatFits(result, ({ room, limit, omitted, short, first, text, lists }) => {
+    const prose = MIN_TEXT_CHARS + room * SUMMARY_CHARS_PER_ENTRY;
+    return {
+      ...lists(result),
+      reason: reason && text("reason", reason, limit * 2),
+      summary: text("summary", summary, prose),
+      verification: first("verification", verification.length > room ? failingFirst : verification).map((check) => ({
+        ...check,
+        argv: check.argv.join(" ").length > limit ? [short(check.argv.join(" "))] : check.argv,
+        summary: short(check.summary),
+      })),
+      analysis: analysis && lists(analysis),
+      // The last line holds the totals.
+      diff_stat: [...first("diff_stat", stats.slice(0, -1)), ...stats.slice(-1)].map(short).join("\n"),
+      // Half a diff would mislead, so it goes whole or not at all.
+      diff: (diff && text("diff", diff, diff.length > prose ? 0 : prose)) || undefined,
+      omitted,
+    };
+  });
+}
+
+export const boundAction = (report: ActionReport): ActionReport =>
+  largestThatFits(report, ({ lists, short, omitted }) => ({
+    ...lists(report),
+    message: short(report.message),
+    omitted,
+  }));

@@ -1,0 +1,110 @@
+import type { Outcome } from "@understudy/tools";
+import type { ChangeSet, FileChange } from "../changes/index.js";
+import { confinementName, type Services } from "../engine/services.js";
+import { type Ending, failed } from "../job/ending.js";
+import { reportSpend, type Tally } from "../job/tally.js";
+import type { JobRecord } from "../records/record.js";
+import { emptyResult } from "./empty.js";
+import type { JobResult } from "./schema.js";
+
+const MAX_INLINE_DIFF_CHARS = 3000;
+/** Every file's part of a diff has a header, so more files than this cannot fit. */
+const MAX_INLINE_DIFF_FILES = 80;
+const LAST_ACTIONS = 8;
+
+export interface ResultParts {
+  record: JobRecord;
+  ending: Ending;
+  tally: Tally;
+  changes: Outcome<ChangeSet>;
+  /** When the job last showed life, if that was not just now. */
+  endedMs?: number;
+}
+
+function summaryFromLedger({ ledger }: Tally): string {
+  if (ledger.length === 0) return "The worker did nothing and gave no report.";
+  return `The worker gave no report. Its last calls: ${ledger.slice(-LAST_ACTIONS).join("; ")}.`;
+}
+
+async function serverWarnings({ record, ending, tally, changes }: ResultParts, services: Services): Promise<string[]> {
+  const { mode, analysis } = record.head.contract;
+  const selected = await services.confinement;
+  const withheld = !selected.ok && mode === "write" && services.options.tools.enabled.includes("Run");
+  const unsure = changes.ok ? changes.unattributed : [];
+  return [
+    ...(unsure.length > 0
+      ? [`Changed meanwhile, perhaps not by the job (undo needs their names): ${unsure.join(", ")}`]
+      : []),
+    ...(withheld ? [`Run was withheld. ${selected.message}`] : []),
+    ...(analysis && ending.report && !ending.report.analysis ? ["The worker gave no analysis."] : []),
+    ...[...tally.unpricedModels].map(
+      (model) => `The model ${model} has no price, so the cost limit is off. Add it to prices.models.`,
+    ),
+  ];
+}
+
+function describeChanges(changeSet: ChangeSet, mask: (text: string) => string) {
+  const { changes } = changeSet;
+  const paths = (wanted: (change: FileChange) => boolean) => changes.filter(wanted).map(({ path }) => path);
+  const notUndoable = paths(({ undoable }) => !undoable);
+  const diff = changes.length <= MAX_INLINE_DIFF_FILES ? changeSet.diff() : "";
+  return {
+    changed_files: paths(({ kind }) => kind === "modified"),
+    created_files: paths(({ kind }) => kind === "created"),
+    deleted_files: paths(({ kind }) => kind === "deleted"),
+    changed_by_commands: paths(({ byCommand }) => byCommand),
+    not_undoable: notUndoable.length > 0 ? notUndoable : undefined,
+    diff_stat: changeSet.diffStat(),
+    diff: diff !== "" && diff.length < MAX_INLINE_DIFF_CHARS ? mask(diff) : undefined,
+  };
+}
+
+/** The whole result, before it is cut to fit a reply. */
+export async function buildResult(parts: ResultParts, services: Services): Promise<JobResult> {
+  const { record, tally, changes } = parts;
+  // Without the changes there is no verdict, whatever the worker said.
+  const ending = changes.ok ? parts.ending : { ...parts.ending, ...failed(changes.message) };
+  const { contract, created_at } = record.head;
+  const { report } = ending;
+  const { mask } = services.redactor;
+  const masked = (texts: readonly string[] = []) => texts.map((text) => mask(text));
+  const changed = new Set(changes.ok ? changes.changes.map(({ path }) => path) : []);
+  const { workspace, model } = contract;
+  const confinement = await confinementName(services);
+  return {
+    ...emptyResult({
+      status: ending.status,
+      reason: ending.reason && mask(ending.reason),
+      workspace,
+      model,
+      confinement,
+    }),
+    summary: mask(report?.summary ?? summaryFromLedger(tally)),
+    job_id: record.id,
+    state: contract.isolation === "copy" && contract.mode === "write" && changed.size > 0 ? "unapplied" : undefined,
+    ...(changes.ok && describeChanges(changes, mask)),
+    inspected_files: [...tally.read].filter((path) => !changed.has(path)),
+    verification: ending.verification ?? [],
+    warnings: masked([...(ending.warnings ?? []), ...(await serverWarnings(parts, services))]),
+    unresolved: masked(report?.unresolved),
+    assumptions: masked(report?.assumptions),
+    analysis: contract.analysis
+      ? {
+          important_files: masked(report?.analysis?.important_files),
+          architecture_notes: masked(report?.analysis?.architecture_notes),
+          dependencies: masked(report?.analysis?.dependencies),
+          suggested_scope: masked(report?.analysis?.suggested_scope),
+          risks: masked(report?.analysis?.risks),
+        }
+      : undefined,
+    metrics: {
+      ...reportSpend(tally.spend),
+      duration_seconds: Math.round(((parts.endedMs ?? Date.now()) - Date.parse(created_at)) / 10) / 100,
+      files_read: tally.read.size,
+      files_changed: changed.size,
+      compactions: tally.compactions,
+    },
+    session_usage: services.usage.report(),
+    debug_ledger: services.options.debug ? tally.ledger : undefined,
+  };
+}

@@ -1,0 +1,54 @@
+/** Which workspace packages the source of each may import. Tests may also use the simulator. */
+const ARROWS = {
+  "packages/policy": [],
+  "packages/result-store": [],
+  "packages/agent-loop": [],
+  "packages/deepseek-sim": [],
+  "packages/tools": ["policy", "agent-loop"],
+  "packages/provider-deepseek": ["agent-loop"],
+  "packages/delegation": ["tools", "agent-loop", "policy", "result-store"],
+  "packages/web": ["provider-deepseek", "result-store"],
+  "packages/agent-sandbox": ["policy", "tools", "agent-loop"],
+  "packages/mcp-kit": ["policy", "result-store"],
+  "apps/repo-worker": ["mcp-kit", "delegation", "provider-deepseek"],
+  "apps/search": ["mcp-kit", "web"],
+};
+
+const anyOf = (folders) => `^(${folders.join("|")})/`;
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(ARROWS).map(([folder, allowed]) => ({
+      name: `arrows-of-${folder.split("/")[1]}`,
+      from: { path: `^${folder}/src/` },
+      to: { path: "^(apps|packages)/", pathNot: anyOf([folder, ...allowed.map((name) => `packages/${name}`)]) },
+    })),
+    {
+      name: "package-without-arrows",
+      from: { path: "^(apps|packages)/", pathNot: anyOf(Object.keys(ARROWS)) },
+      to: {},
+    },
+    { name: "unresolved", from: {}, to: { couldNotResolve: true } },
+    { name: "cycle", from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } } },
+    {
+      name: "policy-does-no-io",
+      from: { path: "^packages/policy/" },
+      to: { dependencyTypes: ["core"], pathNot: "^(node:)?path" },
+    },
+    {
+      name: "only-servers-know-mcp",
+      from: { path: "^packages/", pathNot: "^packages/mcp-kit/" },
+      to: { path: "@modelcontextprotocol" },
+    },
+  ].map((rule) => ({ ...rule, severity: "error" })),
+  options: {
+    doNotFollow: { path: "node_modules" },
+    exclude: { path: "^(apps|packages)/[^/]+/(dist|test)/" },
+    moduleSystems: ["es6"],
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ["exports"],
+      conditionNames: ["understudy-source", "import", "node", "default"],
+    },
+  },
+};
