@@ -86,10 +86,14 @@ function nameFilter(globs: readonly string[]): RegExp {
   const lastNames = globs.map((glob) => glob.replace(/(?:\/\*\*)+$/, "").replace(/^.*\//, ""));
   const shapes = [...new Set(lastNames)].map((name) =>
     name
-      .replace(/[*?[\]]+(?:.*[*?[\]])?/, "\0")
-      .replace(/[^\w\0]/g, "\\$&")
-      .replace("\0", ".*"),
+      .replace(/\[.*\]/, "*")
+      .replace(/[^\w*?]/g, "\\$&")
+      .replaceAll("?", ".")
+      .replace(/\*+/g, ".*"),
   );
+  // Unanchored, a leading wildcard costs one scan for all such shapes, not one each.
+  const endings = shapes.filter((shape) => shape.startsWith(".*")).map((shape) => shape.slice(2));
+  const wholes = shapes.filter((shape) => !shape.startsWith(".*"));
   // The policy folds unusual spellings, so those always pass.
-  return new RegExp(`^(?:${shapes.join("|")})$|[^\\w@+.-]|\\.$`, "i");
+  return new RegExp(`(?:${[`^(?:${wholes.join("|")})`, ...endings].join("|")})$|[^\\w@+.-]|\\.$`, "i");
 }

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, mkdirSync, readlinkSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { PACKAGE_CACHES } from "../boundary/package-caches.js";
 import type { Boundary } from "../confinement.js";
-import { foldersBetween, ifReachable, isWithin } from "../host-paths.js";
+import { entryAt, foldersBetween, ifReachable, isWithin } from "../host-paths.js";
 
 export interface Mount {
   /** The path inside the sandbox. */
@@ -46,7 +46,7 @@ export function planMounts(boundary: Boundary, placeholders: readonly string[], 
     fresh("--dev", "/dev"),
     fresh("--tmpfs", "/tmp"),
     ...boundary.readable.map((path) =>
-      isTopLevelLink(path) ? mount("--symlink", readlinkSync(path), path) : mount("--ro-bind-try", path),
+      isLinkIntoUsr(path) ? mount("--symlink", readlinkSync(path), path) : mount("--ro-bind-try", path),
     ),
     ...[...boundary.writable, scratch.home, root].map((path) => mount("--bind", path)),
     // A mount point cannot be renamed, so nothing guarded can be carried to where its rule no longer applies.
@@ -64,8 +64,8 @@ export function planMounts(boundary: Boundary, placeholders: readonly string[], 
 }
 
 /** Such as /bin on most systems. A link is far cheaper than a mount. */
-const isTopLevelLink = (path: string): boolean =>
-  dirname(path) === "/" && lstatSync(path).isSymbolicLink() && /^\/?usr\//.test(readlinkSync(path));
+const isLinkIntoUsr = (path: string): boolean =>
+  entryAt(path)?.isSymbolicLink() === true && isWithin(resolve(dirname(path), readlinkSync(path)), "/usr");
 
 /** Without overlays, each cache needs a real folder to be mounted on. */
 function cacheFolders(packages: string): string[] {
