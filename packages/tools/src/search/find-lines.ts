@@ -27,7 +27,7 @@ export async function findLines(
   query: Query,
   { folder, filter, count }: { folder: string; filter: FileFilter; count: number },
 ): Promise<Outcome<{ found: FileHits[]; unreadable: string[] }>> {
-  const first = firstByPath<{ path: string; block: string }>(count);
+  const first = firstByPath<{ path: string; block: string }>(count, (path) => isShown(files, path));
   let pending = "";
   // A file's block is its path, a NUL, and lines of `line:column:offset:text`. An empty line ends it.
   const onOutput = (text: string) => {
@@ -37,7 +37,7 @@ export async function findLines(
       const end = pending.indexOf("\n\n", nul);
       if (end < 0) break;
       const path = pending.slice(start + "./".length, nul);
-      if (first.wants(path) && filter.accepts(path) && isShown(files, path)) {
+      if (first.wants(path) && filter.accepts(path)) {
         first.add({ path, block: pending.slice(nul + 1, end) });
       }
       start = end + 2;

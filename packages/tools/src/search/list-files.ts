@@ -13,7 +13,7 @@ export interface FileList {
   unreadable: string[];
 }
 
-/** Judging a name costs more than finding it, so past this many only those that may be shown are judged. */
+/** Past this many files, it is not worth judging each one just to count it. */
 const MAX_COUNTED_EXACTLY = 1000;
 
 export async function listFiles(
@@ -23,8 +23,10 @@ export async function listFiles(
   limit: number,
   signal?: AbortSignal,
 ): Promise<Outcome<FileList>> {
-  const first = firstByPath<{ path: string }>(limit);
-  let [found, hidden, pending] = [0, 0, ""];
+  const admits = (path: string) => isShown(files, path);
+  const first = firstByPath<{ path: string }>(limit, admits);
+  const few: string[] = [];
+  let [found, pending] = [0, ""];
   const walked = await ripgrep(files, {
     args: ["--files", ...walkArguments(files, folder, filter)],
     signal,
@@ -34,14 +36,15 @@ export async function listFiles(
       for (const name of names) {
         const path = name.slice("./".length);
         if (!filter.accepts(path)) continue;
-        if (++found > MAX_COUNTED_EXACTLY && !first.wants(path)) continue;
-        if (isShown(files, path)) first.add({ path });
-        else hidden++;
+        if (++found <= MAX_COUNTED_EXACTLY) few.push(path);
+        if (first.wants(path)) first.add({ path });
       }
     },
   });
   if (!walked.ok) return walked;
   const paths = first.sorted().map(({ path }) => path);
-  const exact = found <= MAX_COUNTED_EXACTLY || paths.length < limit;
-  return { ok: true, paths, total: exact ? found - hidden : found, exact, unreadable: walked.unreadable };
+  const { unreadable } = walked;
+  if (paths.length < limit) return { ok: true, paths, total: paths.length, exact: true, unreadable };
+  const exact = found === few.length;
+  return { ok: true, paths, total: exact ? few.filter(admits).length : found, exact, unreadable };
 }

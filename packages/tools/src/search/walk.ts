@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { shownPath } from "../text/numbered.js";
 import type { Files } from "../workspace/files.js";
 
@@ -16,7 +16,7 @@ export function walkArguments(files: Files, folder: string, { names, stem }: Fil
   return [
     "--hidden",
     "--no-ignore-messages",
-    "--path-separator=/",
+    ...(sep === "/" ? [] : ["--path-separator=/"]),
     "--null",
     ...ignoreArguments(files, folder),
     // Only to save the walk. What may be shown is for the policy to say.
