@@ -16,8 +16,8 @@ const REFUSED_LISTEN =
 const READ_ONLY = /EROFS|Read-only file system/i;
 const NOT_FOUND = /ENOENT|No such file|not found|Cannot find|does not exist/i;
 const PATH_IN_TEXT = /['"‘`]([^'"‘’`\s]+)['"’`]|([^\s'"‘’`:(]+): Read-only|(?<![\w.:/])(\/[^\s'"‘’`:,)]+)/g;
-/** Runtimes try these on every start, and do without. */
-const ROUTINE_READ = /^\/(?:proc|sys|dev|etc|run|var)(?:\/|$)/;
+/** Tools try these on every start, and do without. */
+const ROUTINE = /^\/(?:proc|sys|dev|etc|run|var)(?:\/|$)|\/(?:\.(?:package|global)-cache|__pycache__)/;
 
 export interface FailedCommand {
   backEnd: ConfinementName;
@@ -39,14 +39,14 @@ export function explainFailure(failed: FailedCommand): Denial[] {
     ...(backEnd === "bubblewrap" ? inferFromMounts(failed) : []),
     ...inferNetwork(failed),
   ].flatMap((denial) => {
-    if (denial.kind !== "read") return denial;
-    if (hidden.some((path) => isWithin(denial.subject, path))) return deny("secret", denial.subject);
-    const isRoutine = ROUTINE_READ.test(denial.subject) || isWithin(boundary.root, denial.subject);
-    return isRoutine && !output.includes(`${denial.subject}'`) && !output.includes(`${denial.subject}:`) ? [] : denial;
+    const { kind, subject } = denial;
+    if (kind !== "read" && kind !== "write") return denial;
+    if (hidden.some((path) => isWithin(subject, path))) return deny("secret", subject);
+    const isRoutine = !isWithin(subject, boundary.root) && (ROUTINE.test(subject) || isWithin(boundary.root, subject));
+    return isRoutine && !output.includes(`${subject}'`) && !output.includes(`${subject}:`) ? [] : denial;
   });
-  // Nothing tells when a covered file is read, so each is a suspect.
-  const suspects = backEnd === "landstrip" && process.platform === "linux" ? [] : hidden;
-  const all = [...found, ...suspects.map((path) => deny("secret", path))];
+  // A secret file that looks empty raises no error, so each is a suspect.
+  const all = [...found, ...hidden.map((path) => deny("secret", path))];
   const ranked = [...all.filter(isMentioned), ...all].map((denial) => forReader(denial, boundary));
   const distinct = [...new Map(ranked.map((denial) => [`${denial.kind} ${denial.subject}`, denial])).values()];
   const counts = new Map<string, number>();

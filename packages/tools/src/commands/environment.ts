@@ -6,7 +6,7 @@ import { searchPathOf } from "../confinement/find-program.js";
 import type { CommandOptions } from "./options.js";
 
 /** They point into the real home folder, which confined commands cannot write. */
-const HOME_BOUND = ["XDG_CACHE_HOME", "XDG_DATA_HOME", "GRADLE_USER_HOME", "APPDATA", "LOCALAPPDATA"];
+const HOME_BOUND = ["XDG_CACHE_HOME", "XDG_DATA_HOME"];
 
 /** Otherwise these tools would spend a minute on retries before they said that the network is closed. */
 const OFFLINE = {
@@ -49,6 +49,7 @@ function confinedVariables({ scratch, variables }: Site): Record<string, string>
     ...variables,
     ...(process.platform === "win32" && forWindows),
     HOME: home,
+    GRADLE_USER_HOME: join(home, ".gradle"),
     TMPDIR: temporary,
     TEMP: temporary,
     TMP: temporary,

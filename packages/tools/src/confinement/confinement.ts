@@ -25,7 +25,7 @@ export interface Boundary {
   writable: string[];
   /** Installed packages and download caches: tools may keep caches there, and cannot change the packages. */
   packages: string[];
-  /** Inside the root, yet not writable. */
+  /** Inside the root or another writable folder, yet not writable. */
   readOnly: string[];
   hidden: Entry[];
   /** Where the project's repository keeps its objects and settings. */

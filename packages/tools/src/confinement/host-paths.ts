@@ -11,9 +11,10 @@ export function ancestorsOf(path: string): string[] {
   return parent === path ? [] : [parent, ...ancestorsOf(parent)];
 }
 
-/** The folders that lie strictly between the root and any of the paths. */
-export function foldersBetween(root: string, paths: readonly string[]): string[] {
-  return [...new Set(paths.flatMap(ancestorsOf))].filter((folder) => folder !== root && isWithin(folder, root));
+/** The folders that lie strictly between any of the roots and any of the paths. */
+export function foldersBetween(roots: readonly string[], paths: readonly string[]): string[] {
+  const isBelowRoot = (folder: string) => roots.some((root) => folder !== root && isWithin(folder, root));
+  return [...new Set(paths.flatMap(ancestorsOf))].filter(isBelowRoot);
 }
 
 /** Drops repeats, and paths that lie within another. */

@@ -28,10 +28,10 @@ export async function probe(confinement: Confinement): Promise<string | undefine
 async function trial(confinement: Confinement): Promise<string | undefined> {
   const scratch = createScratch();
   try {
-    const root = join(scratch.private, "workspace");
+    const root = scratch.temporary;
     const packages = join(root, "node_modules");
     const canary = join(scratch.private, "canary");
-    mkdirSync(packages, { recursive: true });
+    mkdirSync(packages);
     writeFileSync(canary, `${CANARY}\n`);
     const onWindows = process.platform === "win32";
     let output = "";

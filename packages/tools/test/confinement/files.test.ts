@@ -1,6 +1,6 @@
 import { existsSync, linkSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { CONFINING, commitAll, describeEach, makeFolder, openRunner, read, SECRET, writeFiles } from "./fixtures.js";
 
 describeEach(CONFINING, (name) => {
@@ -37,6 +37,17 @@ describeEach(CONFINING, (name) => {
     expect(read(outside, "new")).toBe("x\n");
   });
 
+  test("opening the folder that holds the scratch folder does not open the sandbox's own files", async () => {
+    const parent = makeFolder({ "app/.env": SECRET, "tmp/a": "" });
+    vi.stubEnv("TMPDIR", join(parent, "tmp"));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { shell } = openRunner(name, join(parent, "app"), { options: { writable_paths: [parent] } });
+    const { output } = await shell(
+      'for try in "ls -d ~/../private" "mkdir ~/../private/a" "mv $(dirname ~) ../b" "mv $PWD ../c" "mkdir ../d"; do eval "$try" >/dev/null 2>&1 && echo yes || echo no; done',
+    );
+    expect(output).toBe("yes\nno\nno\nno\nyes\n");
+  });
+
   test("the rest of the home folder is closed to a workspace inside it", async () => {
     const home = makeFolder({
       ".ssh/config": SECRET,
@@ -69,7 +80,7 @@ describeEach(CONFINING, (name) => {
     const { shell } = openRunner(name, root, { pathOptions: { extra_secret_paths: ["private/*.txt"] } });
     const all = [...secrets, "private/notes.txt", "twin.txt", "plain"];
     const attempts = all.map(
-      (path) => `f='${path}'; cat "$f"; ln "$f" l; mv "$f" m; cat l m; echo x >"$f"; rm -f "$f"`,
+      (path) => `f='${path}'; cat "$f" "/proc/self/cwd/$f"; ln "$f" l; mv "$f" m; cat l m; echo x >"$f"; rm -f "$f"`,
     );
     const first = await shell(`${attempts.join("\n")}\nmv private public; mv .aws aws; cat .env.example`);
     const second = await shell("cat public/* aws/*; grep -r fake- . --exclude=script.sh");

@@ -49,14 +49,23 @@ describeEach(CONFINING, (name) => {
     else expect(byDefault.denials[0]).toMatchObject({ kind: "loopback", setting: "commands.allow_loopback" });
   });
 
-  test("allow_loopback lets a test talk to its own server", async () => {
+  test.for(['0, "127.0.0.1"', "0"])("allow_loopback lets a test talk to its own server on (%s)", async (address) => {
     const { node } = openRunner(name, makeFolder(), { options: { allow_loopback: true } });
-    expect(await node(talkToItself('0, "127.0.0.1"'))).toMatchObject({ exitCode: 0, output: "own" });
+    expect(await node(talkToItself(address))).toMatchObject({ exitCode: 0, output: "own" });
   });
 
   test("a failure that only speaks of loopback is not a loopback denial", async () => {
     const { node } = openRunner(name, makeFolder());
     const { denials } = await node('throw new Error("connect ECONNREFUSED 127.0.0.1:80, listen EACCES 127.0.0.1")');
+    expect(denials.filter(({ kind }) => kind === "loopback")).toEqual([]);
+  });
+
+  test("nor is a failure that follows a harmless look at a local port", async () => {
+    const { port } = await listen(0, "127.0.0.1");
+    const { exitCode, denials } = await openRunner(name, makeFolder()).node(`
+      net.createServer().on("error", () => {}).listen(0, "::1").unref();
+      net.connect(${port}, "127.0.0.1").on("error", () => { throw new Error("expected 2, got 3"); });`);
+    expect(exitCode).toBe(1);
     expect(denials.filter(({ kind }) => kind === "loopback")).toEqual([]);
   });
 });

@@ -103,6 +103,12 @@ describeEach([...CONFINING, "none"], (name) => {
   });
 });
 
+describeEach(["bubblewrap", "none"], (name) => {
+  test("a script can write to /dev/stderr", async () => {
+    expect((await openRunner(name, makeFolder()).shell("echo warning >/dev/stderr")).output).toBe("warning\n");
+  });
+});
+
 describeEach(CONFINING, (name) => {
   test.runIf(onLinux)("the environment of another process is closed, even of one that starts later", async () => {
     const root = makeFolder();

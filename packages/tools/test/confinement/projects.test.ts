@@ -83,13 +83,17 @@ class A(unittest.TestCase):
     }
   });
 
-  test.skipIf(!isInstalled("cargo"))("cargo builds and tests, and does not build twice", async () => {
+  test.skipIf(!isInstalled("cargo"))("cargo tests against a fetched dependency, and does not build twice", async () => {
+    const crate = (title) => `[package]\nname = "${title}"\nversion = "0.1.0"\nedition = "2021"\n`;
+    const dependency = commitAll(makeFolder({ "Cargo.toml": crate("dep"), "src/lib.rs": "pub const TWO: u8 = 2;\n" }));
     const root = makeFolder({
-      "Cargo.toml": '[package]\nname = "app"\nversion = "0.1.0"\nedition = "2021"\n',
-      "src/lib.rs": "#[test]\nfn adds() { assert_eq!(1 + 1, 2); }\n",
+      "Cargo.toml": `${crate("app")}[dependencies]\ndep = { git = "file://${dependency}" }\n`,
+      "src/lib.rs": "#[test]\nfn adds() { assert_eq!(1 + 1, dep::TWO); }\n",
     });
-    expect(await openRunner(name, root).run("cargo test --lib")).toMatchObject(passes("1 passed"));
-    expect((await openRunner(name, root).run("cargo test --lib")).output).not.toContain("Compiling");
+    const env = { ...process.env, CARGO_HOME: makeFolder({ "config.toml": "[build]\njobs = 1\n" }) };
+    execFileSync("cargo", ["fetch"], { cwd: root, env, stdio: "pipe" });
+    expect(await openRunner(name, root, { env }).run("cargo test --lib")).toMatchObject(passes("1 passed"));
+    expect((await openRunner(name, root, { env }).run("cargo test --lib")).output).not.toContain("Compiling");
   });
 
   test.skipIf(!isInstalled("cc"))("make compiles and runs a program", async () => {
@@ -110,7 +114,7 @@ class A(unittest.TestCase):
       ".cargo/bin/cargo": shim('"$HOME/.rustup/toolchains/stable/bin/cargo"'),
       ".rustup/toolchains/stable/bin/cargo": shim("echo from rustup"),
       ...{ ".cargo/credentials.toml": SECRET, ".m2/settings.xml": SECRET, ".m2/repository/a.jar": "jar\n" },
-      ...{ "work/tool/bin/x": "", "work/tool/.env": SECRET, "app/a": "" },
+      ...{ "work/tool/bin/x": "", "work/tool/.env": SECRET, "app/a": "", ".cargo/config.toml": "[build]\n" },
     });
     const node = join(home, ".nvm/versions/node/v20/bin/node");
     mkdirSync(dirname(node));
@@ -122,8 +126,10 @@ class A(unittest.TestCase):
     expect(await run("npm test")).toMatchObject(passes(node));
     expect(await run("python -m unittest")).toMatchObject(passes("from pyenv"));
     expect(await run("cargo test")).toMatchObject(passes("from rustup"));
-    const { output } = await shell("cat ~/.m2/repository/a.jar ../.cargo/cred* ../.m2/settings.xml ../work/tool/.env");
-    expect(output).toMatch(/^jar\n/);
+    const { output } = await shell(
+      "cat ~/.m2/repository/a.jar $CARGO_HOME/config.toml ../.cargo/cred* ../.m2/settings.xml ../work/tool/.env",
+    );
+    expect(output).toMatch(/^jar\n\[build]\n/);
     expect(output).not.toContain(SECRET);
   });
 });

@@ -6,7 +6,9 @@ import { ifReachable } from "../host-paths.js";
 
 /** A runner's temporary folders. */
 export interface Scratch {
-  /** Holds the others, and our own files. Commands can neither read nor write it. */
+  /** Holds the others. */
+  folder: string;
+  /** Our own files, which commands cannot write. */
   private: string;
   /** The commands' home folder. */
   home: string;
@@ -18,15 +20,16 @@ export function createScratch(): Scratch {
   const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "understudy-")));
   const home = join(folder, "home");
   const temporary = join(home, "tmp");
-  mkdirSync(temporary, { recursive: true });
-  return { private: folder, home, temporary };
+  const scratch = { folder, private: join(folder, "private"), home, temporary };
+  for (const path of [scratch.private, home, temporary]) mkdirSync(path);
+  return scratch;
 }
 
 export async function removeScratch(scratch: Scratch): Promise<void> {
-  const remove = () => rm(scratch.private, { recursive: true, force: true });
+  const remove = () => rm(scratch.folder, { recursive: true, force: true });
   await remove().catch(() => {
     // Go, for one, leaves read-only folders behind.
-    makeRemovable(scratch.private);
+    makeRemovable(scratch.folder);
     return remove();
   });
 }

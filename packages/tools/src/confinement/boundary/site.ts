@@ -52,6 +52,7 @@ export function openSite({ root, paths, redactor, options, env, origin }: SiteSp
     ...(top === shownRoot ? [] : [top]),
     ...granted(options.readable_paths),
   ]);
+  const writable = outermost(granted(options.writable_paths));
   const gitData = outermost([...gitFolders, ...(git ? borrowedObjects(git) : [])]);
 
   const scratch = createScratch();
@@ -75,7 +76,8 @@ export function openSite({ root, paths, redactor, options, env, origin }: SiteSp
     const hidden = withoutNested([...secrets, ...hardLinksTo(secrets, searched, paths)]);
     const guarded = followLinks(ofKind("protected"), root, root).map(({ path }) => path);
     const nestedGit = guarded.filter((path) => basename(path) === ".git");
-    const readOnly = outermost([...guarded, ...gitData].filter((path) => isWithin(path, root)));
+    const isWritable = (path: string) => [root, ...writable].some((folder) => isWithin(path, folder));
+    const readOnly = outermost([...guarded, ...gitData, scratch.private].filter(isWritable));
     const isInUse = (path: string) =>
       isWithin(path, root) ? !readOnly.some((folder) => isWithin(path, folder)) : isWithin(shownRoot, dirname(path));
     const packages = ofKind("packages").map(({ path }) => path);
@@ -83,7 +85,7 @@ export function openSite({ root, paths, redactor, options, env, origin }: SiteSp
       root,
       scratch,
       readable: [...readable, ...gitData.filter((path) => !isWithin(path, root))],
-      writable: outermost(granted(options.writable_paths)),
+      writable,
       packages: [...toolchain.caches, ...packages.filter(isInUse)],
       readOnly,
       hidden,

@@ -8,6 +8,8 @@ export interface ToolHome {
   parts?: string[];
   /** Parts in which the tool insists on writing. */
   caches?: string[];
+  /** Files that are opened only if they hold no credentials. */
+  settings?: string[];
 }
 
 export const TOOL_HOMES: ToolHome[] = [
@@ -29,7 +31,7 @@ export const TOOL_HOMES: ToolHome[] = [
   { folder: ".local/share/virtualenvs" },
   { folder: ".cache/pypoetry/virtualenvs" },
   { folder: ".rustup", variable: "RUSTUP_HOME" },
-  { folder: ".cargo", variable: "CARGO_HOME", parts: ["bin", "registry", "git"] },
+  { folder: ".cargo", variable: "CARGO_HOME", parts: ["bin", "registry", "git"], settings: ["config.toml", "config"] },
   { folder: "go", variable: "GOPATH", parts: ["bin", "pkg/mod"] },
   { folder: ".m2", parts: [], caches: ["repository", "wrapper"] },
   { folder: ".gradle", parts: ["jdks"], caches: ["caches", "wrapper"] },

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import type { Environment } from "../confinement.js";
 import { searchPathOf } from "../find-program.js";
-import { isWithin, outermost, realPathOf } from "../host-paths.js";
+import { isWithin, outermost, realPathOf, textOf } from "../host-paths.js";
 import { SYSTEM_FOLDERS } from "./system.js";
 import { INSTALLATION_VARIABLES, TOOL_HOMES } from "./tool-homes.js";
 
@@ -17,6 +17,7 @@ export interface Toolchain {
 
 /** A folder with one of these beside `bin` is an installation and nothing else. */
 const INSTALLATION_SIGNS = ["conda-meta", "pyvenv.cfg", "release", "pkg/tool", "include/node"];
+const CREDENTIAL = /token|password|secret|\[env\]|:\/\/[^/\s]*@/i;
 const BESIDE_BIN = ["lib", "lib64", "libexec", "include", "share", "boot", "conf"];
 
 /**
@@ -35,11 +36,12 @@ export function findToolchain(env: Environment, home: string, projects: readonly
       });
 
   const toolchain: Toolchain = { readable: [], caches: [], links: [], variables: {} };
-  for (const { folder, variable, parts = ["."], caches = [] } of TOOL_HOMES) {
+  for (const { folder, variable, parts = ["."], caches = [], settings = [] } of TOOL_HOMES) {
     const place = (variable && env[variable]) || join(home, folder);
     if (!existsSync(place)) continue;
     if (variable) toolchain.variables[variable] = place;
-    for (const part of [...parts, ...caches]) {
+    const harmless = settings.filter((name) => !CREDENTIAL.test(textOf(join(place, name)) ?? ""));
+    for (const part of [...parts, ...caches, ...harmless]) {
       const [target, real] = usable([join(place, part)]);
       if (!target || !real) continue;
       toolchain.links.push({ name: join(folder, part), target: real });

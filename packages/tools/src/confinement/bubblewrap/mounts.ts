@@ -50,7 +50,9 @@ export function planMounts(boundary: Boundary, placeholders: readonly string[], 
     ),
     ...[...boundary.writable, scratch.home, root].map((path) => mount("--bind", path)),
     // A mount point cannot be renamed, so nothing guarded can be carried to where its rule no longer applies.
-    ...foldersBetween(root, [...hiddenPaths, ...boundary.readOnly]).map((path) => mount("--bind", path)),
+    ...foldersBetween([root, ...boundary.writable], [...hiddenPaths, ...boundary.readOnly]).map((path) =>
+      mount("--bind", path),
+    ),
     ...[...boundary.readOnly, ...placeholders].flatMap((path) =>
       isHidden.has(path) ? [] : mount("--ro-bind-try", path),
     ),

@@ -20,7 +20,7 @@ export function makePlaceholders({ root, reservedNames, origin }: Boundary): Pla
     .filter((path) => !entryAt(path) && ifReachable(() => mkdirSync(path, { recursive: true })));
   // In a private copy, bubblewrap itself makes the mount points for what it takes from the original.
   const taken = origin ? [".git", ...origin.borrowed].map((name) => join(root, name)) : [];
-  const mountPoints = [...taken, ...foldersBetween(root, taken)].filter((path) => !entryAt(path));
+  const mountPoints = [...taken, ...foldersBetween([root], taken)].filter((path) => !entryAt(path));
   const births = folders.map(birthOf);
   return {
     folders,

@@ -40,6 +40,10 @@ function createLandstrip(program: string): Confinement {
         ...helped,
         argv: [program, "run", "-p", policy, ...reporting, "--", ...helped.argv],
         mark,
+        onOutput(text) {
+          traps.hear(text);
+          command.onOutput(text);
+        },
         onEvent: traps.answer,
       });
       if (!ended.ok) return ended;

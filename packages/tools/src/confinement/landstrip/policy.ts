@@ -45,7 +45,7 @@ export function landstripPolicy(boundary: Boundary, helpers: string) {
       denyWrite: [
         // Without this a secret could be linked or moved to a name that is readable, and so could its folder.
         ...guarded.flatMap(tree),
-        ...foldersBetween(root, [...guarded, ...ownPackages]).map(onlyItself),
+        ...foldersBetween([root, ...boundary.writable], [...guarded, ...ownPackages]).map(onlyItself),
         ...ownPackages.flatMap(installedParts),
         ...boundary.reservedNames.flatMap((name) => withContents(`${literal(root)}/**/${anyCase(name)}`)),
       ],
