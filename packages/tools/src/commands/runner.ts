@@ -45,7 +45,7 @@ export function createCommandRunner(given: CommandRunnerSpec): CommandRunner {
     if (closing.signal.aborted) return failure("closed", "The workspace is closed, so it runs no more commands.");
     const allowed = judge(spec, request);
     if (!allowed.ok) return allowed;
-    site ??= openSite(spec);
+    site ??= openSite({ ...spec, isCopy: origin !== undefined });
     const { default_timeout_seconds, max_timeout_seconds } = spec.options;
     const seconds = Math.min(request.timeoutSeconds ?? default_timeout_seconds, max_timeout_seconds);
     return execute(spec, site, allowed, { timeoutMs: seconds * 1000, signal });

@@ -69,3 +69,12 @@ describeEach(CONFINING, (name) => {
     expect(denials.filter(({ kind }) => kind === "loopback")).toEqual([]);
   });
 });
+
+describeEach(["bubblewrap"], (name) => {
+  test("a socket that one command leaves in the workspace can be replaced by the next", async () => {
+    const { node } = openRunner(name, makeFolder());
+    const source =
+      'fs.rmSync("left.sock", { force: true }); net.createServer().listen("left.sock", () => process.exit())';
+    expect([(await node(source)).exitCode, (await node(source)).exitCode]).toEqual([0, 0]);
+  });
+});

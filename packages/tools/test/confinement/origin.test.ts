@@ -47,8 +47,9 @@ describeEach(["bubblewrap"], (name) => {
 });
 
 describeEach(["landstrip"], (name) => {
-  test("a copy cannot fall back on its original", async () => {
-    const { copy, origin } = originalAndCopy();
+  test("a copy cannot fall back on its original, even from inside it", async () => {
+    const { origin } = originalAndCopy();
+    const copy = writeFiles(join(origin.root, "state/copy"), { a: "" });
     const result = await openRunner(name, copy, { origin }).node(`require("${origin.root}/lib")`);
     expect(result.exitCode).toBe(1);
     expect(result.denials).toContainEqual(expect.objectContaining({ subject: join(origin.root, "lib/index.js") }));

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { tmpdir } from "node:os";
+import { basename, join, parse, resolve } from "node:path";
 import { ancestorsOf, isWithin, realPathOf, statOf, textOf } from "../host-paths.js";
 
 export interface GitFolders {
@@ -11,9 +12,10 @@ export interface GitFolders {
 
 const WORKSPACE_FILES = ["pnpm-workspace.yaml", "go.work", "lerna.json", "Cargo.lock", "uv.lock"];
 
-/** The repository or multi-package project that holds `root`, or `root` itself. Never the home folder or above. */
+/** The repository or multi-package project that holds `root`, or `root` itself. Never a folder that holds everybody's files. */
 export function findProjectTop(root: string, home: string): string {
-  const above = ancestorsOf(root).filter((folder) => !isWithin(home, folder) && ancestorsOf(folder).length > 0);
+  const shared = [home, "/tmp", realPathOf(tmpdir()) ?? home, parse(root).root];
+  const above = ancestorsOf(root).filter((folder) => !shared.some((path) => isWithin(path, folder)));
   return (
     [root, ...above].find((folder) => gitFoldersOf(folder)) ??
     above.find((folder) => WORKSPACE_FILES.some((name) => existsSync(join(folder, name))) || listsWorkspaces(folder)) ??

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { PathPolicy, Redactor } from "@understudy/policy";
 import type { CommandOptions } from "../../commands/options.js";
 import type { Boundary, Entry, Environment, Origin } from "../confinement.js";
-import { ifReachable, isWithin, outermost, realPathOf } from "../host-paths.js";
+import { ifReachable, isWithin, outermost, realPathOf, statOf, textOf } from "../host-paths.js";
 import { followLinks, hardLinksTo } from "./aliases.js";
 import { cleanGitSettings } from "./git-settings.js";
 import { borrowedObjects, findProjectTop, gitFoldersOf } from "./repository.js";
@@ -21,6 +21,8 @@ export interface SiteSpec {
   env: Environment;
   /** Given when the root is to be shown at the path of its original. */
   origin?: Origin;
+  /** A copy that is not shown at its origin has no project around it, wherever it lies. */
+  isCopy: boolean;
 }
 
 /** What holds for all the commands of one workspace. */
@@ -34,11 +36,11 @@ export interface Site {
   boundary(findings: readonly Finding[]): Boundary;
 }
 
-export function openSite({ root, paths, redactor, options, env, origin }: SiteSpec): Site {
+export function openSite({ root, paths, redactor, options, env, origin, isCopy }: SiteSpec): Site {
   const givenHome = env.HOME || env.USERPROFILE || homedir();
   const home = realPathOf(givenHome) ?? givenHome;
   const shownRoot = origin?.root ?? root;
-  const top = findProjectTop(shownRoot, home);
+  const top = isCopy && !origin ? root : findProjectTop(shownRoot, home);
   const git = gitFoldersOf(top);
   const gitFolders = git ? [git.own, git.common] : [];
   const toolchain = findToolchain(env, home, [top, root]);
@@ -67,10 +69,15 @@ export function openSite({ root, paths, redactor, options, env, origin }: SiteSp
   const surveyRoot = createSurvey(root, origin ? root : top, paths);
   const surveyAround = origin && top !== shownRoot ? createSurvey(shownRoot, top, paths) : undefined;
 
+  // A socket that an earlier command left behind is dead, and the next one must be able to replace it.
+  const openedAt = Date.now();
+  const mayBeServed = ({ path }: Finding) =>
+    (statOf(path)?.ctimeMs ?? 0) < openedAt || (textOf("/proc/net/unix")?.includes(`${basename(path)}\n`) ?? true);
+
   function boundary(findings: readonly Finding[]): Boundary {
     const ofKind = (...kinds: Finding["kind"][]) => findings.filter(({ kind }) => kinds.includes(kind));
     const searched = origin ? root : top;
-    const secrets = ofKind("secret", "socket").flatMap((finding) =>
+    const secrets = [...ofKind("secret"), ...ofKind("socket").filter(mayBeServed)].flatMap((finding) =>
       followLinks([finding], isWithin(finding.path, root) ? searched : top, root),
     );
     const hidden = withoutNested([...secrets, ...hardLinksTo(secrets, searched, paths)]);

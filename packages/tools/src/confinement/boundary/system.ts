@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { namesIn } from "../host-paths.js";
+import { namesIn, textOf } from "../host-paths.js";
 
 /** Programs and libraries of the system and of its package managers. */
 export const SYSTEM_FOLDERS = [
@@ -20,7 +20,13 @@ const SETTINGS =
 const TLS_SETTINGS = ["ssl/certs", "ssl/cert.pem", "ssl/openssl.cnf", "pki/tls/certs", "pki/ca-trust", "pki/java"];
 const NETWORK_SETTINGS = ["resolv.conf", "nsswitch.conf", "gai.conf", "ca-certificates"];
 
+const CREDENTIAL = /token|password|secret|header|\[env\]|:\/\/[^/\s]*@/i;
+
+export const isFreeOfCredentials = (file: string): boolean => !CREDENTIAL.test(textOf(file) ?? "");
+
 export function systemSettings(withNetwork: boolean): string[] {
   const names = namesIn("/etc").filter((name) => SETTINGS.test(name));
+  // Cargo's git library insists on reading it.
+  if (isFreeOfCredentials("/etc/gitconfig")) names.push("gitconfig");
   return [...names, ...TLS_SETTINGS, ...(withNetwork ? NETWORK_SETTINGS : [])].map((name) => join("/etc", name));
 }

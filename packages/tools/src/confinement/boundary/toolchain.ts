@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import type { Environment } from "../confinement.js";
 import { searchPathOf } from "../find-program.js";
-import { isWithin, outermost, realPathOf, textOf } from "../host-paths.js";
-import { SYSTEM_FOLDERS } from "./system.js";
+import { isWithin, outermost, realPathOf } from "../host-paths.js";
+import { isFreeOfCredentials, SYSTEM_FOLDERS } from "./system.js";
 import { INSTALLATION_VARIABLES, TOOL_HOMES } from "./tool-homes.js";
 
 export interface Toolchain {
@@ -17,7 +17,6 @@ export interface Toolchain {
 
 /** A folder with one of these beside `bin` is an installation and nothing else. */
 const INSTALLATION_SIGNS = ["conda-meta", "pyvenv.cfg", "release", "pkg/tool", "include/node"];
-const CREDENTIAL = /token|password|secret|\[env\]|:\/\/[^/\s]*@/i;
 const BESIDE_BIN = ["lib", "lib64", "libexec", "include", "share", "boot", "conf"];
 
 /**
@@ -40,7 +39,7 @@ export function findToolchain(env: Environment, home: string, projects: readonly
     const place = (variable && env[variable]) || join(home, folder);
     if (!existsSync(place)) continue;
     if (variable) toolchain.variables[variable] = place;
-    const harmless = settings.filter((name) => !CREDENTIAL.test(textOf(join(place, name)) ?? ""));
+    const harmless = settings.filter((name) => isFreeOfCredentials(join(place, name)));
     for (const part of [...parts, ...caches, ...harmless]) {
       const [target, real] = usable([join(place, part)]);
       if (!target || !real) continue;
