@@ -72,7 +72,9 @@ function citationsIn(text: string): Citation[] {
 }
 
 function readWord(word: string): Citation | undefined {
-  const text = word.replace(/^[(['<]+|(?:'s)?[)\]'>.:!?]*$/g, "").replace(/::.*/, "");
+  const text = word
+    .replace(/^(?:['<]|\((?![\w-]+\)\/)|\[(?![\w.[-]+\]+[/.]\w))+|(?:'s)?[)\]'>.:!?]*$/g, "")
+    .replace(/::.*/, "");
   const [, spelled = "", first, last] =
     /^(.*?)(?:(?::L?|#L)(\d+)(?:[-–]L?(\d+)|:\d+)?|:[A-Za-z_]\w*(?:\(?\)?))?$/.exec(text) ?? [];
   const path = spelled

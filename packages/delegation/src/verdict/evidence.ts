@@ -51,7 +51,13 @@ export async function gatherEvidence(
       if (!isNewData) sources.push(path);
       continue;
     }
-    const { before = "", after = "" } = await read(path);
+    const versions = await read(path);
+    if (kind === "modified" && (versions.before === undefined || versions.after === undefined)) {
+      // Binary, or too large to compare.
+      (role === "source" ? sources : snapshots).push(path);
+      continue;
+    }
+    const { before = "", after = "" } = versions;
     if (readSettings) {
       const [old, current] = [readSettings(before), readSettings(after)];
       (old === current ? sources : settings).push(path);
@@ -73,7 +79,7 @@ export async function gatherEvidence(
     if (suite.before.source !== suite.after.source) sources.push(path);
     else if (existed && (!isSourceFile || suite.after.cases.length > 0)) touched.push(path);
     const kept = new Set(suite.after.snapshots);
-    if (suite.before.snapshots.some((snapshot) => !kept.has(snapshot))) snapshots.push(path);
+    if (kind === "modified" && suite.before.snapshots.some((snapshot) => !kept.has(snapshot))) snapshots.push(path);
   }
 
   const findings = compareTests(suites);

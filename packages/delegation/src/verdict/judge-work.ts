@@ -1,6 +1,6 @@
+import { abbreviate } from "@understudy/agent-loop";
 import type { FileChange } from "../changes/change.js";
 import { gatherEvidence, type ReadVersions } from "./evidence.js";
-import { shorten } from "./shorten.js";
 
 export interface CheckOutcome {
   argv: readonly string[];
@@ -84,12 +84,12 @@ const SETTINGS_CHANGED = "The runner's configuration or the test script was chan
 function describeFailure({ argv, exitCode, exitCodeBefore }: CheckOutcome): string {
   const now = exitCode === null ? "did not finish" : `exit ${exitCode}`;
   const earlier = exitCodeBefore === undefined ? "" : exitCodeBefore === 0 ? ", passed before" : ", failed before too";
-  return `${shorten(argv.join(" "), MAX_NAME_CHARS / 2)} (${now}${earlier})`;
+  return `${abbreviate(argv.join(" "), MAX_NAME_CHARS / 2)} (${now}${earlier})`;
 }
 
 /** One sentence that names the first few, or none if there is nothing to name. */
 function about(finding: string, names: readonly string[]): string[] {
   if (names.length === 0) return [];
-  const named = names.slice(0, MAX_NAMED).map((name) => shorten(name, MAX_NAME_CHARS));
+  const named = names.slice(0, MAX_NAMED).map((name) => abbreviate(name, MAX_NAME_CHARS));
   return [`${finding}: ${named.join(", ")}${names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : ""}.`];
 }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { shorten } from "./shorten.js";
+import { abbreviate } from "@understudy/agent-loop";
 
 /** Patterns match single lines, trimmed. */
 interface Runner {
@@ -54,7 +54,8 @@ const RUNNERS: Runner[] = [
   // Maven, Gradle
   {
     counts: /^(?:\[\w+\] )?(Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+$|BUILD (?:SUCCESS|FAILURE)$)/,
-    failure: /^\[ERROR\] (?: {2}(\S.*)|(\S+\.\w+:\[\d+.*))/,
+    failure:
+      /^\[ERROR\] (?: {2}(\S.*)|(\S+\.\w+:\[\d+.*)|Failed to execute goal \S+ .*? on project [^:]+: (?!There are test failures|Compilation failure)(.*))/,
   },
   {
     counts: /^(\d+ tests? completed.*|BUILD (?:SUCCESSFUL|FAILED))/,
@@ -93,7 +94,7 @@ export function summarizeCheck(check: { output: string; exitCode: number | null;
   parts.push(...failures.slice(0, MAX_FAILURES));
   if (failures.length > MAX_FAILURES) parts.push(`and ${failures.length - MAX_FAILURES} more`);
   if (passed ? counts.length === 0 : failures.length === 0) parts.push(...tail(lines, passed));
-  return parts.map((part) => shorten(part, MAX_LINE_CHARS)).join("\n") || "No output";
+  return parts.map((part) => abbreviate(part, MAX_LINE_CHARS)).join("\n") || "No output";
 }
 
 function captured(pattern: RegExp | undefined, line: string): string | undefined {

@@ -6,6 +6,7 @@ const LEAD = /^(?:[^\s:]{1,300}[:-]\d{1,9}[:-]|[ \t]{0,12}\d{1,9}[\t:|→-])?[\s
 const TRAIL = " \t\r\"'`,;+\\)";
 const ARMOUR_HEADER = /^(?:Proc-Type|DEK-Info|Version|Comment): /;
 const KEY_TEXT = /^[\w+/=-]+$/;
+const IDENTIFIER = /^(?:[a-z]{1,12}|[A-Za-z]+(?:_[A-Za-z]+){1,3})$/;
 const LONG_RUN = /[A-Za-z0-9+/=]{40,}/g;
 
 /**
@@ -50,7 +51,7 @@ function maskLine(line: string, mask: string): string | undefined {
   if (line.endsWith("\\r", end)) end -= 2;
   const body = line.slice(start, end);
   if (body === "" || body === mask || ARMOUR_HEADER.test(body)) return line;
-  if (KEY_TEXT.test(body) && !/^[a-z_]{1,12}$/.test(body)) return line.slice(0, start) + mask + line.slice(end);
+  if (KEY_TEXT.test(body) && !IDENTIFIER.test(body)) return line.slice(0, start) + mask + line.slice(end);
   const masked = line.replace(LONG_RUN, mask);
   return masked === line ? undefined : masked;
 }

@@ -45,7 +45,7 @@ const LANGUAGES: Language[] = [
       String.raw`(?:(?:t|Deno) \. |(?<!\. |function ))(?:[xf]?it|x?test|specify)${MODIFIERS}(?= [("])`,
     ),
     group: new RegExp(String.raw`(?:test \. |(?<!\. ))(?:[xf]?describe|x?context|suite)${MODIFIERS}(?= [("])`),
-    skip: /x(?:it|test|describe|context) \(|(?:it|test|describe|suite|context|concurrent|serial|t|ctx|this) \. (?:skip|todo|failing|fails|fixme|skipIf|runIf)|(?<!\. )(?:skip|pending) \(|(?<=" , \{ (?:\w+ : \w+ , )?)(?:skip|todo|fails|ignore|expectFailure)(?! : false)/,
+    skip: /x(?:it|test|describe|context) [(.]|(?:it|test|describe|suite|context|concurrent|serial|t|ctx|this) \. (?:skip|todo|failing|fails|fixme|skipIf|runIf)|(?<!\. )(?:skip|pending) \(|(?<=" , \{ (?:\w+ : \w+ , )?)(?:skip|todo|fails|ignore|expectFailure)(?! : false)/,
     focus: /f(?:it|describe) \( "|(?:it|test|describe|suite|context|concurrent) \. only|(?<=" , \{ )only : true/,
     import: /import(?! [(.])|(?:const|let|var) (?:\{ [^{}]{0,2000}\}|\S+) = (?:require|await import) \(/,
   },

@@ -10,6 +10,8 @@ import { GIT_SUBCOMMANDS, type GitSubcommand, SAFE_SETTINGS, SHOWS_FILES } from 
 const HARMLESS_GLOBALS = new Set(["--no-pager", "-P", "--no-optional-locks", "--no-replace-objects"]);
 /** With these, a file whose timestamp alone changed would count as changed unless git may refresh its index. */
 const NEEDS_REFRESH = "--name-only --name-status --raw --quiet --exit-code --numstat --stat --shortstat";
+/** `ls-files` cuts the paths' common prefix off the exclusions too, which ruins them. With this there is none. */
+const MATCHES_NOTHING = ":(top,literal).git";
 const MAX_OPERAND_PARTS = 64;
 
 export interface GitPlan {
@@ -79,6 +81,7 @@ export function planGit(given: readonly string[], outer: Context): GitPlan | Ref
       ...(tracesLines ? ["--no-renames"] : []),
       ...(excludes && rule.walks && !namesPaths ? ["--full-history", "--sparse"] : []),
       ...read.flatMap(spell),
+      ...(name === "ls-files" && operands.length > 0 && !has("--error-unmatch") ? [MATCHES_NOTHING] : []),
       ...(excludes
         ? secretExclusions(
             context.paths,
@@ -111,6 +114,9 @@ function judgeOperands(
   if (rule.operands === "none" || rule.operands === "names") return undefined;
   if (name === "cat-file" && !texts.every((text) => commitsOnly(text) === text)) {
     return refuse("secret_path", "an object id could be any file, even a secret one. Use git show REVISION:path.");
+  }
+  if (name === "diff" && texts.filter((text) => /^[^:]+:.*[^/]\.\w+$/.test(text)).length === 2) {
+    return refuse("invalid_command", "git diff cannot leave secrets out in this form. Use git diff OLD NEW -- path.");
   }
   const traced = read.flatMap((arg) =>
     name === "log" && arg.kind === "option" && arg.name === "-L" ? [`L:${arg.value}`] : [],

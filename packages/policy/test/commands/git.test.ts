@@ -1,0 +1,188 @@
+import { spawnSync } from "node:child_process";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { childEnvironment, createPathPolicy, filterOverrides, judgeCommand } from "../../src/index.js";
+
+const home = realpathSync(mkdtempSync(join(tmpdir(), "policy-git-")));
+const root = join(home, "ws");
+const marker = join(home, "ran");
+const env = childEnvironment({ PATH: process.env.PATH, HOME: home });
+const paths = createPathPolicy({ options: { extra_secret_paths: ["config/prod.json"] } });
+const SECRETS = [
+  ".env",
+  "src/.ENV.local",
+  "src/.env.st",
+  "src/.env.example.bak",
+  "certs/a.pem",
+  ".ssh/config",
+  ".claude/settings.local.json",
+  "config/prod.json",
+];
+
+const git = (...args) => spawnSync("git", args, { cwd: root, env, encoding: "utf8" }).stdout.trim();
+function write(path, text) {
+  mkdirSync(dirname(join(root, path)), { recursive: true });
+  writeFileSync(join(root, path), text, { mode: 0o755 });
+}
+function edit(version) {
+  for (const path of SECRETS) write(path, `KEY=hidden-${version}-${path}\n`);
+  for (const path of ["src/a.ts", ".env.example"]) write(path, `KEY=plain-${version}-${path}\n`);
+}
+function commit(subject) {
+  git("add", "-Af");
+  git("commit", "--allow-empty", "-m", subject);
+}
+function run(command) {
+  const verdict = judgeCommand({ command, root, paths });
+  if (!verdict.ok) return { refused: true, output: "" };
+  const spawn = ([program, ...args], more) =>
+    spawnSync(program, args, { cwd: join(root, verdict.workdir), env: { ...env, ...more }, encoding: "utf8" });
+  const result = spawn(verdict.argv, filterOverrides(spawn(verdict.filterProbe).stdout));
+  return { status: result.status, output: result.stdout + result.stderr };
+}
+
+beforeAll(() => {
+  mkdirSync(root);
+  git("init", "-b", "main");
+  git("config", "user.name", "Test");
+  git("config", "user.email", "test@example.invalid");
+  const shared = "A=1\nB=2\nC=3\nD=4\nE=5\nF=6\nG=7\nH=8\nI=9\nJ=10\n".repeat(3);
+  write(".env.old", `KEY=hidden\n${shared}`);
+  write("same.txt", "same\n");
+  write(".gitattributes", "* filter=a=b diff=x\n");
+  edit(1);
+  commit("first");
+  rmSync(join(root, ".env.old"));
+  write("renamed.txt", `KEY=\n${shared}`);
+  edit(2);
+  commit("second");
+  commit("empty");
+  edit(3);
+  git("stash");
+  edit(4);
+  git("add", "-A");
+  edit(5);
+  write("src/new.key", "KEY=hidden\n");
+  utimesSync(join(root, "same.txt"), 1, 1);
+  write("../program", `#!/bin/sh\ntouch '${marker}'\n`);
+  for (const key of [
+    "core.fsmonitor",
+    "core.pager",
+    "diff.external",
+    "diff.x.textconv",
+    "diff.x.command",
+    "filter.a=b.clean",
+    "gpg.program",
+  ]) {
+    git("config", key, join(home, "program"));
+  }
+  git("config", "filter.a=b.required", "true");
+  git("config", "log.follow", "true");
+});
+afterAll(() => rmSync(home, { recursive: true }));
+
+test.each([
+  ["git diff", "plain-5-src/a.ts"],
+  ["git diff", "plain-5-.env.example"],
+  ["git diff --cached", "plain-4"],
+  ["git diff HEAD~2 src", "plain-1"],
+  ["git diff HEAD~2...HEAD -- '*'", "plain-1"],
+  ["cd src && git diff", "plain-5-.env.example"],
+  ["git -C src diff .", "plain-5"],
+  ["git diff stash^!", "plain-3"],
+  ["git diff 4b825dc642cb6eb9a060e54bf8d69288fbee4904 HEAD", "plain-2"],
+  ["git diff HEAD~2:src HEAD:src", "plain-2"],
+  ["git grep --untracked KEY src/", "plain-5"],
+  ["git grep KEY HEAD -- src/", "plain-2"],
+  ["git diff HEAD src/", "plain-5"],
+  ["git status -s src/", "src/a.ts"],
+  ["git show", "empty"],
+  ["git show HEAD~1", "plain-2"],
+  ["git show stash -m", "plain-3"],
+  ["git show HEAD:src/a.ts", "plain-2"],
+  ["git log -p --all", "plain-1"],
+  ["git log --stat", "empty"],
+  ["git log -pM -2", "renamed.txt"],
+  ["git log -p renamed.txt", "A=1"],
+  ["git log -p --follow -- renamed.txt", "A=1"],
+  ["git log -L1,3:renamed.txt", "A=1"],
+  ["git log --oneline --follow renamed.txt", "first"],
+  ["git whatchanged -p", "plain-1"],
+  ["git diff-tree -p HEAD~1", "plain-2"],
+  ["git grep KEY", "plain-5"],
+  ["git grep -n KEY HEAD~2", "plain-1"],
+  ["git grep --untracked -e KEY -- src", "plain-5"],
+  ["git grep --cached -- KEY", "plain-4"],
+  ["git blame src/a.ts", "plain-5"],
+  ["git status -s", "src/a.ts"],
+  ["git status -s src", "src/a.ts"],
+  ["git ls-files -co", "src/a.ts"],
+  ["git ls-files -co src/", "src/a.ts"],
+  ["cd src && git ls-files -co", "a.ts"],
+  ["git stash list", "stash@{0}"],
+  ["git reflog", "second"],
+  ["git branch -vv", "main"],
+  ["git describe --always --dirty", "-dirty"],
+])("%s works, shows no secret and runs nothing", (command, expected) => {
+  const { status, output } = run(command);
+  expect(output).toContain(expected);
+  expect(status).toBe(0);
+  expect(output).not.toMatch(/hidden|\.ENV|\.pem|\.key|\.bak|prod\.json/);
+  expect(existsSync(marker)).toBe(false);
+});
+
+test("no way of naming an object prints a secret", () => {
+  const blob = git("rev-parse", "HEAD:.env");
+  const other = git("rev-parse", "HEAD:src/a.ts");
+  const tree = git("rev-parse", "HEAD:.ssh");
+  expect(git("cat-file", "-p", blob)).toContain("hidden");
+  const names = [
+    ...[blob, blob.slice(0, 7), blob.toUpperCase(), `${blob}^{}`, `${blob}^{blob}`, `v1-1-g${blob.slice(0, 9)}`],
+    ...[`${other}..${blob}`, `${blob}..${other}`, `^${blob}`, tree, `${tree}:config`, `${tree}^{tree}:config`],
+    ...[
+      "HEAD:.env",
+      "HEAD:.env^{}",
+      ":.env",
+      "HEAD:.claude",
+      "HEAD:config",
+      "HEAD:config/",
+      "HEAD:config..HEAD~2:config",
+      "HEAD:src/../.env",
+    ],
+  ];
+  for (const name of names) {
+    for (const start of [
+      ["show"],
+      ["diff", "HEAD:src/a.ts"],
+      ["diff", "HEAD:src"],
+      ["diff"],
+      ["grep", "KEY"],
+      ["cat-file", "-p"],
+    ]) {
+      expect(run(["git", ...start, name]).output, `${start} ${name}`).not.toContain("hidden");
+    }
+  }
+}, 60_000);
+
+test("a commit id still works", () => {
+  expect(run(["git", "show", git("rev-parse", "--short", "HEAD~1")]).output).toContain("plain-2");
+});
+
+test("status and diff leave the index alone, and a touched file is not listed as changed", () => {
+  utimesSync(join(root, "same.txt"), 2, 2);
+  const index = readFileSync(join(root, ".git/index"));
+  expect(run("git status").output + run("git diff").output).not.toContain("same.txt");
+  expect(readFileSync(join(root, ".git/index")).equals(index)).toBe(true);
+  expect(run("git diff --name-only").output).toBe(".env.example\nsrc/a.ts\n");
+});
