@@ -10,7 +10,7 @@ import { dropPending, type Pending, savePending, scratchIn } from "./record/pend
 import { sameVersion, type Version } from "./record/version.js";
 import { type RecoverySpec, recoverJournal } from "./recover.js";
 import type { Site } from "./watch/state.js";
-import { type Difference, Tree } from "./watch/tree.js";
+import { Tree } from "./watch/tree.js";
 import { startWitness } from "./witness.js";
 import { finishWrite, prepareWrite } from "./write-steps.js";
 
@@ -31,7 +31,7 @@ export class Journal implements ChangeRecorder {
   readonly #blobs: Blobs;
   readonly #oneAtATime = pLimit(1);
   /** Every difference seen, by anyone's hand. A mark is a place in it. */
-  readonly #seen: Difference[] = [];
+  readonly #seen: Step[] = [];
   readonly #writes = new Map<string, Pending>();
   #site: Site | undefined;
   #tree: Tree | undefined;
@@ -99,14 +99,9 @@ export class Journal implements ChangeRecorder {
   async treeUnchangedSince(mark: number): Promise<boolean> {
     const tree = this.#tree;
     if (!tree || mark < 0 || this.#command || (await this.#track(() => this.#catchUp(tree)))) return false;
-    const first = new Map<string, Version>();
-    const differing = new Set<string>();
-    for (const { path, before, after } of this.#seen.slice(mark)) {
-      if (!first.has(path)) first.set(path, before);
-      if (sameVersion(first.get(path) ?? null, after)) differing.delete(path);
-      else differing.add(path);
-    }
-    return differing.size === 0;
+    // Scans see a tool's writes again, unless they are in a folder that is not watched, so each is judged apart.
+    const since = this.#seen.slice(mark);
+    return cancelOut(since.filter(({ by }) => by === "tool")) && cancelOut(since.filter(({ by }) => by !== "tool"));
   }
 
   /** Records whatever is still under way, and drops every saved byte that this job's changes do not need. */
@@ -119,7 +114,7 @@ export class Journal implements ChangeRecorder {
   }
 
   async #catchUp(tree: Tree): Promise<void> {
-    for (const difference of (await tree.scan()).differences) this.#seen.push(difference);
+    for (const difference of (await tree.scan()).differences) this.#seen.push({ ...difference, by: "unknown" });
   }
 
   #begin({ root, origin }: Site, what: Pick<Pending, "write" | "command">): Pending {
@@ -173,4 +168,10 @@ export class Journal implements ChangeRecorder {
     this.#stopWitness = undefined;
     this.#tree = undefined;
   }
+}
+
+function cancelOut(steps: readonly Step[]): boolean {
+  const first = new Map<string, Version>(steps.toReversed().map(({ path, before }) => [path, before]));
+  const last = new Map(steps.map(({ path, after }) => [path, after]));
+  return [...first].every(([path, before]) => sameVersion(before, last.get(path) ?? null));
 }

@@ -63,12 +63,15 @@ async function replay({ write, command }: Pending, site: Site, blobs: Blobs) {
   }
 }
 
+/** File times may lag the clock by this much. */
+const CLOCK_TICK_MS = 30;
+
 /** Goes by the inode's change time, which no program can set. */
 function madeBefore(death: number, { root, startedAt }: Pending): (path: string) => boolean {
   const disk = new Disk(root);
   return (path) => {
     const own = disk.stat(path)?.ctimeMs;
-    if (own !== undefined && own >= startedAt) return own <= death;
+    if (own !== undefined && own >= startedAt - CLOCK_TICK_MS) return own <= death;
     // A removal shows on the nearest folder, and an older file has arrived with one of its folders.
     const folders = [...ancestorsOf(path), ""].flatMap((folder) => disk.stat(folder)?.ctimeMs ?? []);
     return (own === undefined ? folders.slice(0, 1) : folders.slice(0, -1)).every((time) => time <= death);

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { closeSync, futimes, openSync, statSync } from "node:fs";
+import { closeSync, openSync, statSync, utimes } from "node:fs";
 import { join } from "node:path";
 
 const HEARTBEAT_MS = 250;
@@ -21,7 +21,8 @@ export function startWitness(scratch: string): () => Promise<void> {
   });
   const ended = new Promise((resolve) => shell.on("error", resolve).on("exit", resolve));
   shell.unref();
-  const heartbeat = setInterval(() => futimes(descriptor, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
+  const beat = () => utimes(fileIn(scratch), new Date(), new Date(), () => {});
+  const heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
   return async () => {
     clearInterval(heartbeat);
     shell.ref();

@@ -30,7 +30,7 @@ import {
 export interface CopySpec {
   /** A real path. */
   root: string;
-  /** Holds the copy and nothing else. */
+  /** The copy goes in here, and `removeCopy` removes all of it. */
   folder: string;
   paths: PathPolicy;
   env: Environment;

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, type Stats } from "node:fs";
 import type { PathPolicy } from "@understudy/policy";
 import { childOf, openDisk } from "../changes/disk.js";
 import { RecordFault } from "../changes/record/log.js";
-import { isOutputFolder } from "../changes/watch/build-output.js";
+import { CACHE_MARKER, isOutputFolder, VIRTUAL_ENV_MARKER } from "../changes/watch/build-output.js";
 import { forEachPaced } from "../changes/watch/pace.js";
 
 export const COPY_LIMITS = { bytes: 4 * 1024 ** 3, entries: 400_000 } as const;
@@ -40,8 +40,9 @@ export async function takeInventory(root: string, paths: PathPolicy, mounted: bo
       if (!kind || paths.isVcsInternal(name) || (folder.depth < 2 && paths.isSecret(path))) continue;
       const installed = folder.depth > 0;
       if (kind === "folder") {
-        const isDependency = installed || paths.isDependency(name);
-        if (isOutputFolder(name, false) || (!isDependency && isCache(disk.locate(path)))) continue;
+        const holds = (marker: string) => existsSync(`${disk.locate(path)}/${marker}`);
+        const isDependency = installed || paths.isDependency(name) || holds(VIRTUAL_ENV_MARKER);
+        if (isOutputFolder(name, false) || (!isDependency && holds(CACHE_MARKER))) continue;
         if (isDependency && mounted) inventory.borrowed.push(path);
         else folders.push({ path, depth: isDependency ? folder.depth + 1 : 0 });
       }
@@ -58,9 +59,6 @@ function kindOf(stats: Stats): Item["kind"] | undefined {
   if (stats.isDirectory()) return "folder";
   return stats.isFile() ? "file" : undefined;
 }
-
-/** The tag marks a folder that its tool rebuilds, such as Cargo's `target`. A virtual environment may have it too. */
-const isCache = (folder: string) => existsSync(`${folder}/CACHEDIR.TAG`) && !existsSync(`${folder}/pyvenv.cfg`);
 
 function tooLarge(): RecordFault {
   const limits = `${COPY_LIMITS.bytes / 1024 ** 3} GiB or ${COPY_LIMITS.entries.toLocaleString("en-US")} files`;

@@ -2,7 +2,7 @@ import { failure, type Outcome } from "@understudy/tools";
 import { ancestorsOf, Disk, openDisk } from "../changes/disk.js";
 import { isAtOrUnder, isUndoable } from "../changes/read/change-set.js";
 import { isChange, type NetChange, netChanges } from "../changes/read/net.js";
-import { attempt } from "../changes/record/attempt.js";
+import { attempt, isSystemError } from "../changes/record/attempt.js";
 import { Blobs } from "../changes/record/blobs.js";
 import { appendToLog, type Log, readLog } from "../changes/record/log.js";
 import { sameVersion } from "../changes/record/version.js";
@@ -110,8 +110,14 @@ const chosen = (changes: readonly NetChange[], paths: UndoSpec["paths"]) =>
 
 function swapAll(root: string, swaps: readonly Swap[], blobs: Blobs, report: UndoReport): Promise<void> {
   return forEachPaced(inWorkingOrder(swaps), (swap) => {
-    if (swapFile(root, swap, blobs)) report.restored.push(swap.path);
-    else if (swap.to?.type === "file" && !blobs.read(swap.to.hash)) report.not_undoable.push(swap.path);
-    else report.conflicts.push(swap.path);
+    try {
+      if (swapFile(root, swap, blobs)) report.restored.push(swap.path);
+      else if (swap.to?.type === "file" && !blobs.read(swap.to.hash)) report.not_undoable.push(swap.path);
+      else report.conflicts.push(swap.path);
+    } catch (error) {
+      // One read-only folder must not hold up the other files.
+      if (!isSystemError(error) || (error.code !== "EACCES" && error.code !== "EPERM")) throw error;
+      report.not_undoable.push(swap.path);
+    }
   });
 }

@@ -20,3 +20,9 @@ export const isOutputFolder = (name: string, ignored: boolean): boolean =>
 export const isOutputFile = (name: string, ignored: boolean): boolean => ignored && OUTPUT_FILE.test(name);
 
 export const isDatabase = (path: string): boolean => DATABASE_FILE.test(path);
+
+/** A Python environment is known by this file, whatever its folder is called. */
+export const VIRTUAL_ENV_MARKER = "pyvenv.cfg";
+
+/** Marks a folder that its tool rebuilds, such as Cargo's `target`. */
+export const CACHE_MARKER = "CACHEDIR.TAG";

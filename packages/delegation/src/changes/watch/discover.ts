@@ -3,7 +3,7 @@ import { type Candidate, hasGitEntry } from "../../git/index.js";
 import { childOf, type Disk, parentOf } from "../disk.js";
 import { CHANGE_LIMITS } from "../limits.js";
 import { isSystemError } from "../record/attempt.js";
-import { isDatabase, isOutputFile, isOutputFolder } from "./build-output.js";
+import { CACHE_MARKER, isDatabase, isOutputFile, isOutputFolder, VIRTUAL_ENV_MARKER } from "./build-output.js";
 import { forEachPaced } from "./pace.js";
 import type { Repositories } from "./repositories.js";
 import { settledStamp, stampOf } from "./stamp.js";
@@ -57,6 +57,10 @@ export class Discovery {
     const folder = folders.get(path);
     if (!folder) return;
     const entries = this.#list(path, folder);
+    if (this.#isMadeByTool(path, entries)) {
+      folder.closed = true;
+      return;
+    }
     const isCrowded = folder.ignored && entries.length > CHANGE_LIMITS.ignoredFolderEntries;
     if (isCrowded) folder.closed = true;
     for (const entry of entries) {
@@ -81,6 +85,11 @@ export class Discovery {
       folder.closed = error.code !== "ENOENT";
       return [];
     }
+  }
+
+  #isMadeByTool(path: string, entries: readonly Dirent[]): boolean {
+    if (path === "" || this.repositories.trackedFolders.has(path)) return false;
+    return entries.some(({ name }) => name === VIRTUAL_ENV_MARKER || name === CACHE_MARKER);
   }
 
   #isForeign(name: string): boolean {

@@ -45,9 +45,7 @@ export class Observer {
   #readLimit(path: string, ignored: boolean, known: WatchedFile | undefined): number {
     if (this.site.paths.isSecret(path)) return NEVER_READ;
     if (this.blobs || known?.version?.type === "file") return CHANGE_LIMITS.fileBytes;
-    const room = this.#room(ignored);
-    // A tracked file may be clean, and then takes no room.
-    return room > 0 && this.repositories.ids.has(path) ? CHANGE_LIMITS.fileBytes : room;
+    return this.#room(ignored);
   }
 
   #room(ignored: boolean): number {

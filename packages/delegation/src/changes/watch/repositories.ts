@@ -116,7 +116,11 @@ export class Repositories {
   #remember(folder: string, ids: Map<string, string>): void {
     if (folder === "" && this.ids.size === 0) this.ids = ids;
     else for (const [path, id] of ids) this.ids.set(childOf(folder, path), id);
+    let previous = "\0";
     for (const path of ids.keys()) {
+      // The paths are sorted, so most are in the folder of the one before.
+      if (path.startsWith(previous) && !path.includes("/", previous.length)) continue;
+      previous = path.slice(0, path.lastIndexOf("/") + 1);
       let parent = parentOf(childOf(folder, path));
       for (; parent !== "" && !this.trackedFolders.has(parent); parent = parentOf(parent))
         this.trackedFolders.add(parent);

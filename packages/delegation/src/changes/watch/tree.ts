@@ -43,7 +43,12 @@ export class Tree {
     this.#state.folders.set("", { stamp: undefined, ignored: false });
     const found = await new Discovery(this.#site, this.#state, this.repositories, disk).run(true);
     const observer = new Observer(this.#site, this.#state, this.repositories, this.#pack, disk, undefined);
-    await forEachPaced([...tracked.map((path) => ({ path, ignored: false })), ...found.files], ({ path, ignored }) => {
+    const files = [...tracked.map((path) => ({ path, ignored: false })), ...found.files];
+    const sizes = new Map<string, number>();
+    await forEachPaced(files, ({ path }) => sizes.set(path, disk.stat(path)?.size ?? 0));
+    // Smallest first, so that a few large assets cannot use up the room for source files.
+    files.sort((a, b) => (sizes.get(a.path) ?? 0) - (sizes.get(b.path) ?? 0));
+    await forEachPaced(files, ({ path, ignored }) => {
       this.#state.files.set(path, observer.observe(path, ignored));
     });
   }
@@ -54,6 +59,7 @@ export class Tree {
     const { files } = this.#state;
     const discovery = new Discovery(this.#site, this.#state, this.repositories, disk);
     const [unvouched, found] = await Promise.all([this.#findUnvouched(), discovery.run(false)]);
+    const created = this.#withoutRespellings(found.files, disk);
     const vouchedVersions = await this.#rebuild(unvouched, disk, blobs);
     const observer = new Observer(this.#site, this.#state, this.repositories, this.#pack, disk, blobs);
     const differences: Difference[] = [];
@@ -61,7 +67,7 @@ export class Tree {
     const candidates = [
       ...Array.from(files, ([path, { ignored }]) => ({ path, ignored })),
       ...unvouched.map(({ path }) => ({ path, ignored: false })),
-      ...(blobs ? this.#withoutBuildOutput(found.files) : found.files),
+      ...(blobs ? this.#withoutBuildOutput(created) : created),
     ];
     await forEachPaced(candidates, ({ path, ignored }) => {
       const known = files.get(path);
@@ -109,6 +115,17 @@ export class Tree {
       if (version?.type === "file") blobs?.save(bytes, version.hash);
     }
     return versions;
+  }
+
+  /** Where case does not count, a file renamed from `a` to `A` still answers to `a`, and undo must not delete it as new. */
+  #withoutRespellings(created: Discovered["files"], disk: Disk): Discovered["files"] {
+    if (created.length === 0) return created;
+    const byLowerCase = new Map(created.map(({ path }) => [path.toLowerCase(), path]));
+    for (const known of [...this.#state.files.keys(), ...this.repositories.ids.keys()]) {
+      const twin = byLowerCase.get(known.toLowerCase());
+      if (twin !== undefined && disk.stat(twin)?.ino === disk.stat(known)?.ino) this.#state.passedOver.add(twin);
+    }
+    return created.filter(({ path }) => !this.#state.passedOver.has(path));
   }
 
   #withoutBuildOutput(created: Discovered["files"]): Discovered["files"] {
