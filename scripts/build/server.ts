@@ -39,7 +39,8 @@ export default defineConfig({
   minify: true,
   clean: true,
   removeNodeProtocol: false,
-  // The CommonJS libraries inside the bundle call `require` for Node's own modules.
+  // The CommonJS libraries inside the bundle read `__filename`, and call `require` for Node's own modules.
+  shims: true,
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
