@@ -7,9 +7,13 @@ export type Occurrences = { chunks: number[]; counts: number[]; headings: number
 /** A term in more chunks than this tells nothing apart, so the rest are not recorded. */
 const MAX_CHUNKS_PER_TERM = 20_000;
 const KEY_UNITS = 3;
-const BUCKETS = 1 << 14;
+const HASH_BITS = 15;
+const HASH_MASK = (1 << HASH_BITS) - 1;
 
-type Needle = { text: string; found: Occurrences; next: Needle | undefined };
+type Needle = { text: string; found: Occurrences };
+type NeedleTable = { keyLength: number; shift: number; bucketByHash: Uint16Array; buckets: Needle[][] };
+/** A chunk's folded text, from the space before it to the space after it. */
+type Stretch = { chunk: number; first: number; last: number; headingEnd: number };
 
 /** Looks only for the query's own terms, which is far cheaper than indexing every word of a page read once or twice. */
 export function findOccurrences(index: ChunkIndex, terms: Term[]): Map<Term, Occurrences> {
@@ -23,7 +27,7 @@ export function findOccurrences(index: ChunkIndex, terms: Term[]): Map<Term, Occ
       continue;
     }
     const keyLength = Math.min(KEY_UNITS, term.match.length);
-    byKeyLength.set(keyLength, [...(byKeyLength.get(keyLength) ?? []), { text: term.match, found, next: undefined }]);
+    byKeyLength.set(keyLength, [...(byKeyLength.get(keyLength) ?? []), { text: term.match, found }]);
   }
   for (const [keyLength, needles] of byKeyLength) scanFolded(index, needles, keyLength);
   return all;
@@ -39,31 +43,39 @@ function record(found: Occurrences, chunk: number, inHeading: boolean): void {
   }
 }
 
-function bucketOf(first: number, second: number, third: number): number {
-  return (first * 961 + second * 31 + third) & (BUCKETS - 1);
+/** Shifts a unit into a hash. The shift is chosen so that units older than the key have dropped out. */
+function roll(hash: number, unit: number, shift: number): number {
+  return ((hash << shift) ^ unit) & HASH_MASK;
 }
 
-/** One pass for all needles, which are told apart by a hash of their first `keyLength` units. */
+/** One pass for all needles, which are told apart by a rolling hash of their first `keyLength` units. */
 function scanFolded({ units, ends, headingEnds }: ChunkIndex, needles: Needle[], keyLength: number): void {
-  const secondMask = keyLength > 1 ? 0xffff : 0;
-  const thirdMask = keyLength > 2 ? 0xffff : 0;
-  const buckets = new Array<Needle | undefined>(BUCKETS).fill(undefined);
+  const shift = Math.ceil(HASH_BITS / keyLength);
+  const buckets: Needle[][] = [[]];
+  const bucketByHash = new Uint16Array(HASH_MASK + 1);
   for (const needle of needles) {
-    const { text } = needle;
-    const bucket = bucketOf(text.charCodeAt(0), text.charCodeAt(1) & secondMask, text.charCodeAt(2) & thirdMask);
-    needle.next = buckets[bucket];
-    buckets[bucket] = needle;
+    let hash = 0;
+    for (let at = 0; at < keyLength; at++) hash = roll(hash, needle.text.charCodeAt(at), shift);
+    bucketByHash[hash] ||= buckets.push([]) - 1;
+    buckets[bucketByHash[hash] ?? 0]?.push(needle);
   }
-  const scanChunk = (chunk: number, from: number, to: number) => {
-    for (let at = from; at < to; at++) {
-      const third = at + 2 < units.length ? (units[at + 2] ?? 0) : 0;
-      let needle = buckets[bucketOf(units[at] ?? 0, (units[at + 1] ?? 0) & secondMask, third & thirdMask)];
-      for (; needle !== undefined; needle = needle.next) {
-        if (standsAt(units, at, to, needle.text)) record(needle.found, chunk, at < (headingEnds[chunk] ?? 0));
-      }
+  for (let chunk = 0, first = 0; chunk < ends.length; first = ends[chunk++] ?? 0) {
+    const stretch = { chunk, first, last: ends[chunk] ?? 0, headingEnd: headingEnds[chunk] ?? 0 };
+    scanChunk(units, stretch, { keyLength, shift, bucketByHash, buckets });
+  }
+}
+
+function scanChunk(units: Uint16Array, { chunk, first, last, headingEnd }: Stretch, table: NeedleTable): void {
+  const { keyLength, shift, bucketByHash, buckets } = table;
+  for (let end = first, hash = 0; end <= last; end++) {
+    hash = roll(hash, units[end] ?? 0, shift);
+    const bucket = bucketByHash[hash] ?? 0;
+    if (bucket === 0) continue;
+    const at = end - keyLength + 1;
+    for (const { text, found } of buckets[bucket] ?? []) {
+      if (at >= first && standsAt(units, at, last, text)) record(found, chunk, at < headingEnd);
     }
-  };
-  for (let chunk = 0; chunk < ends.length; chunk++) scanChunk(chunk, ends[chunk - 1] ?? 0, ends[chunk] ?? 0);
+  }
 }
 
 function standsAt(units: Uint16Array, at: number, last: number, text: string): boolean {

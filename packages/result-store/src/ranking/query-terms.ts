@@ -9,18 +9,30 @@ export type Term = {
   exact: boolean;
 };
 
-/** A word or identifier of the query, with the terms of which any one shows that the page has it. */
-export type Word = { text: string; evidence: Term[]; isIdentifier: boolean };
+/** A word or identifier of the query. */
+export type Word = {
+  text: string;
+  /** Any one of these shows that the page has the word. */
+  evidence: Term[];
+  /** Any one of these shows that the page has something like it. */
+  hints: Term[];
+  isIdentifier: boolean;
+};
 
 export type Query = { terms: Term[]; words: Word[] };
 
 const WEIGHT = {
-  word: 0.3,
-  stem: 0.2,
-  grams: 0.8,
-  pair: 0.25,
+  word: 0.07,
+  stem: 0.3,
+  grams: 1,
+  compoundPart: 0.1,
+  shortWord: 0.2,
+  letter: 0.12,
+  name: 1.15,
+  pair: 0.15,
   syllable: 0.45,
   syllables: 0.55,
+  unspacedGram: 0.15,
   phrase: 1.2,
   identifier: 1,
 };
@@ -30,6 +42,8 @@ const ABJAD = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 const ARTICLE = /^(?:[وف]?[بك]?ال|لل)(?=...)/;
 const IDENTIFIER = /(?<![\w-])(?:--?|[@$.#])?\w+(?:(?:[-./:@#+]|::|->)\w+)*(?:\+\+|#(?!\w))?/g;
 const IDENTIFIER_SIGN = /[^A-Za-z0-9]|[a-z][A-Z]/;
+/** A capital anywhere but at the start marks a name. */
+const CAPITALIZED = /(?<=\S\s+)\p{Lu}[\p{L}\p{M}]+/gu;
 const QUOTED = /["“«„「]([^"“”«»「」]+)["”“»」]/g;
 
 /**
@@ -38,6 +52,8 @@ const QUOTED = /["“«„「]([^"“”«»「」]+)["”“»」]/g;
  */
 export function parseQuery(query: string): Query {
   const fold = createFolder();
+  const composed = query.normalize("NFC");
+  const names = new Set(composed.match(CAPITALIZED)?.map(fold));
   const terms = new Map<string | RegExp, Term>();
   const add = (match: string | RegExp, weight: number, exact = false): Term => {
     const term = terms.get(match) ?? { match, weight: 0, exact };
@@ -46,29 +62,33 @@ export function parseQuery(query: string): Query {
   };
   const addGrams = (text: string, size: number, weight: number) => gramsOf(text, size).map((gram) => add(gram, weight));
 
-  const addWord = (word: string): Term[] => {
+  const addWord = (word: string): Pick<Word, "evidence" | "hints"> => {
     if (SYLLABIC.test(word)) {
       addGrams(word, 1, WEIGHT.syllable);
-      return addGrams(word, 2, WEIGHT.syllables);
+      return { evidence: addGrams(word, 2, WEIGHT.syllables), hints: [] };
     }
     if (UNSPACED.test(word)) {
-      addGrams(word, 3, WEIGHT.grams / 4);
-      return addGrams(word, 5, WEIGHT.grams / 6).concat(addGrams(word, 4, 0));
+      addGrams(word, 3, WEIGHT.unspacedGram);
+      return { evidence: addGrams(word, 4, WEIGHT.unspacedGram), hints: [] };
     }
+    if (/\d/.test(word) && (word.length < 3 || /^\d+$/.test(word)))
+      return { evidence: [add(` ${word} `, 1)], hints: [] };
     const isAbjad = ABJAD.test(word);
-    if (word.length < 3 || /^\d+$/.test(word)) return [add(` ${word} `, 1)];
     const core = isAbjad ? word.replace(ARTICLE, "") : word;
-    const [padded, size] = isAbjad ? [core, 3] : [` ${core} `, 4];
-    addGrams(padded, size, WEIGHT.grams / (padded.length - size + 1));
+    // In every language short words are mostly grammar, even on a page that rarely uses them, as with "who".
+    const byLength = Math.min(1, WEIGHT.shortWord + (isAbjad ? 2 : 1) * WEIGHT.letter * core.length);
+    const share = names.has(word) ? WEIGHT.name : byLength;
+    if (word.length < 3) return { evidence: [add(` ${word} `, share)], hints: [] };
+    const [padded, size] = isAbjad ? [core, 3] : [` ${core}`, 4];
+    addGrams(padded, size, (share * WEIGHT.grams) / (padded.length - size + 1));
     const stem = core.slice(0, Math.max(3, Math.ceil(core.length * 0.7)));
-    const evidence = [add(` ${word} `, WEIGHT.word), add(isAbjad ? stem : ` ${stem}`, WEIGHT.stem)];
-    // A word may be the end of a compound, and a compound's end may be a word.
-    return core.length > 4 ? [...evidence, add(`${core.slice(-7)} `, 0)] : evidence;
+    const evidence = [add(` ${word} `, share * WEIGHT.word), add(isAbjad ? stem : ` ${stem}`, share * WEIGHT.stem)];
+    if (core.length >= 4) evidence.push(add(core, 0));
+    return { evidence, hints: compoundParts(core).map((part) => add(` ${part}`, WEIGHT.compoundPart)) };
   };
 
-  const composed = query.normalize("NFC");
   const folded = fold(composed).split(" ").filter(Boolean);
-  const words: Word[] = [...new Set(folded)].map((text) => ({ text, evidence: addWord(text), isIdentifier: false }));
+  const words: Word[] = [...new Set(folded)].map((text) => ({ text, ...addWord(text), isIdentifier: false }));
   for (let at = 1; at < folded.length; at++) add(asPhrase(`${folded[at - 1]} ${folded[at]}`), WEIGHT.pair);
   for (const phrase of [composed, ...Array.from(composed.matchAll(QUOTED), (quoted) => quoted[1] ?? "")].map(fold)) {
     if (phrase !== "" && phrase.length <= MAX_PHRASE_UNITS) add(asPhrase(phrase), WEIGHT.phrase, true);
@@ -76,17 +96,25 @@ export function parseQuery(query: string): Query {
   for (const text of new Set(composed.match(IDENTIFIER))) {
     if (!IDENTIFIER_SIGN.test(text) || text.length > MAX_PHRASE_UNITS) continue;
     const evidence = identifierPatterns(text).map((pattern) => add(pattern, WEIGHT.identifier, true));
-    words.push({ text, evidence, isIdentifier: true });
+    words.push({ text, evidence, hints: [], isIdentifier: true });
   }
   const symbols = composed.trim();
   if (words.length === 0 && symbols !== "") {
     words.push({
       text: symbols,
       evidence: [add(new RegExp(literalPattern(symbols), "g"), 1, true)],
+      hints: [],
       isIdentifier: true,
     });
   }
   return { terms: [...terms.values()], words };
+}
+
+/** How the words within a long compound may start: its own first letters, and each ending long enough to be a word. */
+function compoundParts(word: string): string[] {
+  if (word.length < 8) return [];
+  const endings = Array.from({ length: Math.min(word.length, 30) - 7 }, (_, at) => word.slice(at + 3, at + 9));
+  return [word.slice(0, 5), ...endings];
 }
 
 function gramsOf(text: string, size: number): string[] {

@@ -5,14 +5,15 @@ import type { Term } from "./query-terms.js";
 
 type Posting = { weight: number; frequencies: Record<number, number> };
 
-const BM25 = { k: 0.9, b: 0.3, d: 0 };
+const TERM_PREFIX = "t";
+const BM25 = { k: 1.1, b: 0.55, d: 0 };
 /** A term in a heading counts this many extra times there, and this many in each chunk below it. */
 const IN_HEADING = 1.5;
 const BELOW_HEADING = 0.7;
 const HEADING_REACH = 24;
 /** The rarest terms are scored, up to this many occurrences. The commonest would add most of the time and little else. */
 const MIN_POSTINGS = 3000;
-const POSTINGS_PER_CHUNK = 4;
+const POSTINGS_PER_CHUNK = 2;
 const MAX_POSTINGS = 60_000;
 
 /** BM25 scores by chunk number, for the chunks that hold any of the terms. */
@@ -28,12 +29,20 @@ export function scoreChunks(chunks: Chunk[], occurrences: Map<Term, Occurrences>
     postings.push({ weight, frequencies: frequenciesOf(chunks, found) });
     if (exact) postings.push({ weight, frequencies: Object.fromEntries(found.headings.map((chunk) => [chunk, 1])) });
   }
-  const results = MiniSearch.loadJS(toMiniSearch(chunks, postings), { fields: ["text"] }).search(
-    [...postings.keys()].join(" "),
-    { bm25: BM25, boostTerm: (_term, number) => postings[number]?.weight ?? 0 },
-  );
-  // MiniSearch multiplies by the number of terms matched, which would let many weak terms beat a rare one.
-  return new Map(results.map(({ id, score, queryTerms }) => [Number(id), score / queryTerms.length]));
+  // Asked for as completions of one prefix, the terms are summed in one pass. Asked for one by one, they would
+  // also be multiplied by how many matched, which lets many weak terms beat a rare one.
+  const weights = new Map(postings.map(({ weight }, number) => [nameOf(number), weight]));
+  const results = MiniSearch.loadJS(toMiniSearch(chunks, postings), { fields: ["text"] }).search(TERM_PREFIX, {
+    prefix: true,
+    bm25: BM25,
+    boostDocument: (_id, term) => weights.get(term) ?? 0,
+  });
+  return new Map(results.map(({ id, score }) => [Number(id), score]));
+}
+
+/** Names are equally long, because MiniSearch weighs a completion by its length. */
+function nameOf(posting: number): string {
+  return TERM_PREFIX + String(posting).padStart(5, "0");
 }
 
 function frequenciesOf(chunks: Chunk[], { chunks: holders, counts, headings }: Occurrences): Record<number, number> {
@@ -70,6 +79,6 @@ function toMiniSearch(chunks: Chunk[], postings: Posting[]): AsPlainObject {
     fieldLength,
     averageFieldLength: [totalLength / chunks.length],
     storedFields: {},
-    index: postings.map(({ frequencies }, number) => [String(number), { 0: frequencies }]),
+    index: postings.map(({ frequencies }, number) => [nameOf(number), { 0: frequencies }]),
   };
 }
