@@ -5,7 +5,7 @@ import type { Outcome } from "../outcome.js";
 import { confirmPaths } from "./admit.js";
 import { explainFailure } from "./denials.js";
 import { commandEnvironment } from "./environment.js";
-import { collectOutput } from "./output.js";
+import { collectOutput, FRAME_CHARS } from "./output.js";
 import { resolveProgram } from "./program.js";
 import { prepareAudit } from "./quarantine.js";
 import type { CommandRunnerSpec } from "./runner.js";
@@ -44,7 +44,7 @@ export async function execute(
       await confinement.run({ ...start, argv, onOutput: (text) => filters.push(text) }, boundary);
       Object.assign(start.env, filterOverrides(filters.join("")));
     }
-    const collected = collectOutput(spec.maxOutputChars, redactor);
+    const collected = collectOutput(spec.maxOutputChars - FRAME_CHARS, redactor);
     const ended = await confinement.run({ ...start, argv: [program.path, ...args], onOutput: collected.add }, boundary);
     const audited = audit(await site.survey(), ended.ok ? ended.sealed : []);
     if (!audited.ok) return audited;

@@ -9,6 +9,9 @@ const COUNT_DIGITS = 16;
 const OMITTED_COUNT = /(?<=\n\[… )\d+(?= characters omitted …\]\n)/;
 const CONTROL_CODES = /[^\P{Cc}\t\n]/gu;
 
+/** Of a tool result's limit, what is left for the exit code and the notes around the output. */
+export const FRAME_CHARS = 500;
+
 export interface Output {
   add(text: string): void;
   text(): string;

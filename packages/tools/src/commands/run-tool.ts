@@ -1,5 +1,6 @@
 import type { Tool } from "@understudy/agent-loop";
 import * as z from "zod";
+import { FRAME_CHARS } from "./output.js";
 import type { CommandResult, CommandRunner, Denial } from "./runner-types.js";
 
 const LEDGER_CHARS = 200;
@@ -30,24 +31,23 @@ export function createRunTool(runner: CommandRunner): Tool<z.output<typeof input
       const outcome = await runner.run({ command, workdir, timeoutSeconds: timeout_seconds, signal });
       if (!outcome.ok) return { text: outcome.message, error: outcome.code };
       const { ok: _ok, ...result } = outcome;
-      return { text: render(result), data: result, ...(result.stopped && { error: result.stopped }) };
+      return { text: render(runner, result), data: result, ...(result.stopped && { error: result.stopped }) };
     },
   };
 }
 
-function render({ exitCode, stopped, output, denials, quarantined }: CommandResult): string {
+function render(runner: CommandRunner, { exitCode, stopped, output, denials, quarantined }: CommandResult): string {
   const endings = { timeout: "Timed out and was stopped. Output so far:", cancelled: "Cancelled." };
   const moved = quarantined.slice(0, MAX_QUARANTINED_SHOWN).map(({ path }) => path);
   const more = quarantined.length > moved.length ? ` and ${quarantined.length - moved.length} more` : "";
-  return [
-    stopped ? endings[stopped] : `Exit code ${exitCode}`,
-    output.trimEnd(),
+  const notes = [
+    ...(moved.length > 0 ? [`[Protected, so moved out of the workspace: ${moved.join(", ")}${more}]`] : []),
     ...denials.map(
       ({ kind, subject, setting }) =>
         `[Sandbox ${DENIAL_WORDS[kind]} ${subject}${setting ? `; the operator's ${setting} allows it` : ""}]`,
     ),
-    moved.length > 0 ? `[Protected, so moved out of the workspace: ${moved.join(", ")}${more}]` : "",
-  ]
-    .filter(Boolean)
-    .join("\n");
+  ];
+  const ending = stopped ? endings[stopped] : `Exit code ${exitCode}`;
+  const room = FRAME_CHARS - `${ending}\n\n`.length;
+  return [ending, output.trimEnd(), runner.label(notes.join(" "), room)].filter(Boolean).join("\n");
 }

@@ -34,7 +34,7 @@ export interface CommandRunner {
   /** The policy's refusal, if any, without running anything. */
   judge(request: CommandRequest): Failure | undefined;
   run(request: CommandRequest): Promise<Outcome<CommandResult>>;
-  /** A command's text as one short, masked line, for a ledger or a progress report. */
+  /** Text about a command as one short, masked line. */
   label(text: string, maxChars: number): string;
   /** Removes the scratch folder and whatever else the runner made. */
   close(): Promise<void>;

@@ -20,6 +20,7 @@ export interface CommandRunnerSpec {
   options: CommandOptions;
   env: Environment;
   confinement: Confinement;
+  /** For the whole of a Run result. At least 1,000. */
   maxOutputChars: number;
   recorder?: ChangeRecorder;
   /** Where protected files that a command created are kept. By default, the system's temporary folder. */

@@ -98,10 +98,16 @@ describeEach(CONFINING, (name) => {
     expect(await runner.run({ command: "make" })).toMatchObject({ code: "closed" });
   });
 
-  test("endless output is cut, and ends with the timeout", async () => {
-    const result = await openRunner(name, makeFolder()).shell("echo first; yes", { timeoutSeconds: 2 });
-    expect(result).toMatchObject({ stopped: "timeout", output: expect.stringMatching(/^first\ny\n.*omitted/s) });
-    expect(result.output.length).toBeLessThanOrEqual(20_000);
+  test("long output keeps both ends within the limit, and endless output ends with the timeout", async () => {
+    const root = makeFolder({
+      ".env": "",
+      "a.js": 'console.log("first" + "y\\n".repeat(5e6) + "last"); process.exitCode = 1',
+    });
+    const { runner, shell } = openRunner(name, root, { maxOutputChars: 1000 });
+    const { text } = await createRunTool(runner).execute({ command: "node a.js" }, {});
+    expect(text).toMatch(/^Exit code 1\nfirsty\n.*omitted.*\nlast\n\[Sandbox hid/s);
+    expect(text.length).toBeLessThanOrEqual(1000);
+    expect((await shell("yes", { timeoutSeconds: 0.5 })).stopped).toBe("timeout");
   });
 
   test("allow_unsafe_shell runs shell syntax inside the confinement, and Run says what was hidden", async () => {

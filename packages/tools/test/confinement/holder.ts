@@ -1,4 +1,4 @@
-// A process that holds a runner with a command under way, for a test to kill.
+// A process that holds a runner and runs one command, for tests of what happens around that process.
 import { createPathPolicy, createRedactor } from "@understudy/policy";
 import { createCommandRunner, selectConfinement } from "../../src/commands/index.js";
 import { commandOptionsSchema } from "../../src/commands/options.js";

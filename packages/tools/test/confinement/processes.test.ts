@@ -1,9 +1,19 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync } from "node:fs";
+import { once } from "node:events";
+import { closeSync, existsSync, openSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { CONFINING, describeEach, makeFolder, openRunner, processesWith, SECRET, writeFiles } from "./fixtures.js";
+import {
+  CONFINING,
+  describeEach,
+  makeFolder,
+  openRunner,
+  processesWith,
+  read,
+  SECRET,
+  writeFiles,
+} from "./fixtures.js";
 
 const PATIENTLY = { timeout: 60_000 };
 const onLinux = process.platform === "linux";
@@ -25,6 +35,16 @@ function stubbornChild(then) {
   return { word, source };
 }
 
+function startHolder(name, root, descriptors = []) {
+  const holder = spawn(
+    process.execPath,
+    ["--conditions=understudy-source", "--import=tsx", join(import.meta.dirname, "holder.ts"), name, root],
+    { stdio: ["ignore", "inherit", "inherit", ...descriptors], env: { ...process.env, TMPDIR: makeFolder() } },
+  );
+  onTestFinished(() => void holder.kill("SIGKILL"));
+  return holder;
+}
+
 const WAIT = "setTimeout(() => {}, 100_000)";
 
 describeEach([...CONFINING, "none"], (name) => {
@@ -40,12 +60,13 @@ describeEach([...CONFINING, "none"], (name) => {
   test("a timeout stops everything, gives the output so far and is no pass", async () => {
     const root = makeFolder();
     const { word, source } = stubbornChild(WAIT);
-    const { node } = openRunner(name, root, { options: { max_timeout_seconds: 2.5 } });
-    expect(await node(source, { timeoutSeconds: 1000 })).toMatchObject({
-      exitCode: null,
-      stopped: "timeout",
-      output: expect.stringMatching(/^ok\n/),
-    });
+    let result;
+    // A loaded machine may need longer to get as far as the first output.
+    for (let seconds = 0.5; seconds < 40 && !result?.output.startsWith("ok\n"); seconds *= 2) {
+      const { node } = openRunner(name, root, { options: { max_timeout_seconds: seconds } });
+      result = await node(source, { timeoutSeconds: 1000 });
+    }
+    expect(result).toMatchObject({ exitCode: null, stopped: "timeout", output: expect.stringMatching(/^ok\n/) });
     await expect.poll(() => processesWith(word), { timeout: 5000 }).toEqual([]);
   });
 
@@ -75,12 +96,7 @@ describeEach([...CONFINING, "none"], (name) => {
   test("when the process that holds the runner is killed, its commands and placeholders go too", async () => {
     const { word, source } = stubbornChild(WAIT);
     const root = writeFiles(makeFolder(), { "wait.cjs": source });
-    const holder = spawn(
-      process.execPath,
-      ["--conditions=understudy-source", "--import=tsx", join(import.meta.dirname, "holder.ts"), name, root],
-      { stdio: "inherit", env: { ...process.env, TMPDIR: makeFolder() } },
-    );
-    onTestFinished(() => void holder.kill("SIGKILL"));
+    const holder = startHolder(name, root);
     await expect.poll(() => existsSync(join(root, "started")), PATIENTLY).toBe(true);
     holder.kill("SIGKILL");
     await expect.poll(() => processesWith(word), { timeout: 10_000 }).toEqual([]);
@@ -110,6 +126,16 @@ describeEach(["bubblewrap", "none"], (name) => {
 });
 
 describeEach(CONFINING, (name) => {
+  test.runIf(onLinux)("a file that the server inherited open is not handed on", async () => {
+    const canary = openSync(join(makeFolder({ canary: SECRET }), "canary"), "r");
+    onTestFinished(() => closeSync(canary));
+    const source =
+      'const fs = require("fs"); fs.writeFileSync("seen", "read:"); fs.appendFileSync("seen", fs.readFileSync(90))';
+    const root = makeFolder({ "wait.cjs": source });
+    await once(startHolder(name, root, [...Array(87).fill("ignore"), canary]), "exit");
+    expect(read(root, "seen")).toBe("read:");
+  });
+
   test.runIf(onLinux)("the environment of another process is closed, even of one that starts later", async () => {
     const root = makeFolder();
     const running = openRunner(name, root).shell(

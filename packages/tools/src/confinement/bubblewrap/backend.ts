@@ -4,8 +4,10 @@ import type { Confinement, Environment } from "../confinement.js";
 import { findProgram } from "../find-program.js";
 import { probe } from "../probe.js";
 import { EVENTS_FD, launch } from "../process/launch.js";
+import { inheritedDescriptors } from "./inherited.js";
 import { planMounts, shownPath } from "./mounts.js";
 import { makePlaceholders } from "./placeholders.js";
+import { prepareSetup } from "./setup.js";
 
 /** Bubblewrap takes 9,000 arguments, and each mount is slower than the one before. */
 const MAX_MOUNTS = 2000;
@@ -49,6 +51,7 @@ export async function openBubblewrap(env: Environment): Promise<Outcome<{ confin
 }
 
 function createBubblewrap(program: string, features: Features): Confinement {
+  const inherited = inheritedDescriptors();
   return {
     name: "bubblewrap",
     warnings: [],
@@ -58,6 +61,7 @@ function createBubblewrap(program: string, features: Features): Confinement {
       try {
         const mounts = planMounts(boundary, placeholders.folders, features.overlays);
         if (mounts.length > MAX_MOUNTS) return tooManyMounts(boundary.hidden.length);
+        const setup = prepareSetup(mounts, inherited);
         let hasRun = false;
         let firstOutput = "";
         const ended = await launch({
@@ -66,11 +70,12 @@ function createBubblewrap(program: string, features: Features): Confinement {
             ...[program, ...ISOLATION, "--json-status-fd", EVENTS_FD],
             ...(features.nestingBan ? ["--disable-userns"] : []),
             ...(boundary.network === "open" ? ["--share-net"] : []),
-            ...mounts.flatMap(({ args }) => args),
+            ...setup.args,
             ...["--remount-ro", "/", "--chdir", shownPath(boundary, command.cwd), "--"],
             ...command.argv.map((word) => shownPath(boundary, word)),
           ],
           placeholders: placeholders.folders,
+          inputs: setup.inputs,
           onOutput(text) {
             firstOutput ||= text.slice(0, MAX_ERROR_CHARS);
             command.onOutput(text);
@@ -79,7 +84,7 @@ function createBubblewrap(program: string, features: Features): Confinement {
             hasRun ||= line.includes('"exit-code"');
             return undefined;
           },
-        });
+        }).finally(setup.close);
         if (!ended.ok) return ended;
         // A failure to set up also exits with 1, but reports no exit code.
         if (!hasRun && ended.exitCode === 1) {

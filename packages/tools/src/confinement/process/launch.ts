@@ -8,11 +8,14 @@ export interface Launch extends Command {
   mark?: Mark;
   /** Empty folders to remove should this process die first. */
   placeholders?: readonly string[];
+  /** Open files to hand on, numbered from `FIRST_INPUT_FD`. */
+  inputs?: readonly (number | "ignore")[];
   /** Receives each line that the back end writes to `EVENTS_FD`, and may answer it. */
   onEvent?(line: string): string | undefined;
 }
 
 export const EVENTS_FD = "4";
+export const FIRST_INPUT_FD = 5;
 
 export async function launch(spec: Launch): Promise<Outcome<Ending>> {
   if (spec.signal?.aborted) return { ok: true, exitCode: null, stopped: "cancelled" };

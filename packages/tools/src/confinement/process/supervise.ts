@@ -43,13 +43,13 @@ kill -KILL 0
 `;
 
 export function supervise(launch: Launch): Promise<Outcome<Ending>> {
-  const { mark, placeholders = [], signal, onEvent } = launch;
+  const { mark, placeholders = [], inputs = [], signal, onEvent } = launch;
   const settings = [String(mark?.blocks ?? ""), mark?.pattern ?? "", placeholders.join("\n")];
   const child = spawn("/bin/sh", ["-c", SUPERVISOR, "sh", ...settings, ...launch.argv], {
     cwd: launch.cwd,
     env: launch.env,
     detached: true,
-    stdio: ["ignore", "pipe", "ignore", "pipe", onEvent ? "pipe" : "ignore"],
+    stdio: ["ignore", "pipe", "ignore", "pipe", onEvent ? "pipe" : "ignore", ...inputs],
   });
   return new Promise((resolve) => {
     child.on("error", (error) => resolve(failure("launch_failed", `The command did not start: ${error.message}.`)));
