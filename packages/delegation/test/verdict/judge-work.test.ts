@@ -260,6 +260,7 @@ test.each([
     "reformatting",
     edit(JS, "('math'", '("math"', ";\n", "\r\n", "\n      [sum],\n      [3],\n    ", "[sum], [3]", ".toBe", "\n.toBe"),
   ],
+  ["trailing commas", edit(JS, "toBe(c))", "toBe(c),\n)", "add(1, 2)", "add(\n1,\n2,\n)")],
   ["a retitled case", edit(JS, "'adds'", "'adds two numbers'", "'math'", "'sums'")],
   [
     "the word skip in a string and a comment",

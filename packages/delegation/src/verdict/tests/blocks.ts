@@ -35,7 +35,7 @@ const EXTENTS: Record<Language["extent"], Extent> = {
 
   braces(code, first, headEnd) {
     let nameAt = headEnd;
-    for (let at = first; at < Math.min(code.tokens.length, headEnd + MAX_HEAD_TOKENS); at = code.skip(at) + 1) {
+    for (let at = first, steps = 0; steps < MAX_HEAD_STEPS; at = code.skip(at) + 1, steps++) {
       const text = code.text(at);
       if (text === "{" || text === ";") return { last: code.skip(at), nameAt };
       const isAnnotation = code.text(at - 2) === "@" || code.text(at - 2) === ".";
@@ -54,7 +54,7 @@ const EXTENTS: Record<Language["extent"], Extent> = {
   },
 };
 
-const MAX_HEAD_TOKENS = 20_000;
+const MAX_HEAD_STEPS = 200;
 const MODIFIER = /^(?:pub|public|private|final|abstract|static|internal|open)$/;
 
 /** Steps back over `@name(…)`, `#[…]` and modifiers. */

@@ -27,7 +27,7 @@ const QUOTED = String.raw`"[^"\\\n]*(?:\\[^][^"\\\n]*)*"?`;
 const APOSTROPHES = QUOTED.replaceAll('"', "'");
 const CHARACTER = String.raw`'(?:\\[^'\n]{0,9}|\\'|[^'\\\n])'`;
 const BACKTICKS = "`[^`\\\\]*(?:\\\\[^][^`\\\\]*)*`?";
-const REGEX_LITERAL = String.raw`(?<=[(,=:!&|?]\s{0,40})/(?![/*>])(?:\\.|\[[^\]\n]{0,200}\]|[^/\\\n\[]){1,300}/`;
+const REGEX_LITERAL = String.raw`(?<=(?:[(,=:!&|?[]|=>|\breturn)\s{0,40})/(?![/*>])(?:\\.|\[[^\]\n]{0,200}\]|[^/\\\n\[]){1,300}/`;
 const TRIPLE = `"""[^]*?(?:"""|$)`;
 const SLASH_COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/;
 const anyOf = (...sources: string[]) => new RegExp(sources.join("|"));

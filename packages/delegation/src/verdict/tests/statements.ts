@@ -29,10 +29,11 @@ export function splitStatements(code: Code, language: Language): Statement[] {
   };
   const startsLine = (at: number) => {
     const token = code.tokens[at];
-    if (token?.indent === undefined) return false;
+    if (token?.indent === undefined || isCloser(token.text)) return false;
     if (language.extent === "indent") return token.inside === undefined;
     const joined = JOINS_NEXT_LINE.test(code.text(at - 1)) || JOINS_PREVIOUS_LINE.test(token.text);
-    return !joined && (token.inside ?? "{") === "{";
+    const followsHead = code.text(at - 1) === ")" && /^(?:if|for|while)$/.test(code.text(code.openerOf(at - 1) - 1));
+    return !joined && !followsHead && code.text(at - 1) !== "else" && (token.inside ?? "{") === "{";
   };
   const endOfStatement = (start: number) => {
     let last = code.skip(start);
@@ -50,8 +51,7 @@ export function splitStatements(code: Code, language: Language): Statement[] {
     const inside = code.tokens[at]?.inside;
     if (startsLine(at)) cut(at - 1);
     const isImport = imports.has(at) && first === at;
-    const isRow =
-      first === at && isOpener(text) && (inside === "[" || inside === "{") && /^[,[{]$/.test(code.text(at - 1));
+    const isRow = first === at && isTableRow(code, at);
     if (isImport || isRow || expectations.has(at)) {
       cut(at - 1);
       at = isRow ? code.skip(at) : endOfStatement(at);
@@ -65,15 +65,20 @@ export function splitStatements(code: Code, language: Language): Statement[] {
   return statements;
 }
 
+function isTableRow(code: Code, at: number): boolean {
+  const inList = code.tokens[at]?.inside === "[" || code.tokens[at]?.inside === "{";
+  const standsAlone = /^[,[{]$/.test(code.text(at - 1)) && /^[,\]}]$/.test(code.text(code.skip(at) + 1));
+  return inList && standsAlone && isOpener(code.text(at));
+}
+
 function spell(code: Code, first: number, last: number): string {
   const parts: string[] = [];
   for (let at = first; at <= last; at++) {
     const text = code.text(at);
-    const isTrailingComma = text === "," && (at === last || isCloser(code.text(at + 1)));
-    if (text !== "(" && text !== ")" && text !== ";" && !isTrailingComma) parts.push(text);
+    if (text !== "(" && text !== ")" && text !== ";") parts.push(text);
     if (INLINE_SNAPSHOT.test(text)) at = code.skip(at + 1);
   }
-  return parts.join(" ");
+  return parts.join(" ").replace(/^,(?: |$)| ,$/g, "");
 }
 
 export function inlineSnapshots(code: Code): string[] {

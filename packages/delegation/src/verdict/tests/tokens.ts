@@ -23,7 +23,7 @@ export class Code {
 
   constructor(source: string, { comment, string }: Lexicon) {
     const pattern = new RegExp(
-      String.raw`(${comment.source})|(${string.source})|[\p{L}\p{N}_$]+|=>|:=|[=!]==?|\S`,
+      String.raw`(${comment.source})|(${string.source})|[\p{L}\p{N}_$]+|=>|:=|\+\+|--|[=!]==?|\S`,
       "gu",
     );
     const open: number[] = [];
@@ -37,6 +37,12 @@ export class Code {
       if (gap.includes("\n")) indent = gap.length - gap.lastIndexOf("\n") - 1;
       if (match[1] !== undefined) continue;
       const text = match[2] === undefined ? match[0] : `"${contentsOf(match[0])}`;
+      if (isCloser(text) && parts.at(-1) === ",") {
+        // A trailing comma is layout.
+        this.tokens.pop();
+        parts.pop();
+        offset -= 2;
+      }
       const partner = isCloser(text) ? open.pop() : undefined;
       const opener = this.tokens[partner ?? -1];
       if (opener) opener.partner = this.tokens.length;
@@ -79,7 +85,8 @@ export const isOpener = (text: string) => text === "(" || text === "[" || text =
 export const isCloser = (text: string) => text === ")" || text === "]" || text === "}";
 
 function contentsOf(literal: string): string {
-  return literal
+  // Formatters change the quotes inside a template's substitutions too.
+  return (literal.startsWith("`") && literal.includes("${") ? literal.replaceAll("'", '"') : literal)
     .replace(/^(?:"""|'''|["'`])|(?:"""|'''|["'`])$/g, "")
     .replace(/\\(["'])/g, "$1")
     .replaceAll("\r\n", "\n");
