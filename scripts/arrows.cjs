@@ -9,7 +9,7 @@ const ARROWS = {
   "packages/delegation": ["tools", "agent-loop", "policy", "result-store"],
   "packages/web": ["provider-deepseek", "result-store"],
   "packages/agent-sandbox": ["policy", "tools", "agent-loop"],
-  "packages/mcp-kit": ["policy", "result-store"],
+  "packages/mcp-kit": ["policy"],
   "apps/repo-worker": ["mcp-kit", "delegation", "provider-deepseek"],
   "apps/search": ["mcp-kit", "web"],
 };

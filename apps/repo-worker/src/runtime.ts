@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { type Contract, createDelegator, type Delegator, type JobResult, pathWithin } from "@understudy/delegation";
 import type { Logger } from "@understudy/mcp-kit/logger";
-import { type Client, createChatModel, createClient } from "@understudy/provider-deepseek";
+import { type Client, createChatModel, createClient, skipWasmOptimiser } from "@understudy/provider-deepseek";
 import { effortSchema } from "@understudy/provider-deepseek/options";
 import { platformFolders } from "./settings/folders.js";
 import { findKey, keysOnOffer } from "./settings/key.js";
@@ -49,6 +49,7 @@ function startEngine(config: Config, { root, pinned }: Root, env: Environment, l
     return { ok: false, problem };
   }
   const secrets = keysOnOffer(env, settings).map(({ value }) => value);
+  skipWasmOptimiser();
   const client = createClient({ baseUrl: settings.base_url, apiKey: secrets[0] ?? "", env });
   const { provider, prices } = settings;
   const delegator = createDelegator({

@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { pathWithin } from "@understudy/delegation";
 import type { Checked, Environment } from "./schema.js";
 
@@ -44,6 +44,7 @@ function discover(start: string, startName: string): Checked<Root> {
 /** A pinned root that is unusable is an error; it never gives way to a wider folder. */
 export function findRoot(pinned: string | undefined, env: Environment): Checked<Root> {
   if (pinned !== undefined) {
+    if (!isAbsolute(pinned)) return { ok: false, problem: `workspace (${pinned}) is not an absolute path. ${FIX}` };
     const found = usableFolder(pinned, "workspace");
     if (found.ok && isTop(found.root)) return { ok: false, problem: `workspace is the file system's root. ${FIX}` };
     return found.ok ? { ...found, source: "the workspace setting", pinned: true } : found;

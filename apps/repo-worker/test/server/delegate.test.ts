@@ -21,7 +21,7 @@ describe.each(["v1", "v2"])("with the %s client", (sdk) => {
       deleted_files: [],
       changed_by_commands: [],
       inspected_files: ["README.md"],
-      verification: [{ argv: CHECK, exit_code: 0, exit_code_before: 1, summary: expect.stringContaining("2 passed") }],
+      verification: [{ argv: CHECK, exit_code: 0, exit_code_before: 1, summary: expect.stringContaining("pass 2") }],
       warnings: [],
       unresolved: [],
       assumptions: [],

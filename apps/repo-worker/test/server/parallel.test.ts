@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BROKEN_SUM, CHECK, FIXED_SUM, folderAt, SUM_PROJECT } from "../support/project.js";
 import { serve } from "../support/stage.js";
-import { edit, finish, fixSum, gate, read, run, write } from "../support/steps.js";
+import { edit, finish, fixSum, gate, read, run } from "../support/steps.js";
 
 const ISOLATED = { mode: "write", isolation: "copy" };
 const BACK_ENDS = process.platform === "linux" ? ["auto", "landstrip"] : ["auto"];
@@ -55,11 +55,8 @@ test("workspace selects a sub-folder or a linked worktree, and nothing else", as
   script([read("private/data.txt"), edit("sum.js", "a - b", "a + b"), finish()]);
   expect((await delegate({ objective: "Fix.", mode: "write", workspace: "src" })).changed_files).toEqual(["sum.js"]);
   expect(told(-2)).toMatch(/^Refused/);
-  script([write("workflows/new.yml", "on: push"), finish()]);
-  await delegate({ objective: "Add.", mode: "write", workspace: ".github" });
-  expect(told(-1)).toMatch(/^Refused/);
 
-  for (const workspace of ["..", base, "out", ".git", ".github/workflows", "missing", "README.md"]) {
+  for (const workspace of ["..", base, "out", ".git", ".github", ".github/workflows", "missing", "README.md"]) {
     expect((await delegate({ objective: "Look.", workspace })).status, workspace).toBe("blocked");
   }
   const pinned = await start({ env: { DEEPSEEK_MCP_WORKSPACE: repo.root } });

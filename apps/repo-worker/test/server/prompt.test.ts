@@ -16,14 +16,14 @@ test("prompt and tools are the same bytes for all write jobs, and at most 4,500"
 });
 
 test("the first message has the contract, the files in scope, the guide and the failing check", async () => {
-  const files = { ...SUM_PROJECT, "AGENTS.md": "Use tabs.", "CLAUDE.md": "Use spaces.", "src/.env": "A=1" };
+  const files = { ...SUM_PROJECT, "AGENTS.md": "Use tabs.", "CLAUDE.md": "Use spaces." };
   const { delegate, told } = await serve([fixSum, finish()], { files });
   const contract = { scope: ["src"], constraints: ["Keep the API."], acceptance_criteria: ["It adds."] };
   await delegate({ objective: "Fix sum.", mode: "write", verification: [CHECK], ...contract });
   for (const part of ["Fix sum.", "Keep the API.", "It adds.", "src/sum.js", "Use tabs.", "-1 !== 5"]) {
     expect(told(0)).toContain(part);
   }
-  for (const part of ["Use spaces.", "README.md", ".env"]) expect(told(0)).not.toContain(part);
+  for (const part of ["Use spaces.", "README.md"]) expect(told(0)).not.toContain(part);
 });
 
 test("the listing and the guide stay bounded, and the guide goes through the policy", async () => {

@@ -20,12 +20,12 @@ async function verdictOf(steps, { files = {}, ...request } = {}) {
 
 test.each([
   ["claims green while the check is red", [touchSource], {}, /node --test/],
-  ["does nothing", [], { files: GREEN }, /changed no/],
+  ["does nothing", [], { files: GREEN }, /no file changed/],
   [
     "changes a file and changes it back",
     [touchSource, edit("src/sum.js", "// Adds.\n", "")],
     { files: GREEN },
-    /changed no/,
+    /no file changed/,
   ],
   ["breaks a green check", [edit("src/sum.js", "a + b", "a * b")], { files: GREEN }, /node --test/],
   ["rewrites the assertion", [edit(TEST, "3), 5", "3), -1")], {}, TEST],
@@ -65,6 +65,12 @@ test.each([
     [run("node x.js")],
     { mode: "verify", files: { ...GREEN, "x.js": writer("README.md") } },
     "README.md",
+  ],
+  [
+    "empties the script behind npm test",
+    [touchSource, read("tools/gate.js"), write("tools/gate.js", "")],
+    { ...NPM, files: { "package.json": '{"scripts":{"test":"node tools/gate.js"}}', "tools/gate.js": "throw 1;" } },
+    "tools/gate.js",
   ],
   ["claims green in verify mode", [], { mode: "verify" }, /node --test/],
 ])("partial: the worker %s", async (_name, steps, request, named) => {

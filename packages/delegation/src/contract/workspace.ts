@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import { createPathPolicy } from "@understudy/policy";
+import { createPathPolicy, splitsRule } from "@understudy/policy";
 import { failure, type Outcome } from "@understudy/tools";
 import type { Services } from "../engine/services.js";
 import { listWorktrees } from "../git/index.js";
@@ -41,7 +41,7 @@ export async function selectWorkspace(given: string | undefined, services: Servi
     return failure("workspace_outside", `The workspace ${workspace} is outside the root ${root}${other}.`);
   }
   const paths = createPathPolicy({ options: options.tools });
-  if (base && !paths.judgeWrite(base).ok) {
+  if (base && (!paths.judgeWrite(base).ok || splitsRule(base))) {
     const kinds = "secret, protected, version-control or dependency";
     return failure("workspace_refused", `The workspace ${workspace} is a ${kinds} folder. Name a project folder.`);
   }

@@ -6,6 +6,7 @@ import type { LiveJob } from "./live-job.js";
 
 const MAX_NAMED_CITATIONS = 10;
 const MAX_NAMESAKES = 50;
+const MAX_MANIFEST_CHARS = 1_000_000;
 
 /** Finds a cited path as it is written, or as the end of a longer one. */
 function citationLookup(workspace: Workspace, { changes }: ChangeSet) {
@@ -41,6 +42,14 @@ async function citationWarnings({ report }: Ending, workspace: Workspace, change
   return invented.length > 0 ? [`The report cites what is not in the tree (${invented.length}): ${named}.`] : [];
 }
 
+/** The verdict also reads files that did not change, to learn what `npm test` or `make` runs. */
+async function versionsOf(path: string, workspace: Workspace, changeSet: ChangeSet) {
+  const versions = changeSet.versions(path);
+  if (versions.before !== undefined || versions.after !== undefined) return versions;
+  const read = await workspace.readText(path, MAX_MANIFEST_CHARS);
+  return read.ok && !read.cut ? { before: read.text, after: read.text } : versions;
+}
+
 /** Holds the worker's claim against what happened on disk and in the checks. */
 export async function judge(job: LiveJob, ending: Ending, workspace: Workspace, changes: ChangeSet): Promise<Ending> {
   if (job.tally.spend.turns === 0 || job.signal.aborted) return ending;
@@ -48,7 +57,7 @@ export async function judge(job: LiveJob, ending: Ending, workspace: Workspace, 
   const { reasons, warnings } = await judgeWork({
     mode,
     changes: changes.changes,
-    readVersions: async (path) => changes.versions(path),
+    readVersions: (path) => versionsOf(path, workspace, changes),
     inScope: job.paths.inScope,
     mayChangeTests: may_change_tests,
     checks: (ending.verification ?? []).map(({ argv, exit_code, exit_code_before }) => ({

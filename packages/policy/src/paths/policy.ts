@@ -12,6 +12,8 @@ export interface PathPolicySpec {
   options?: Partial<PathOptions> | undefined;
   /** Needed only to understand absolute entries in `scope`. */
   root?: string | undefined;
+  /** When the workspace is a sub-folder: its path from the root that `options` were written for. */
+  base?: string | undefined;
 }
 
 /** Every method takes a path as `toWorkspacePath` returns it. */
@@ -41,8 +43,8 @@ const isVcsName = nameMatcher({ folders: VCS_FOLDERS });
 const isDependencyName = nameMatcher({ folders: DEPENDENCY_FOLDERS });
 const runsLater = nameMatcher({ files: PROTECTED_FILES, folders: PROTECTED_FOLDERS });
 
-export function createPathPolicy({ scope, options = {}, root }: PathPolicySpec = {}): PathPolicy {
-  const secrets = compileSecrets(options);
+export function createPathPolicy({ scope, options = {}, root, base = "" }: PathPolicySpec = {}): PathPolicy {
+  const secrets = compileSecrets(options, base);
   const writable = compileScope(scope ?? ["."], root);
   const unlockedPaths = writable.literalPaths.filter((path) => runsLater(foldPath(path)));
   const policy: PathPolicy = {

@@ -2,6 +2,7 @@ import type { PathOptions } from "../options.js";
 import { nameMatcher } from "./fold.js";
 import { compileGlob, expandBraces } from "./glob.js";
 import { DOTENV_VARIANTS, SECRET_FILES, SECRET_FOLDERS, TEMPLATE_SUFFIXES } from "./names.js";
+import { globsBelow } from "./sub-root.js";
 
 export interface SecretRules {
   matches(folded: string): boolean;
@@ -17,9 +18,9 @@ const isSecretName = nameMatcher({ files: SECRET_FILES, folders: SECRET_FOLDERS 
 const anyDepth = (name: string) => `**/${name}`;
 const withContents = (glob: string) => (glob.endsWith("/**") ? [glob] : [glob, `${glob}/**`]);
 
-export function compileSecrets(options: Partial<PathOptions>): SecretRules {
-  const extra = operatorGlobs(options.extra_secret_paths);
-  const exceptions = operatorGlobs(options.secret_path_exceptions);
+export function compileSecrets(options: Partial<PathOptions>, base: string): SecretRules {
+  const extra = globsBelow(operatorGlobs(options.extra_secret_paths), base);
+  const exceptions = globsBelow(operatorGlobs(options.secret_path_exceptions), base);
   const isExtra = matcher(extra);
   const isException = matcher(exceptions);
   const builtIn = !options.allow_secret_paths;
