@@ -1,0 +1,55 @@
+import { mkdtemp, realpath, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Argument, Command } from "commander";
+import { execa } from "execa";
+import { type Figure, isMet } from "./harness/figure.js";
+import { describeMachine, renderHeading, renderSuite, type SuiteReport } from "./harness/report.js";
+import { type Run, SUITES, type SuiteName } from "./suites/index.js";
+import { installPeers } from "./suites/task/peers.js";
+
+const RUN_SUITE = fileURLToPath(new URL("run-suite.ts", import.meta.url));
+const WITHOUT_NETWORK = ["bwrap", "--dev-bind", "/", "/", "--unshare-net", "--die-with-parent"];
+
+/** A process each, since a large harness is slow to fork. Without the source condition, it imports what was built. */
+async function runSuite(suite: SuiteName, run: Run): Promise<SuiteReport> {
+  const node = [process.execPath, "--import", import.meta.resolve("tsx"), RUN_SUITE, suite, JSON.stringify(run)];
+  const [program = "", ...args] = suite === "task" && run.peers ? [...WITHOUT_NETWORK, ...node] : node;
+  const ended = await execa(program, args, { reject: false, stdin: "ignore" });
+  if (ended.failed) return { suite, figures: [], error: ended.stderr || ended.shortMessage };
+  const figures: Figure[] = JSON.parse(ended.stdout);
+  return { suite, figures: figures.map((figure) => ({ ...figure, met: isMet(figure) })) };
+}
+
+const hasFailed = ({ suite, figures, error }: SuiteReport) =>
+  error !== undefined || (SUITES[suite].isCheck && figures.some(({ met }) => met === false));
+
+async function bench(named: SuiteName[], flags: { peers?: boolean; json?: boolean }): Promise<void> {
+  const usual = (Object.keys(SUITES) as SuiteName[]).filter((suite) => !SUITES[suite].isCheck);
+  const suites = new Set<SuiteName>([...(flags.peers ? ["task" as const] : []), ...(named.length > 0 ? named : usual)]);
+  const machine = describeMachine();
+  if (!flags.json) console.log(renderHeading(machine));
+  const peers = flags.peers ? await installPeers() : undefined;
+  const folder = await realpath(await mkdtemp(join(tmpdir(), "understudy-bench-")));
+  const reports: SuiteReport[] = [];
+  try {
+    for (const suite of suites) {
+      const report = await runSuite(suite, { folder, peers });
+      reports.push(report);
+      if (!flags.json) console.log(renderSuite(report));
+    }
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+  if (flags.json) console.log(JSON.stringify({ machine, model: "simulated", reports }, null, 2));
+  if (reports.some(hasFailed)) process.exitCode = 1;
+}
+
+await new Command("pnpm bench")
+  .description("Measures the built servers and library. Exits 1 on a wrong outcome, or when load or faults fails.")
+  .addArgument(new Argument("[suite...]", "by default all but load and faults").choices(Object.keys(SUITES)))
+  .option("--peers", "install pi and Reasonix outside the workspace and run the task suite beside them (Linux)")
+  .option("--json", "print JSON")
+  .action(bench)
+  .parseAsync();

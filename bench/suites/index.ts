@@ -1,0 +1,25 @@
+import type { Figure } from "../harness/figure.js";
+
+export interface Run {
+  /** Scratch space that the suites of one run share. */
+  folder: string;
+  /** Where the peers are installed, when they take part. */
+  peers?: string;
+}
+
+const suite = (load: () => Promise<(run: Run) => Promise<Figure[]>>, { isCheck = false } = {}) => ({ load, isCheck });
+
+/** A check runs only when named, and a missed target fails it. */
+export const SUITES = {
+  task: suite(async () => (await import("./task.js")).measureTask),
+  startup: suite(async () => (await import("./startup.js")).measureStartup),
+  sandbox: suite(async () => (await import("./sandbox.js")).measureSandbox),
+  jobs: suite(async () => (await import("./jobs.js")).measureJobs),
+  growth: suite(async () => (await import("./growth.js")).measureGrowth),
+  search: suite(async () => (await import("./search.js")).measureSearch),
+  cache: suite(async () => (await import("./cache.js")).measureCache),
+  load: suite(async () => (await import("./load.js")).measureLoad, { isCheck: true }),
+  faults: suite(async () => (await import("./faults.js")).checkFaults, { isCheck: true }),
+};
+
+export type SuiteName = keyof typeof SUITES;
