@@ -1,6 +1,9 @@
 #!/usr/bin/env node
 import { serve } from "./serve.js";
 
+// Node ignores this signal, so that a write past the file size limit just fails. The lock library's exit hook would not.
+process.on("SIGXFSZ", () => {});
+
 if (process.argv.length > 2) {
   const { runCommandLine } = await import("./cli/program.js");
   await runCommandLine(process.argv, process.env);

@@ -9,12 +9,10 @@ import { MAIN, PAGE, PAGE_URL, setUp } from "./setup.js";
 
 const SDKS = { v2: [Client, StdioClientTransport], v1: [ClientV1, TransportV1] };
 
-async function connect(env, sdk = "v2") {
+async function connect(env, sdk = "v2", [command, ...args] = [process.execPath, MAIN]) {
   const [SdkClient, Transport] = SDKS[sdk];
   const client = new SdkClient({ name: "test", version: "1" });
-  await client.connect(
-    new Transport({ command: process.execPath, args: [MAIN], env, cwd: env.HOME, stderr: "ignore" }),
-  );
+  await client.connect(new Transport({ command, args, env, cwd: env.HOME, stderr: "ignore" }));
   onTestFinished(() => client.close());
   // Once it has the list, the client checks each reply against the tool's output schema.
   const listed = await client.listTools();
@@ -123,4 +121,12 @@ test("a rejected key is not echoed, even in part", async () => {
   const { error } = await (await connect({ ...env, DS_API_KEY: "sk-fake-0000-wxyz" })).call("search", { query: "x" });
   expect(error.message).toMatch(/^API 401/);
   expect(error.message).not.toContain("wxyz");
+});
+
+test.runIf(process.platform !== "win32")("a write that fails half-way leaves nothing behind", async () => {
+  const { env, archive } = await setUp();
+  const { call } = await connect(env, "v2", ["sh", "-c", 'ulimit -f 100; exec "$@"', "sh", process.execPath, MAIN]);
+  expect((await call("fetch", { url: PAGE_URL })).error.code).toBe("STORE_IO");
+  expect(await readdir(archive)).not.toContainEqual(expect.stringMatching(/r_/));
+  expect((await call("search", { query: "guide" })).results).toHaveLength(1);
 });

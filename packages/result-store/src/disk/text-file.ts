@@ -1,11 +1,10 @@
 import { isUtf8 } from "node:buffer";
-import { type FileHandle, open, rm } from "node:fs/promises";
-import writeFileAtomic from "write-file-atomic";
+import { type FileHandle, open } from "node:fs/promises";
 import { failure, type StoreOutcome } from "../outcome.js";
 import { countCodePoints, sliceCodePoints } from "../text/code-points.js";
 import { type TextPage, toPage } from "../text/page.js";
 import { errorCode, ioFailure } from "./io-failure.js";
-import { indexPathOf, indexText, loadIndex, scanIndex, serializeIndex, type TextIndex } from "./text-index.js";
+import { loadIndex, scanIndex, type TextIndex } from "./text-index.js";
 
 export type PageRequest = { offset: number; limit: number };
 
@@ -14,20 +13,6 @@ export type IndexCache = {
   get(path: string): TextIndex | undefined;
   set(path: string, index: TextIndex): unknown;
 };
-
-/** Atomically writes a private file and, for a long text, `<path>.index`. The folder must exist. */
-export async function saveText(path: string, text: string): Promise<StoreOutcome<{ chars: number; bytes: number }>> {
-  const index = indexText(text);
-  const serialized = serializeIndex(index);
-  try {
-    await rm(indexPathOf(path), { force: true });
-    await writeFileAtomic(path, text, { mode: 0o600 });
-    if (serialized) await writeFileAtomic(indexPathOf(path), serialized, { mode: 0o600, fsync: false });
-    return { ok: true, chars: index.chars, bytes: index.bytes };
-  } catch (error) {
-    return ioFailure(`write ${path}`, error);
-  }
-}
 
 /** Reads up to `limit` code points of a UTF-8 file. With an index, every page costs the same. */
 export async function readTextPage(

@@ -10,8 +10,9 @@ const KEY_UNITS = 3;
 const HASH_BITS = 15;
 const HASH_MASK = (1 << HASH_BITS) - 1;
 
-type Needle = { text: string; found: Occurrences };
-type NeedleTable = { keyLength: number; shift: number; bucketByHash: Uint16Array; buckets: Needle[][] };
+/** `next` is the following needle with the same hash. */
+type Needle = { units: number[]; found: Occurrences; next: Needle | undefined };
+type NeedleTable = { keyLength: number; shift: number; bucketByHash: Uint16Array; buckets: (Needle | undefined)[] };
 /** A chunk's folded text, from the space before it to the space after it. */
 type Stretch = { chunk: number; first: number; last: number; headingEnd: number };
 
@@ -27,7 +28,10 @@ export function findOccurrences(index: ChunkIndex, terms: Term[]): Map<Term, Occ
       continue;
     }
     const keyLength = Math.min(KEY_UNITS, term.match.length);
-    byKeyLength.set(keyLength, [...(byKeyLength.get(keyLength) ?? []), { text: term.match, found }]);
+    const units = term.match.split("").map((unit) => unit.charCodeAt(0));
+    const needles = byKeyLength.get(keyLength) ?? [];
+    needles.push({ units, found, next: undefined });
+    byKeyLength.set(keyLength, needles);
   }
   for (const [keyLength, needles] of byKeyLength) scanFolded(index, needles, keyLength);
   return all;
@@ -51,13 +55,13 @@ function roll(hash: number, unit: number, shift: number): number {
 /** One pass for all needles, which are told apart by a rolling hash of their first `keyLength` units. */
 function scanFolded({ units, ends, headingEnds }: ChunkIndex, needles: Needle[], keyLength: number): void {
   const shift = Math.ceil(HASH_BITS / keyLength);
-  const buckets: Needle[][] = [[]];
+  const buckets: NeedleTable["buckets"] = [undefined];
   const bucketByHash = new Uint16Array(HASH_MASK + 1);
   for (const needle of needles) {
     let hash = 0;
-    for (let at = 0; at < keyLength; at++) hash = roll(hash, needle.text.charCodeAt(at), shift);
-    bucketByHash[hash] ||= buckets.push([]) - 1;
-    buckets[bucketByHash[hash] ?? 0]?.push(needle);
+    for (let at = 0; at < keyLength; at++) hash = roll(hash, needle.units[at] ?? 0, shift);
+    needle.next = buckets[bucketByHash[hash] ?? 0];
+    bucketByHash[hash] = buckets.push(needle) - 1;
   }
   for (let chunk = 0, first = 0; chunk < ends.length; first = ends[chunk++] ?? 0) {
     const stretch = { chunk, first, last: ends[chunk] ?? 0, headingEnd: headingEnds[chunk] ?? 0 };
@@ -72,16 +76,16 @@ function scanChunk(units: Uint16Array, { chunk, first, last, headingEnd }: Stret
     const bucket = bucketByHash[hash] ?? 0;
     if (bucket === 0) continue;
     const at = end - keyLength + 1;
-    for (const { text, found } of buckets[bucket] ?? []) {
-      if (at >= first && standsAt(units, at, last, text)) record(found, chunk, at < headingEnd);
+    for (let needle = at < first ? undefined : buckets[bucket]; needle !== undefined; needle = needle.next) {
+      if (standsAt(units, at, last, needle.units)) record(needle.found, chunk, at < headingEnd);
     }
   }
 }
 
-function standsAt(units: Uint16Array, at: number, last: number, text: string): boolean {
-  if (at + text.length - 1 > last) return false;
-  for (let index = text.length - 1; index >= 0; index--) {
-    if (units[at + index] !== text.charCodeAt(index)) return false;
+function standsAt(units: Uint16Array, at: number, last: number, wanted: number[]): boolean {
+  if (at + wanted.length - 1 > last) return false;
+  for (let index = wanted.length - 1; index >= 0; index--) {
+    if (units[at + index] !== wanted[index]) return false;
   }
   return true;
 }

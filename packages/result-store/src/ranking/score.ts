@@ -15,18 +15,25 @@ const HEADING_REACH = 24;
 const MIN_POSTINGS = 3000;
 const POSTINGS_PER_CHUNK = 2;
 const MAX_POSTINGS = 60_000;
+/** Only the chunks that hold one of the rarest terms are scored; terms are added until there are this many. */
+const MIN_CANDIDATES = 160;
+const CANDIDATE_SHARE = 0.1;
 
-/** BM25 scores by chunk number, for the chunks that hold any of the terms. */
+/** BM25 scores by chunk number, for the chunks that may be among the best. */
 export function scoreChunks(chunks: Chunk[], occurrences: Map<Term, Occurrences>): Map<number, number> {
   const rarestFirst = [...occurrences]
     .filter(([term, found]) => term.weight > 0 && found.chunks.length > 0)
     .sort(([, a], [, b]) => a.chunks.length - b.chunks.length);
   const postings: Posting[] = [];
+  const candidates = new Set<number>();
+  const enough = Math.max(MIN_CANDIDATES, chunks.length * CANDIDATE_SHARE);
   let room = Math.min(MAX_POSTINGS, Math.max(MIN_POSTINGS, chunks.length * POSTINGS_PER_CHUNK));
   for (const [{ weight, exact }, found] of rarestFirst) {
     if (room <= 0) break;
     room -= found.chunks.length;
-    postings.push({ weight, frequencies: frequenciesOf(chunks, found) });
+    const frequencies = frequenciesOf(chunks, found);
+    if (candidates.size < enough) for (const chunk of Object.keys(frequencies)) candidates.add(Number(chunk));
+    postings.push({ weight, frequencies });
     if (exact) postings.push({ weight, frequencies: Object.fromEntries(found.headings.map((chunk) => [chunk, 1])) });
   }
   // Asked for as completions of one prefix, the terms are summed in one pass. Asked for one by one, they would
@@ -35,7 +42,7 @@ export function scoreChunks(chunks: Chunk[], occurrences: Map<Term, Occurrences>
   const results = MiniSearch.loadJS(toMiniSearch(chunks, postings), { fields: ["text"] }).search(TERM_PREFIX, {
     prefix: true,
     bm25: BM25,
-    boostDocument: (_id, term) => weights.get(term) ?? 0,
+    boostDocument: (id, term) => (candidates.has(id) ? (weights.get(term) ?? 0) : 0),
   });
   return new Map(results.map(({ id, score }) => [Number(id), score]));
 }
@@ -47,7 +54,9 @@ function nameOf(posting: number): string {
 
 function frequenciesOf(chunks: Chunk[], { chunks: holders, counts, headings }: Occurrences): Record<number, number> {
   const frequencies: Record<number, number> = {};
-  for (const [at, chunk] of holders.entries()) frequencies[chunk] = counts[at] ?? 0;
+  holders.forEach((chunk, at) => {
+    frequencies[chunk] = counts[at] ?? 0;
+  });
   for (const heading of headings) {
     frequencies[heading] = (frequencies[heading] ?? 0) + IN_HEADING;
     const level = chunks[heading]?.level ?? 0;
@@ -65,11 +74,11 @@ function toMiniSearch(chunks: Chunk[], postings: Posting[]): AsPlainObject {
   const documentIds: AsPlainObject["documentIds"] = {};
   const fieldLength: AsPlainObject["fieldLength"] = {};
   let totalLength = 0;
-  for (const [number, { start, end }] of chunks.entries()) {
+  chunks.forEach(({ start, end }, number) => {
     documentIds[number] = number;
     fieldLength[number] = [end - start];
     totalLength += end - start;
-  }
+  });
   return {
     serializationVersion: 2,
     documentCount: chunks.length,
