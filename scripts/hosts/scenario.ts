@@ -37,11 +37,11 @@ export function* useBothServers(): Scenario {
   assert.equal(fixed.verification[0].exit_code, 0);
   assert.match(fixed.confinement, /^(bubblewrap|landstrip)$/);
 
+  yield* lookUp("deepseek_job");
   const question = { objective: "Explain total().", wait_seconds: 0 };
   const started = parseResult(yield { tool: "delegate_to_deepseek", input: question });
   assert.equal(started.status, "running");
   const [tool] = started.next.split(" ");
-  yield* lookUp(tool);
   const collected = parseResult(yield { tool, input: parseResult(started.next) });
   assert.equal(collected.status, "completed", "One wait should have been enough for this host.");
   assert.equal(collected.job_id, started.job_id);

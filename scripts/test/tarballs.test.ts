@@ -61,7 +61,7 @@ describe.each(PUBLISHED)("$name", ({ name }) => {
   });
 });
 
-test.concurrent.each(LIBRARIES)("$name passes attw", async ({ name }) => {
+test.each(LIBRARIES)("$name passes attw", async ({ name }) => {
   await inCheckout`attw ${tarball(name)} --profile esm-only --no-definitely-typed`;
 });
 
