@@ -26,7 +26,7 @@ export function createRunTool(runner: CommandRunner): Tool<z.output<typeof input
     description: "Run a test, build, lint or read-only git command in a sandbox. No shell, network or installs.",
     inputSchema,
     readOnly: false,
-    describe: ({ command }) => runner.label(`$ ${[command].flat().join(" ")}`, LEDGER_CHARS),
+    describe: ({ command }) => runner.label(`X ${[command].flat().join(" ")}`, LEDGER_CHARS),
     async execute({ command, timeout_seconds, workdir }, { signal }) {
       const outcome = await runner.run({ command, workdir, timeoutSeconds: timeout_seconds, signal });
       if (!outcome.ok) return { text: outcome.message, error: outcome.code };
