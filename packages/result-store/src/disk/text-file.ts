@@ -8,7 +8,7 @@ import { loadIndex, scanIndex, type TextIndex } from "./text-index.js";
 
 export type PageRequest = { offset: number; limit: number };
 
-/** Remembers, by path, indexes that had to be rebuilt. */
+/** Remembers indexes by path, for files that never change. */
 export type IndexCache = {
   get(path: string): TextIndex | undefined;
   set(path: string, index: TextIndex): unknown;
@@ -18,18 +18,19 @@ export type IndexCache = {
 export async function readTextPage(
   path: string,
   request: PageRequest,
-  rebuilt?: IndexCache,
+  cache?: IndexCache,
 ): Promise<StoreOutcome<{ page: TextPage }>> {
   let file: FileHandle | undefined;
   try {
     file = await open(path);
     const { size } = await file.stat();
-    const known = rebuilt?.get(path) ?? (await loadIndex(path, size));
+    const known = cache?.get(path) ?? (await loadIndex(path, size));
     const quick = known?.bytes === size ? await readIndexed(file, known, request) : undefined;
-    if (quick) return quick;
-    const index = await scanIndex(file);
-    rebuilt?.set(path, index);
-    return (await readIndexed(file, index, request)) ?? failure("RESULT_CORRUPT", `${path} is not valid UTF-8.`);
+    const index = known && quick ? known : await scanIndex(file);
+    cache?.set(path, index);
+    return (
+      quick ?? (await readIndexed(file, index, request)) ?? failure("RESULT_CORRUPT", `${path} is not valid UTF-8.`)
+    );
   } catch (error) {
     if (errorCode(error) === "ENOENT") return failure("RESULT_NOT_FOUND", `${path} does not exist.`);
     return ioFailure(`read ${path}`, error);

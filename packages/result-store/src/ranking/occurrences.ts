@@ -92,10 +92,10 @@ function standsAt(units: Uint16Array, at: number, last: number, wanted: number[]
 
 function scanPattern({ chunks }: ChunkIndex, pattern: RegExp, found: Occurrences): void {
   let match: RegExpExecArray | null = null;
-  for (const [number, { part, start, bodyStart, end }] of chunks.entries()) {
+  chunks.forEach(({ part, start, bodyStart, end }, number) => {
     if (found.chunks.length > MAX_CHUNKS_PER_TERM) return;
     // Each part ends with a failed search, which puts the pattern back at the start.
     if (start === 0) match = pattern.exec(part.text);
     for (; match && match.index < end; match = pattern.exec(part.text)) record(found, number, match.index < bodyStart);
-  }
+  });
 }

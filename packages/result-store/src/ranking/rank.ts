@@ -35,7 +35,8 @@ export function rankChunks(index: ChunkIndex, query: string): Ranking {
   }
   const scores = withNeighbours(chunks, scoreChunks(chunks, occurrences));
   const floor = scores.reduce((most, score) => Math.max(most, score), 0) * FLOOR;
-  const best = [...scores.keys()]
+  const best = chunks
+    .map((_chunk, number) => number)
     .filter((number) => (scores[number] ?? 0) > floor)
     .sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
   const mostlyAbsent = absent.length * 2 >= words.length;

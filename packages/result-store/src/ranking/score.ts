@@ -3,7 +3,7 @@ import type { Chunk } from "./chunks.js";
 import type { Occurrences } from "./occurrences.js";
 import type { Term } from "./query-terms.js";
 
-type Posting = { weight: number; frequencies: Record<number, number> };
+type Posting = { weight: number; frequencies: Record<number, number>; found?: Occurrences };
 
 const TERM_PREFIX = "t";
 const BM25 = { k: 1.1, b: 0.55, d: 0 };
@@ -31,9 +31,14 @@ export function scoreChunks(chunks: Chunk[], occurrences: Map<Term, Occurrences>
   for (const [{ weight, exact }, found] of rarestFirst) {
     if (room <= 0) break;
     room -= found.chunks.length;
-    const frequencies = frequenciesOf(chunks, found);
-    if (candidates.size < enough) for (const chunk of Object.keys(frequencies)) candidates.add(Number(chunk));
-    postings.push({ weight, frequencies });
+    // The pieces of one word mostly occur in the same places, and then one posting can carry all their weight.
+    const twin = postings.find((posting) => posting.found && occursAlike(posting.found, found));
+    if (twin) twin.weight += weight;
+    else {
+      const frequencies = frequenciesOf(chunks, found);
+      if (candidates.size < enough) for (const chunk of Object.keys(frequencies)) candidates.add(Number(chunk));
+      postings.push({ weight, frequencies, found });
+    }
     if (exact) postings.push({ weight, frequencies: Object.fromEntries(found.headings.map((chunk) => [chunk, 1])) });
   }
   // Asked for as completions of one prefix, the terms are summed in one pass. Asked for one by one, they would
@@ -45,6 +50,11 @@ export function scoreChunks(chunks: Chunk[], occurrences: Map<Term, Occurrences>
     boostDocument: (id, term) => (candidates.has(id) ? (weights.get(term) ?? 0) : 0),
   });
   return new Map(results.map(({ id, score }) => [Number(id), score]));
+}
+
+function occursAlike(a: Occurrences, b: Occurrences): boolean {
+  const same = (one: number[], other: number[]) => one.length === other.length && one.every((n, at) => n === other[at]);
+  return same(a.chunks, b.chunks) && same(a.counts, b.counts) && same(a.headings, b.headings);
 }
 
 /** Names are equally long, because MiniSearch weighs a completion by its length. */
