@@ -112,6 +112,8 @@ catalogs:
 overrides:
   '@hono/node-server': ^1.19.9
 
+pnpmfileChecksum: sha256-gfwzcsAPDrXqrKYoPn2GEMBEV2qrNoVwY/jWGe9Pl3M=
+
 importers:
 
   .:
@@ -132,12 +134,18 @@ importers:
       '@changesets/cli':
         specifier: 2.31.1
         version: 2.31.1(@types/node@20.19.43)
+      '@modelcontextprotocol/client':
+        specifier: 2.6.0
+        version: 2.6.0
       '@types/node':
         specifier: 20.19.43
         version: 20.19.43
       dependency-cruiser:
         specifier: 17.4.3
         version: 17.4.3
+      execa:
+        specifier: 9.6.1
+        version: 9.6.1
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
@@ -162,6 +170,9 @@ importers:
       yaml:
         specifier: 2.9.1
         version: 2.9.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   apps/repo-worker:
     dependencies:
@@ -352,9 +363,6 @@ importers:
 
   packages/delegation:
     dependencies:
-      '@exodus/bytes':
-        specifier: 'catalog:'
-        version: 1.16.0
       '@understudy/agent-loop':
         specifier: workspace:*
         version: link:../agent-loop
@@ -370,12 +378,6 @@ importers:
       diff:
         specifier: 'catalog:'
         version: 10.0.1
-      execa:
-        specifier: 'catalog:'
-        version: 9.6.1
-      micromatch:
-        specifier: 'catalog:'
-        version: 4.0.8
       node-diff3:
         specifier: 'catalog:'
         version: 4.0.0
@@ -385,19 +387,9 @@ importers:
       simple-git:
         specifier: 'catalog:'
         version: 4.3.0
-      write-file-atomic:
-        specifier: 'catalog:'
-        version: 7.0.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
-    devDependencies:
-      '@types/micromatch':
-        specifier: 'catalog:'
-        version: 4.0.10
-      '@types/write-file-atomic':
-        specifier: 'catalog:'
-        version: 4.0.3
 
   packages/mcp-kit:
     dependencies:
@@ -407,9 +399,6 @@ importers:
       '@understudy/policy':
         specifier: workspace:*
         version: link:../policy
-      '@understudy/result-store':
-        specifier: workspace:*
-        version: link:../result-store
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -469,6 +458,9 @@ importers:
       minisearch:
         specifier: 'catalog:'
         version: 7.2.0
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
       proper-lockfile:
         specifier: 'catalog:'
         version: 4.1.2
@@ -506,9 +498,6 @@ importers:
       execa:
         specifier: 'catalog:'
         version: 9.6.1
-      micromatch:
-        specifier: 'catalog:'
-        version: 4.0.8
       write-file-atomic:
         specifier: 'catalog:'
         version: 7.0.1
@@ -516,9 +505,6 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
-      '@types/micromatch':
-        specifier: 'catalog:'
-        version: 4.0.10
       '@types/write-file-atomic':
         specifier: 'catalog:'
         version: 4.0.3

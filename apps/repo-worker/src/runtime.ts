@@ -50,6 +50,8 @@ function startEngine(config: Config, { root, pinned }: Root, env: Environment, l
   }
   const secrets = keysOnOffer(env, settings).map(({ value }) => value);
   skipWasmOptimiser();
+  // A write past the file size limit should just fail, but the lock library's exit hook would end the process.
+  process.on("SIGXFSZ", () => {});
   const client = createClient({ baseUrl: settings.base_url, apiKey: secrets[0] ?? "", env });
   const { provider, prices } = settings;
   const delegator = createDelegator({

@@ -1,7 +1,6 @@
 export { removeEntry } from "./disk/entries.js";
 export { ioFailure } from "./disk/io-failure.js";
 export { acquireLock, type LockOptions } from "./disk/lock.js";
-export { saveText } from "./disk/save-text.js";
+export { replaceFile } from "./disk/replace-file.js";
 export { type SweepOptions, sweepFolder } from "./disk/sweep.js";
-export { type PageRequest, readTextPage } from "./disk/text-file.js";
 export type { StoreErrorCode, StoreFailure, StoreOutcome } from "./outcome.js";

@@ -1,2 +1,3 @@
+export { skipWasmOptimiser } from "@understudy/provider-deepseek/web";
 export type { WebFailure, WebReply } from "./reply.js";
 export { createWeb, type Web, type WebSpec } from "./web.js";

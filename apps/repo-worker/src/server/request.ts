@@ -14,7 +14,9 @@ export const delegateSchema = requestSchema.extend({
     (name) => name === undefined || modelNameSchema.safeParse(name).success,
     "is not a model name",
   ),
-  effort: effortSchema.optional().describe("How much the worker thinks: low for mechanical work, max for hard work."),
+  effort: effortSchema
+    .optional()
+    .describe("How much the worker thinks: low for mechanical work, max for hard. Default high."),
   wait_seconds,
 });
 

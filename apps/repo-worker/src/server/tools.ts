@@ -10,9 +10,10 @@ export const defineTools = (load: () => Promise<Handlers>) => [
     name: "delegate_to_deepseek",
     description:
       "Hand one bounded repository job (explore, explain, edit, fix, test) to a cheap sandboxed DeepSeek worker. " +
-      "Use it before reading widely and for routine or repetitive edits. Give the goal and paths, never file contents. " +
+      'Use it before reading widely and, with mode "write", for routine or repetitive edits. ' +
+      "Give the goal and paths, never file contents. " +
       "Returns a short summary, the changed files and diff, and the results of checks that the server ran itself. " +
-      "Status completed is the server's verdict; any other has a reason. For running, make the call in next. " +
+      "Status completed is the server's verdict; any other has a reason. If it is running, make the call given in `next`. " +
       'To run several at once, start each with wait_seconds: 0 (writers also with isolation: "copy"), ' +
       "then collect each with deepseek_job.",
     inputSchema: delegateSchema,
@@ -31,7 +32,7 @@ export const defineTools = (load: () => Promise<Handlers>) => [
     name: "deepseek_job_action",
     description:
       "Cancel a delegated job, undo or redo its changes, or apply or discard an isolated job's changes. " +
-      "Undo skips files edited since and lists them as conflicts. Apply is all or nothing. Discard is final.",
+      "Undo leaves files edited since untouched, as conflicts. Apply is all or nothing. Discard is final.",
     inputSchema: actionSchema,
     annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: false },
     call: async (input) => (await load()).act(input),

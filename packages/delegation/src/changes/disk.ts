@@ -1,6 +1,6 @@
 import { closeSync, constants, lstatSync, openSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { isSystemError } from "@understudy/tools";
 import { CHANGE_LIMITS } from "./limits.js";
-import { isSystemError } from "./record/attempt.js";
 import { RecordFault } from "./record/log.js";
 import { hashOf, type Version } from "./record/version.js";
 

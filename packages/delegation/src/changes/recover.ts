@@ -1,9 +1,9 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import type { PathPolicy } from "@understudy/policy";
 import type { Outcome } from "@understudy/tools";
 import { type Environment, findGit } from "../git/index.js";
 import { attributeToCommand } from "./command-steps.js";
-import { ancestorsOf, Disk } from "./disk.js";
+import { ancestorsOf, childOf, Disk, parentOf } from "./disk.js";
 import { netChanges } from "./read/net.js";
 import { attempt } from "./record/attempt.js";
 import { Blobs } from "./record/blobs.js";
@@ -48,9 +48,12 @@ export function recoverJournal(folder: string, { paths, env }: RecoverySpec): Pr
   });
 }
 
-async function replay({ write, command }: Pending, site: Site, blobs: Blobs) {
+async function replay({ write, command, startedAt }: Pending, site: Site, blobs: Blobs) {
   if (write) {
-    const { differences, createdFolders } = finishWrite(site, blobs, write);
+    const staged = write.files.flatMap((file) =>
+      stagedBeside(site, file.path, startedAt).map((path) => ({ ...file, path, before: null })),
+    );
+    const { differences, createdFolders } = finishWrite(site, blobs, { ...write, files: [...write.files, ...staged] });
     return { steps: differences.map((difference): Step => ({ ...difference, by: "tool" })), createdFolders };
   }
   const tree = new Tree(site, command?.tree);
@@ -65,6 +68,16 @@ async function replay({ write, command }: Pending, site: Site, blobs: Blobs) {
 
 /** File times may lag the clock by this much. */
 const CLOCK_TICK_MS = 30;
+
+/** An atomic write stages `name.<number>`. One that a kill left behind is the job's file, so undo removes it. */
+function stagedBeside({ root }: Site, path: string, startedAt: number): string[] {
+  const disk = new Disk(root);
+  const folder = parentOf(path);
+  return (disk.isFolder(folder) ? readdirSync(disk.locate(folder)) : [])
+    .map((name) => childOf(folder, name))
+    .filter((other) => other.startsWith(path) && /^\.\d{5,10}$/.test(other.slice(path.length)))
+    .filter((other) => (disk.stat(other)?.birthtimeMs ?? 0) >= startedAt - CLOCK_TICK_MS);
+}
 
 /** Goes by the inode's change time, which no program can set. */
 function madeBefore(death: number, { root, startedAt }: Pending): (path: string) => boolean {

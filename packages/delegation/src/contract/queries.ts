@@ -12,13 +12,11 @@ export const viewSchema = z.strictObject({
 
 export const actionSchema = z.strictObject({
   job_id: z.string().describe("The job to act on."),
-  action: z
-    .enum(["cancel", "undo", "redo", "apply", "discard"])
-    .describe("cancel a running job; undo or redo its changes; apply or discard the changes of an isolated job."),
+  action: z.enum(["cancel", "undo", "redo", "apply", "discard"]).describe("What to do."),
   paths: z
     .array(z.string())
     .optional()
-    .describe("Limits undo or redo to these. Files that undo lists as skipped are restored only when named."),
+    .describe("Limits undo or redo to these. A file that a command changed outside scope is restored only when named."),
 });
 
 export type ActionRequest = z.output<typeof actionSchema>;

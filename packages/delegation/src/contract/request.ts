@@ -28,7 +28,7 @@ export const requestSchema = z.strictObject({
   acceptance_criteria: list.optional().describe("What must be true when done."),
   verification: atMost(z.array(argv), REQUEST_LIMITS.checks, "commands")
     .optional()
-    .describe('Commands that the server itself runs to check the work, as argv: [["npm","test"]]. No network.'),
+    .describe('Checks that the server itself runs, as argv: [["npm","test"]]. Needs mode verify or write. No network.'),
   may_change_tests: z.boolean().optional().describe("Set when changing or removing existing tests is the job."),
   analysis: z.boolean().optional().describe("Also return a map: key files, architecture, dependencies, scope, risks."),
   resume: item

@@ -1,9 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ioFailure } from "@understudy/result-store/disk";
+import { ioFailure, replaceFile } from "@understudy/result-store/disk";
 import { type Failure, failure, type Outcome } from "@understudy/tools";
-import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { contractSchema } from "../contract/contract.js";
 import { type JobResult, resultSchema } from "../result/schema.js";
@@ -114,7 +113,7 @@ export class JobRecord {
 
   saveResult(result: JobResult): Failure | undefined {
     try {
-      writeFileAtomic.sync(this.path("result.json"), JSON.stringify(result), { ...PRIVATE_FILE, fsync: false });
+      replaceFile(this.path("result.json"), JSON.stringify(result));
     } catch (error) {
       return stateFailure(`save the result of the job ${this.id}`, error);
     }

@@ -10,8 +10,8 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
+import { isSystemError } from "@understudy/tools";
 import { ancestorsOf, childOf, Disk, parentOf } from "../changes/disk.js";
-import { isSystemError } from "../changes/record/attempt.js";
 import type { Blobs } from "../changes/record/blobs.js";
 import { hashOf, sameVersion, type Version } from "../changes/record/version.js";
 

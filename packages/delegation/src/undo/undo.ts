@@ -1,8 +1,8 @@
-import { failure, type Outcome } from "@understudy/tools";
+import { failure, isSystemError, type Outcome } from "@understudy/tools";
 import { ancestorsOf, Disk, openDisk } from "../changes/disk.js";
 import { isAtOrUnder, isUndoable } from "../changes/read/change-set.js";
 import { isChange, type NetChange, netChanges } from "../changes/read/net.js";
-import { attempt, isSystemError } from "../changes/record/attempt.js";
+import { attempt } from "../changes/record/attempt.js";
 import { Blobs } from "../changes/record/blobs.js";
 import { appendToLog, type Log, readLog } from "../changes/record/log.js";
 import { sameVersion } from "../changes/record/version.js";

@@ -47,3 +47,13 @@ it("undoes a write that was cut short, and not the user's edit to a file it neve
   expect((await job.undo()).restored).toEqual(["a", "done"]);
   expect(["a", "b"].map(project.read)).toEqual(["a\n", "user\n"]);
 });
+
+it("undoes the staged file of a killed write, and leaves older and later files of that shape", async () => {
+  const project = createProject("small", { a: "a\n", "a.20270101": "older\n" });
+  await setTimeout(60);
+  const job = await killedDuring(project, "write", "printf hal > a.1655712102");
+  project.write({ "a.20270102": "later\n" });
+  ok(await recoverJournal(job.folder, job));
+  expect((await job.undo()).restored).toEqual(["a.1655712102", "done"]);
+  expect(["a", "a.20270101", "a.20270102"].map(project.read)).toEqual(["a\n", "older\n", "later\n"]);
+});

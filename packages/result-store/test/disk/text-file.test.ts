@@ -1,7 +1,8 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readTextPage, saveText } from "../../src/disk.js";
+import { readTextPage } from "../../src/disk/text-file.js";
+import { indexText, serializeIndex } from "../../src/disk/text-index.js";
 import { must, temporaryFolder } from "../setup.js";
 
 const TEXT = Array.from({ length: 20_000 }, (_, number) => `${number}😀é漢`).join("");
@@ -20,7 +21,8 @@ test.each([
   ["wrong", shiftMark],
 ])("reads the right page when the index is %s", async (_state, change) => {
   const path = join(await temporaryFolder(), "text");
-  expect(await saveText(path, TEXT)).toEqual({ ok: true, chars: POINTS.length, bytes: Buffer.byteLength(TEXT) });
+  await writeFile(path, TEXT);
+  await writeFile(`${path}.index`, serializeIndex(indexText(TEXT)));
   await change(`${path}.index`);
   for (const offset of [0, 32_767, 32_768, 65_530, 65_536, 70_000, POINTS.length - 3, POINTS.length]) {
     const { page } = must(await readTextPage(path, { offset, limit: 10 }));
@@ -32,10 +34,10 @@ test.each([
 test("names what is wrong", async () => {
   const path = join(await temporaryFolder(), "text");
   expect(await readTextPage(path, { offset: 0, limit: 1 })).toMatchObject({ code: "RESULT_NOT_FOUND" });
-  await saveText(path, "");
+  await writeFile(path, "");
   expect(must(await readTextPage(path, { offset: 0, limit: 1 })).page).toMatchObject({ text: "", eof: true });
   expect(await readTextPage(path, { offset: 1, limit: 1 })).toMatchObject({ code: "INVALID_READ" });
   await writeFile(path, Buffer.from([0x61, 0xff]));
   expect(await readTextPage(path, { offset: 0, limit: 1 })).toMatchObject({ code: "RESULT_CORRUPT" });
-  expect(await saveText(join(path, "below"), "x")).toMatchObject({ code: "STORE_IO" });
+  expect(await readTextPage(join(path, "below"), { offset: 0, limit: 1 })).toMatchObject({ code: "STORE_IO" });
 });

@@ -1,8 +1,5 @@
-import { type Failure, failure } from "@understudy/tools";
+import { type Failure, failure, isSystemError } from "@understudy/tools";
 import { RecordFault } from "./log.js";
-
-export const isSystemError = (error: unknown): error is NodeJS.ErrnoException =>
-  error instanceof Error && "syscall" in error;
 
 /** Turns a fault of the disk or the record into a failure. Anything else is a bug, and is thrown on. */
 export async function attempt<Result>(

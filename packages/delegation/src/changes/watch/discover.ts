@@ -1,8 +1,8 @@
 import { type Dirent, readdirSync } from "node:fs";
+import { isSystemError } from "@understudy/tools";
 import { type Candidate, hasGitEntry } from "../../git/index.js";
 import { childOf, type Disk, parentOf } from "../disk.js";
 import { CHANGE_LIMITS } from "../limits.js";
-import { isSystemError } from "../record/attempt.js";
 import { CACHE_MARKER, isDatabase, isOutputFile, isOutputFolder, VIRTUAL_ENV_MARKER } from "./build-output.js";
 import { forEachPaced } from "./pace.js";
 import type { Repositories } from "./repositories.js";
