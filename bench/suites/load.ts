@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { on } from "node:events";
 import { readdirSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { CHAT_FAULTS, WEB_FAULTS } from "@understudy/deepseek-sim";
@@ -16,6 +17,18 @@ import { manualOf, questionAbout } from "./search/manual.js";
 const FAULT_RATE = 0.05;
 const BATCHES = 10;
 const SETTLE_MS = 300;
+const PROBE = { NODE_OPTIONS: `--expose-gc --import=${new URL("load/report-memory.mjs", import.meta.url)}` };
+
+/** The resident set alone would mostly show when garbage was last collected. */
+async function heldMegabytes({ child }: Host): Promise<number> {
+  const log = on(child.stderr, "data", { signal: AbortSignal.timeout(30_000) });
+  child.kill("SIGUSR2");
+  for await (const [chunk] of log) {
+    const bytes = /^held (\d+)$/m.exec(String(chunk))?.[1];
+    if (bytes) return Number(bytes) / 2 ** 20;
+  }
+  return Number.NaN;
+}
 
 function randomFaults<Name>(names: readonly Name[]): () => Name | undefined {
   let seed = 20_011;
@@ -35,15 +48,18 @@ interface Load {
 }
 
 /** The server is looked at after each batch, at rest. The first batches warm it up and are not compared. */
-async function apply(stage: Stage, { pid }: Host, { name, calls, width, attempt }: Load): Promise<Figure[]> {
-  const samples: Record<"memory" | "descriptors" | "children" | "temporary", number>[] = [];
+async function apply(stage: Stage, host: Host, { name, calls, width, attempt }: Load): Promise<Figure[]> {
+  const { pid } = host;
+  const samples: Record<"held" | "memory" | "descriptors" | "children" | "temporary", number>[] = [];
   let succeeded = 0;
   for (let done = 0; done < calls; done += calls / BATCHES) {
     await repeat(calls / BATCHES, width, async (index) => {
       if (await attempt(done + index)) succeeded++;
     });
+    const held = await heldMegabytes(host);
     await setTimeout(SETTLE_MS);
     samples.push({
+      held,
       memory: megabytesOf(pid, "VmRSS"),
       descriptors: readdirSync(`/proc/${pid}/fd`).length,
       children: childrenOf(pid).length,
@@ -59,6 +75,7 @@ async function apply(stage: Stage, { pid }: Host, { name, calls, width, attempt 
   const detail = `all ${calls} answered; ${faults} faults injected`;
   return [
     { name: `${name}: calls that succeeded`, value: succeeded, unit: "calls", atLeast: 0.85 * calls, detail },
+    growth("held", "memory held after collection", "MB", 5),
     growth("memory", "resident memory", "MB", 20),
     // The pool keeps up to one idle connection for each call that was under way.
     growth("descriptors", "descriptors", "open", Math.ceil(width / 5)),
@@ -70,7 +87,7 @@ async function apply(stage: Stage, { pid }: Host, { name, calls, width, attempt 
 
 async function loadWorker(stage: Stage, root: string): Promise<Figure[]> {
   const impatient = { DEEPSEEK_MCP_TIMEOUT_SECONDS: "1", DEEPSEEK_MCP_RETRY_BASE_DELAY: "0.01" };
-  const host = await stage.serve(WORKER, root, impatient);
+  const host = await stage.serve(WORKER, root, { ...PROBE, ...impatient });
   const nextFault = randomFaults(CHAT_FAULTS);
   const write = [READ_SUM, FIX_SUM, call("Run", { command: IDLE_COMMAND }), FINISH];
   async function attempt(index: number): Promise<boolean> {
@@ -92,7 +109,7 @@ async function loadWorker(stage: Stage, root: string): Promise<Figure[]> {
 }
 
 async function loadSearch(stage: Stage): Promise<Figure[]> {
-  const host = await stage.serve(SEARCH, undefined, { DS_TIMEOUT_SECONDS: "5" });
+  const host = await stage.serve(SEARCH, undefined, { ...PROBE, DS_TIMEOUT_SECONDS: "5" });
   const { query, answer } = questionAbout(12);
   let result_id: string | undefined;
   async function attempt(index: number): Promise<boolean> {

@@ -9,7 +9,8 @@ import { fetchAnswer, type Trial } from "./trial.js";
 
 const MB = 2 ** 20;
 const MEMORY_CAP = ["prlimit", `--data=${400 * MB}`];
-const REFUSAL_MS = 3000;
+/** Includes the time that 200 MB takes to cross a pipe. */
+const REFUSAL_MS = 5000;
 const UNREAD_CALLS = 1000;
 const UNREAD_MS = 3000;
 
@@ -28,7 +29,7 @@ async function refuseAll(host: Host, requests: [what: string, tool: string, inpu
     const started = performance.now();
     const text = textOf(await pending.catch((error: unknown) => assert.fail(`${what}: ${error}`)));
     const ms = performance.now() - started;
-    assert.match(text, /limit|at most|too (complex|many|big)|expected string/i, `${what}: ${text}`);
+    assert.match(text, /limit|at most|more than|expected string/i, `${what}: ${text}`);
     assert.ok(ms < REFUSAL_MS && text.length < 12_000, `${what}: ${text.length} characters after ${rounded(ms)} ms`);
   }
   return `All ${requests.length} were refused; ${peakOf(host)}.`;

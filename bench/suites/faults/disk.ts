@@ -51,7 +51,8 @@ const fullWorkspace: Trial = async (stage, root) => {
   cpSync(root, inside, { recursive: true });
   fill();
   const blocked = { ...FIX_SUM, yields: FULL };
-  const { result } = await timeJob(stage, host, [READ_SUM, blocked, FINISH], { mode: "write" });
+  const result = await delegate(host, stage.assign([READ_SUM, blocked, FINISH]), { mode: "write" });
+  assert.equal(result.status, "partial", result.reason);
   assert.deepEqual([result.changed_files, readdirSync(join(inside, "src"))], [[], ["sum.js"]]);
   assert.equal(readSum(inside), readSum(root));
   free();

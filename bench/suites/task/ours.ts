@@ -14,8 +14,10 @@ const dialect: Dialect = {
   finish: FINISH,
 };
 
+const modeFor = ({ turns }: Task) => (turns.includes(FIX_SUM) ? "write" : "read_only");
+
 async function perform(host: Host, task: Task, verification?: string[][]): Promise<void> {
-  const result = await delegate(host, task, { mode: "write", verification });
+  const result = await delegate(host, task, { mode: modeFor(task), verification });
   assertCompleted(result, task);
   if (verification) assert.equal(result.verification[0]?.exit_code, 0);
 }
@@ -39,7 +41,7 @@ export async function ourAgents(stage: Stage, root: string, node: string, env: {
   const commandLine: Agent = {
     dialect,
     async perform(task, prefix) {
-      const command = [...prefix, ...argv, "run", "--json", "--mode", "write", task.objective];
+      const command = [...prefix, ...argv, "run", "--json", "--mode", modeFor(task), task.objective];
       assertCompleted(JSON.parse(await run(stage.launch(command, root, env))), task);
     },
   };
