@@ -40,13 +40,14 @@ export default defineConfig({
   clean: true,
   removeNodeProtocol: false,
   // The CommonJS libraries inside the bundle read `__filename`, and call `require` for Node's own modules.
-  shims: true,
+  define: { __filename: "import.meta.url" },
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
   esbuildPlugins: [versionOnly, notices],
   esbuildOptions(options) {
-    options.conditions = ["understudy-source"];
+    options.conditions = ["understudy-source", "module"];
+    options.alias = { "@modelcontextprotocol/server/_shims": "../../scripts/build/sdk-shims.ts" };
     options.mainFields = ["module", "main"];
   },
 });

@@ -66,8 +66,8 @@ test.each(LIBRARIES)("$name passes attw", async ({ name }) => {
 });
 
 test.each([
-  [WORKER, 15e6, ["execa", "undici", "ajv"], "minisearch"],
-  [SEARCH, 3e6, ["minisearch", "undici", "ajv"], "execa"],
+  [WORKER, 15e6, ["execa", "undici", "zod"], "minisearch"],
+  [SEARCH, 3e6, ["minisearch", "undici", "zod"], "execa"],
 ])("%s stays within %d bytes and credits what it bundles", (name, limit, bundled, absent) => {
   const sizes = filesUnder(join(projectOf(name), "node_modules")).map((file) => lstatSync(file).size);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(limit);

@@ -1,5 +1,6 @@
 import { CLIENT_INFO_META_KEY, INVALID_REQUEST, McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import * as z from "zod";
 import { exitWithHost } from "./life-cycle.js";
 import type { Logger } from "./logger.js";
 import { limitMessages, MAX_MESSAGE_BYTES } from "./message-limit.js";
@@ -54,6 +55,8 @@ function createServer({ name, version, instructions, tools, logger }: ServerSpec
 
 /** Serves the tools over stdio, in whichever protocol revision the host opens with, until the host goes away. */
 export function serveTools(spec: ServerSpec): void {
+  // Most schemas check a handful of small messages, so compiling them costs more than it saves.
+  z.config({ jitless: true });
   const onerror = (error: Error) => spec.logger.log("WARNING", "protocol_error", { error: error.name });
   const input = limitMessages((id) => {
     const message = `The request is over the limit of ${MAX_MESSAGE_BYTES} bytes. Send paths, not file contents.`;

@@ -5,7 +5,7 @@ import { INSTRUCTIONS } from "./instructions.js";
 import { defineTools } from "./tools.js";
 
 /** Long enough for a host's opening requests to be answered first. */
-const WARM_UP_DELAY_MS = 100;
+const WARM_UP_DELAY_MS = 250;
 
 export function serve(): void {
   const logger = createLogger();
