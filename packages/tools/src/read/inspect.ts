@@ -41,14 +41,15 @@ export async function lineCount(files: Files, given: string) {
   });
 }
 
-export async function staleReads(files: Files): Promise<string[]> {
+/** Those of the paths that have changed or gone since the model saw them. */
+export async function staleReads(files: Files, paths: Iterable<string> = files.seen.keys()): Promise<string[]> {
   const stale: string[] = [];
-  for (const [path, version] of files.seen) {
+  for (const path of paths) {
     const now = await catchDiskErrors(path, () => {
       const place = locate(files, path, "judgeRead");
       return place.ok ? takeSnapshot(files, place, "judgeRead") : place;
     });
-    if (!now.ok || now.version !== version) stale.push(path);
+    if (!now.ok || now.version !== files.seen.get(path)) stale.push(path);
   }
   return stale.sort();
 }

@@ -34,7 +34,11 @@ export const readTool: FileTool<z.output<typeof inputSchema>> = {
       const chunks = bytes ? [decode(bytes)] : decodeChunks(file.fd, signal);
       const window = await readWindow(chunks, { offset, limit, maxChars, count: bytes !== undefined }, files.redactor);
       if (signal?.aborted) return cancelled();
-      if (!window) return binaryFile(path, stats.size);
+      if (!window) {
+        // Otherwise a file that has turned binary would stay stale for good.
+        files.seen.delete(path);
+        return binaryFile(path, stats.size);
+      }
       const { total } = window;
       if (total !== undefined && offset > Math.max(total, 1)) {
         return failure("past_the_end", `${path} ends at line ${total}, before offset ${offset}.`);

@@ -1,7 +1,10 @@
 import { rmdirSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
+import { staleFile } from "../edit/save.js";
+import { staleReads } from "../read/inspect.js";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
+import { statEntry } from "../workspace/locate.js";
 import { recordChange } from "../workspace/record-change.js";
 import { countOf, resurvey, survey } from "./survey.js";
 
@@ -17,6 +20,9 @@ export const deleteTool: FileTool<z.output<typeof inputSchema>> = {
     const found = survey(files, file_path);
     if (!found.ok) return found;
     const paths = found.leaves.map((suffix) => found.path + suffix);
+    const wasRead = (path: string) => files.seen.has(path) && statEntry(join(files.root, path))?.isFile();
+    const [stale] = await staleReads(files, paths.filter(wasRead));
+    if (stale !== undefined) return staleFile(stale);
     const failed = await recordChange(files, paths, () => {
       const changed = resurvey(files, found);
       if (changed) return changed;

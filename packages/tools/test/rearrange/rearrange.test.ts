@@ -82,3 +82,14 @@ test("a file that appears while the recorder works is not deleted unrecorded", a
   expect((await ws.remove("d")).error).toBe("path_changed");
   expect([existsSync(ws.at("d/a")), ws.text("d/new")]).toEqual([true, "user"]);
 });
+
+test("a file that has changed since it was read is not deleted until it is read again", async () => {
+  const ws = await workspaceWith({ "d/a": "old", "d/b": "old", "d/unread": "" });
+  await Promise.all([ws.read("d/a"), ws.read("d/b")]);
+  ws.put("d/a", "the user's work");
+  ws.put("d/b", "\0");
+  expect([(await ws.remove("d/a")).error, (await ws.remove("d")).error]).toEqual(["stale_read", "stale_read"]);
+  expect(ws.text("d/a")).toBe("the user's work");
+  await Promise.all([ws.read("d/a"), ws.read("d/b")]);
+  expect((await ws.remove("d")).text).toBe("Deleted d (3 files).");
+});
