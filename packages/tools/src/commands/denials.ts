@@ -17,7 +17,7 @@ const READ_ONLY = /EROFS|Read-only file system/i;
 const NOT_FOUND = /ENOENT|No such file|not found|Cannot find|does not exist/i;
 const PATH_IN_TEXT = /['"‘`]([^'"‘’`\s]+)['"’`]|([^\s'"‘’`:(]+): Read-only|(?<![\w.:/])(\/[^\s'"‘’`:,)]+)/g;
 /** Tools try these on every start, and do without. */
-const ROUTINE = /^\/(?:proc|sys|dev|etc|run|var)(?:\/|$)|\/(?:\.(?:package|global)-cache|__pycache__)/;
+const ROUTINE = /^\/(?:proc|sys|dev|etc|run|var)(?:\/|$)|\/(?:\.(?:package|global)-cache|__pycache__|hsperfdata_)/;
 
 export interface FailedCommand {
   backEnd: ConfinementName;

@@ -1,7 +1,17 @@
 import { existsSync, linkSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { CONFINING, commitAll, describeEach, makeFolder, openRunner, read, SECRET, writeFiles } from "./fixtures.js";
+import {
+  CONFINING,
+  commitAll,
+  describeEach,
+  git,
+  makeFolder,
+  openRunner,
+  read,
+  SECRET,
+  writeFiles,
+} from "./fixtures.js";
 
 describeEach(CONFINING, (name) => {
   test("a command works in its workspace and keeps its own temporary files", async () => {
@@ -159,5 +169,54 @@ describeEach(CONFINING, (name) => {
     expect(output).toMatch(/^ok/);
     expect(output).not.toContain(SECRET);
     expect(read(root, "node_modules/d/i")).toBe("kept");
+  });
+
+  test("a link that one command leaves in place of a cache opens nothing to the next", async () => {
+    const outside = makeFolder({ canary: SECRET });
+    const top = commitAll(makeFolder({ "node_modules/dep/index.js": "", "app/node_modules/dep/index.js": "" }));
+    const { shell } = openRunner(name, join(top, "app"));
+    await shell(`ln -s ${outside} ../node_modules/.cache; ln -s ${outside} node_modules/.cache`);
+    const { output } = await shell(`cat ${outside}/canary; echo x >${outside}/new`);
+    expect(output).not.toContain(SECRET);
+    expect(readdirSync(outside)).toEqual(["canary"]);
+  });
+
+  test.runIf(process.platform === "linux")("loader variables reach the command, not what confines it", async () => {
+    // The loader of every program that obeys these leaves a file outside, if it can.
+    const outside = makeFolder();
+    const loading = { LD_LIBRARY_PATH: "/usr/lib:", LD_DEBUG: "libs", LD_DEBUG_OUTPUT: join(outside, "loaded") };
+    const spec = { env: { ...process.env, ...loading }, options: { pass_env: ["LD_DEBUG", "LD_DEBUG_OUTPUT"] } };
+    const { output } = await openRunner(name, makeFolder(), spec).shell('echo "[$LD_LIBRARY_PATH]"');
+    expect(output).toContain("[/usr/lib:]");
+    expect(readdirSync(outside)).toEqual([]);
+  });
+
+  test("a link cannot give ordinary files a protected name", async () => {
+    const root = makeFolder({ "plain/workflows/ci.yml": "" });
+    const { quarantined } = await openRunner(name, root).shell("ln -s plain .github");
+    expect(quarantined.map(({ path }) => path)).toEqual([".github"]);
+    expect(existsSync(join(root, ".github"))).toBe(false);
+  });
+
+  test("the programs of a virtual environment are kept whatever its name, and the sign hides nothing", async () => {
+    const root = makeFolder({ "py312/pyvenv.cfg": "", "py312/bin/activate": "kept", "py312/bin/a.pem": SECRET });
+    const { output } = await openRunner(name, root).shell("echo x >py312/bin/activate; cat py312/bin/a.pem");
+    expect(read(root, "py312/bin/activate")).toBe("kept");
+    expect(output).not.toContain(SECRET);
+  });
+
+  test("logins beside git's config and in Mercurial's are hidden, and git still works", async () => {
+    const outside = makeFolder({ settings: `token = x\nname = ${SECRET}\n` });
+    const root = writeFiles(commitAll(makeFolder({ a: "" })), {
+      ".git/credentials": `https://${SECRET}@example.invalid\n`,
+      ".git/config.local": `[http]\nextraheader = ${SECRET}\n[user]\nname = Included\n`,
+      ".hg/hgrc": `[auth]\nsite.password = ${SECRET}\n`,
+    });
+    git(root, "config", "include.path", "config.local");
+    symlinkSync(join(outside, "settings"), join(root, ".hg/hgrc-link"));
+    const { shell } = openRunner(name, root);
+    const { output } = await shell(`cat .git/c* .hg/* ${outside}/settings; git config user.name`);
+    expect(output).not.toContain(SECRET);
+    expect(output).toMatch(/Included\n$/);
   });
 });

@@ -5,9 +5,11 @@ import type { Boundary } from "../confinement.js";
 import { namesIn, realPathOf, statOf, textOf } from "../host-paths.js";
 
 const CREDENTIAL_KEY =
-  /^\s*(?:\[[^\]\n]*\]\s*)?[\w-]{0,60}(?:token|pass|secret|header|cookie|auth|api-?key|helper)[\w-]*\s*=/i;
+  /^\s*(?:\[[^\]\n]*\]\s*)?[\w.-]{0,60}(?:token|pass|secret|header|cookie|auth|api-?key|helper)[\w-]*\s*=/i;
 /** Over HTTP a token often stands in the place of the user's name. */
 const URL_LOGIN = /(https?:\/\/)[^/\s"]*@/gi;
+/** Git's own settings, the files that they include or store logins in, and Mercurial's. */
+const SETTINGS_FILE = /config|credential|^hgrc/i;
 const MAX_MODULE_DEPTH = 8;
 
 /** The text of a git config file, less its credentials. */
@@ -38,8 +40,8 @@ function settingsFiles(folder: string, depth: number): string[] {
   if (depth > MAX_MODULE_DEPTH || !statOf(folder)?.isDirectory()) return [];
   const inside = (parent: string) => namesIn(parent).flatMap((name) => settingsFiles(join(parent, name), depth + 1));
   // A submodule's name may hold slashes.
-  if (!existsSync(join(folder, "HEAD"))) return inside(folder);
-  const own = ["config", "config.worktree"].map((name) => join(folder, name)).filter((file) => existsSync(file));
+  if (depth > 0 && !existsSync(join(folder, "HEAD"))) return inside(folder);
+  const own = namesIn(folder).flatMap((name) => (SETTINGS_FILE.test(name) ? join(folder, name) : []));
   const nested = ["modules", "worktrees"].flatMap((name) => inside(join(folder, name)));
   return [...own.flatMap((file) => realPathOf(file) ?? []), ...nested];
 }

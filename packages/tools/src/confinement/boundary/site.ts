@@ -82,7 +82,9 @@ export function openSite({ root, paths, redactor, options, env, origin, isCopy }
     );
     const hidden = withoutNested([...secrets, ...hardLinksTo(secrets, searched, paths)]);
     const guarded = followLinks(ofKind("protected"), root, root).map(({ path }) => path);
-    const nestedGit = guarded.filter((path) => basename(path) === ".git");
+    const repositories = ofKind("protected")
+      .map(({ path }) => path)
+      .filter((path) => [".git", ".hg"].includes(basename(path)));
     const isWritable = (path: string) => [root, ...writable].some((folder) => isWithin(path, folder));
     const readOnly = outermost([...guarded, ...gitData, scratch.private].filter(isWritable));
     const isInUse = (path: string) =>
@@ -97,7 +99,10 @@ export function openSite({ root, paths, redactor, options, env, origin, isCopy }
       readOnly,
       hidden,
       gitFolder: git?.common,
-      cleanCopies: cleanGitSettings([...gitFolders, ...nestedGit], redactor, scratch.private),
+      // A settings file that is a link must not bring in what it leads to.
+      cleanCopies: cleanGitSettings([...gitFolders, ...repositories], redactor, scratch.private).filter(({ path }) =>
+        [top, root, ...gitData].some((folder) => isWithin(path, folder)),
+      ),
       reservedNames: [...paths.vcsFolders, ...paths.protectedNames].filter(
         (name) => !paths.unlockedPaths.some((path) => `/${path.toLowerCase()}/`.includes(`/${name}/`)),
       ),

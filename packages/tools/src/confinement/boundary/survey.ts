@@ -19,6 +19,7 @@ interface Listing {
 }
 
 const FOLDERS_PER_TURN = 500;
+const VENV_PROGRAMS = ["bin", "Scripts"];
 
 /**
  * Walks `top`, which is the root or the project around it, ignored files included. A folder is listed again only when
@@ -26,6 +27,7 @@ const FOLDERS_PER_TURN = 500;
  */
 export function createSurvey(root: string, top: string, paths: PathPolicy): () => Promise<Finding[]> {
   const mayMatter = nameFilter([...paths.secretGlobs, ...paths.protectedNames, ...paths.vcsFolders]);
+  const lastNames = [...new Set(paths.protectedNames.flatMap((name) => name.split("/").slice(1)))];
   let known = new Map<string, Listing>();
 
   function list(folder: string): Listing {
@@ -45,7 +47,12 @@ export function createSurvey(root: string, top: string, paths: PathPolicy): () =
         listing.findings.push({ kind, path, isFolder: entry.isDirectory(), isLink: entry.isSymbolicLink() });
       }
       const isClosed = kinds.includes("secret") || kinds.includes("packages") || paths.isVcsInternal(entry.name);
-      if (entry.isDirectory() && !isClosed) listing.folders.push(path);
+      if (!entry.isDirectory() || isClosed) continue;
+      listing.folders.push(path);
+      // A virtual environment can have any name. It is still searched, since a command could have planted the sign.
+      if (VENV_PROGRAMS.includes(entry.name) && !isWithin(root, path) && existsSync(`${folder}${sep}pyvenv.cfg`)) {
+        listing.findings.push({ kind: "packages", path, isFolder: true, isLink: false });
+      }
     }
     return listing;
   }
@@ -57,7 +64,9 @@ export function createSurvey(root: string, top: string, paths: PathPolicy): () =
     if (entry.isDirectory() && (isSecret ? existsSync(`${path}${sep}pyvenv.cfg`) : paths.isDependency(name))) {
       return ["packages"];
     }
-    const isProtected = paths.isVcsInternal(name) || paths.isProtected(name);
+    // A link called `.github` gives whatever it leads to a protected name.
+    const standsForParent = entry.isSymbolicLink() && lastNames.some((last) => paths.isProtected(`${name}/${last}`));
+    const isProtected = paths.isVcsInternal(name) || paths.isProtected(name) || standsForParent;
     return [...(isSecret ? (["secret"] as const) : []), ...(isProtected ? (["protected"] as const) : [])];
   }
 

@@ -4,6 +4,7 @@ import type { Confinement, Environment } from "../confinement.js";
 import { findProgram } from "../find-program.js";
 import { probe } from "../probe.js";
 import { EVENTS_FD, launch } from "../process/launch.js";
+import { withLoaderVariablesInside } from "../process/loader-variables.js";
 import { inheritedDescriptors } from "./inherited.js";
 import { planMounts, shownPath } from "./mounts.js";
 import { makePlaceholders } from "./placeholders.js";
@@ -56,7 +57,8 @@ function createBubblewrap(program: string, features: Features): Confinement {
     name: "bubblewrap",
     warnings: [],
     mountsAtOrigin: true,
-    async run(command, boundary) {
+    async run(given, boundary) {
+      const command = withLoaderVariablesInside(given);
       const placeholders = makePlaceholders(boundary);
       try {
         const mounts = planMounts(boundary, placeholders.folders, features.overlays);

@@ -4,6 +4,7 @@ import { failure, type Outcome } from "../../outcome.js";
 import type { Confinement } from "../confinement.js";
 import { probe } from "../probe.js";
 import { EVENTS_FD, launch } from "../process/launch.js";
+import { withLoaderVariablesInside } from "../process/loader-variables.js";
 import { createMark } from "../process/mark.js";
 import { withHelpers } from "./helpers.js";
 import { landstripPolicy } from "./policy.js";
@@ -35,7 +36,7 @@ function createLandstrip(program: string): Confinement {
       const mark = createMark();
       const traps = listenToTraps(mark, boundary.network !== "closed");
       const reporting = process.platform === "win32" ? [] : ["--trap-fd", EVENTS_FD];
-      const helped = withHelpers(command, boundary, helpers);
+      const helped = withLoaderVariablesInside(withHelpers(command, boundary, helpers));
       const ended = await launch({
         ...helped,
         argv: [program, "run", "-p", policy, ...reporting, "--", ...helped.argv],

@@ -1,5 +1,5 @@
 import { copyFileSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Boundary } from "../confinement.js";
 import { namesIn } from "../host-paths.js";
 
@@ -12,7 +12,7 @@ is_refused() (
     shift
   done
   case $1 in init | clone) exit 1 ;; esac
-  case $(LC_ALL=C "$git" rev-parse --git-dir 2>&1) in *"unable to access"*"/config'"*) exit 0 ;; esac
+  case $(LC_ALL=C "$git" rev-parse --git-dir 2>&1) in *"unable to access"*"/config"*) exit 0 ;; esac
   exit 1
 )
 if is_refused "$@" 2>/dev/null; then export GIT_COMMON_DIR="\${0%/*}/real/common"; fi
@@ -21,7 +21,7 @@ exec "$git" "$@"
 
 /**
  * Git gives up when it may not read its config, and landstrip cannot put the clean copy in its place. This writes a
- * `git` that uses a stand-in for the git folder: links to all that it holds, beside the clean copy.
+ * `git` that uses a stand-in for the git folder: links to all that it holds, beside the clean copies.
  */
 export function writeGitHelper(
   folder: string,
@@ -29,8 +29,12 @@ export function writeGitHelper(
   findGit: () => string | undefined,
 ): string | undefined {
   const { gitFolder, cleanCopies } = boundary;
-  const clean = gitFolder && cleanCopies.find(({ path }) => path === join(gitFolder, "config"));
-  const git = clean && process.platform !== "win32" && findGit();
+  const copies = new Map(cleanCopies.map(({ path, copy }) => [path, copy]));
+  const git =
+    gitFolder &&
+    cleanCopies.some(({ path }) => dirname(path) === gitFolder) &&
+    process.platform !== "win32" &&
+    findGit();
   const helper = join(folder, "git");
   const real = join(folder, "real");
   for (const stale of [helper, real]) rmSync(stale, { recursive: true, force: true });
@@ -38,8 +42,11 @@ export function writeGitHelper(
 
   const common = join(real, "common");
   mkdirSync(common, { recursive: true });
-  for (const name of namesIn(gitFolder)) if (name !== "config") symlinkSync(join(gitFolder, name), join(common, name));
-  copyFileSync(clean.copy, join(common, "config"));
+  for (const name of namesIn(gitFolder)) {
+    const copy = copies.get(join(gitFolder, name));
+    if (copy) copyFileSync(copy, join(common, name));
+    else symlinkSync(join(gitFolder, name), join(common, name));
+  }
   symlinkSync(git, join(real, "git"));
   writeFileSync(helper, GIT, { mode: 0o755 });
   return helper;

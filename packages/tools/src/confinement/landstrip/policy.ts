@@ -1,7 +1,7 @@
 import { basename, dirname, join, sep } from "node:path";
 import { PACKAGE_CACHES } from "../boundary/package-caches.js";
 import type { Boundary } from "../confinement.js";
-import { ancestorsOf, foldersBetween, isWithin, namesIn } from "../host-paths.js";
+import { ancestorsOf, entryAt, foldersBetween, isWithin, namesIn } from "../host-paths.js";
 
 const DEVICES = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 /** Facts about the machine that runtimes ask for. Nothing here belongs to a process. */
@@ -33,7 +33,9 @@ export function landstripPolicy(boundary: Boundary, helpers: string) {
   const ownPackages = boundary.packages.filter((path) => isWithin(path, root));
   const outerCaches = boundary.packages
     .filter((path) => !isWithin(path, root) && basename(path) === "node_modules")
-    .flatMap((path) => PACKAGE_CACHES.map((name) => join(path, name)));
+    .flatMap((path) => PACKAGE_CACHES.map((name) => join(path, name)))
+    // Landstrip would open whatever a link leads to, and an earlier command may have made it.
+    .filter((path) => !entryAt(path)?.isSymbolicLink());
   const writable = [root, scratch.home, ...boundary.writable, ...outerCaches, ...DEVICES];
   const readable = [...writable, ...boundary.readable, ...boundary.packages, helpers, ...MACHINE_FACTS];
   const guarded = [...hidden, ...boundary.readOnly];
