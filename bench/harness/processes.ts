@@ -11,6 +11,7 @@ export interface Launch {
   env?: Record<string, string | undefined>;
 }
 
+/** Nothing but `PATH` is inherited: `NODE_EXTRA_CA_CERTS` alone can double the time of `node -e 0`. */
 export const start = ({ argv: [program = "", ...args], cwd, env = { PATH: process.env.PATH } }: Launch) =>
   spawn(program, args, { cwd, env });
 

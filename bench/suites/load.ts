@@ -136,7 +136,9 @@ async function loadSearch(stage: Stage): Promise<Figure[]> {
 export async function measureLoad({ folder }: Run): Promise<Figure[]> {
   const root = await repositoryOf(folder, SMALL);
   const page = manualOf(50_000);
-  const web = { pages: () => page, search: [{ url: "https://example.com/" }], faults: randomFaults(WEB_FAULTS) };
+  // An endless body lifts the resident set by the body limit, which would hide a slow leak. The faults suite sends those.
+  const faults = randomFaults(WEB_FAULTS.filter((name) => name !== "endless_body"));
+  const web = { pages: () => page, search: [{ url: "https://example.com/" }], faults };
   return [
     ...(await withStage(folder, (stage) => loadWorker(stage, root))),
     ...(await withStage(folder, loadSearch, web)),

@@ -4,7 +4,7 @@ import { rounded } from "../../harness/figure.js";
 import { type Host, textOf } from "../../harness/host.js";
 import { FINISH, READ_SUM } from "../../harness/model.js";
 import { megabytesOf } from "../../harness/processes.js";
-import { SEARCH, timeJob, WORKER } from "../../harness/stage.js";
+import { SEARCH, timeJob, WORKER, withStage } from "../../harness/stage.js";
 import { fetchAnswer, type Trial } from "./trial.js";
 
 const MB = 2 ** 20;
@@ -76,9 +76,24 @@ const oversizedSearches: Trial = async (stage) => {
   return said;
 };
 
+const endlessPages: Trial = ({ folder }) =>
+  withStage(
+    folder,
+    async (stage) => {
+      const host = await stage.serve([...MEMORY_CAP, ...SEARCH]);
+      const urls = Array.from({ length: 10 }, (_, page) => `https://example.com/${page}`);
+      return refuseAll(
+        host,
+        urls.map((url) => [url, "fetch", { url }]),
+      );
+    },
+    { faults: () => "endless_body" },
+  );
+
 export const CLIENT_FAULTS: Record<string, Trial> = {
   "Worker: the client stops reading": unreadWorker,
   "Search: the client stops reading": unreadSearch,
   "Worker: requests over the limits, in 400 MB": oversizedJobs,
   "Search: requests over the limits, in 400 MB": oversizedSearches,
+  "Search: pages without an end, in 400 MB": endlessPages,
 };
