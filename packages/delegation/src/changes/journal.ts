@@ -95,6 +95,10 @@ export class Journal implements ChangeRecorder {
     return this.#tree ? this.#seen.length : -1;
   }
 
+  pathsWrittenBy(writer: Step["by"], sinceMark = 0): string[] {
+    return this.#seen.slice(Math.max(sinceMark, 0)).flatMap(({ by, path }) => (by === writer ? path : []));
+  }
+
   /** Dependency folders and build output are not compared. */
   async treeUnchangedSince(mark: number): Promise<boolean> {
     const tree = this.#tree;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Tool } from "@understudy/agent-loop";
 import type { CommandResult, CommandRunner, Outcome } from "@understudy/tools";
 import type { Journal } from "../changes/index.js";
@@ -23,10 +24,11 @@ export interface ChecksSpec {
 export const exitCodeOf = ({ outcome }: CheckRun) => (outcome.ok ? outcome.exitCode : null);
 export const titleOf = ({ command }: Pick<CheckRun, "command">) => [command].flat().join(" ");
 
-/** The `verification` commands of one job. Each runs at most once on any one tree. */
+/** The `verification` commands of one job. One that has just run on the same tree does not run again. */
 export class Checks {
-  /** Finished commands, the worker's too, with the state of the tree just after each. */
-  readonly #latest = new Map<string, { result: CommandResult; mark: ReturnType<Journal["mark"]> }>();
+  /** By each check's place in the list: its last run, the worker's too, and the state of the tree just after. */
+  readonly #latest: ({ result: CommandResult; mark: number } | undefined)[] = [];
+  readonly #written = new Set<string>();
   /** What any command of the job did that the host must know of. */
   readonly warnings: string[] = [];
 
@@ -37,9 +39,11 @@ export class Checks {
     return {
       ...run,
       execute: async (input, context) => {
+        const start = this.spec.journal.mark();
         const answer = await run.execute(input, context);
         // Run's data is the command's result.
-        if (answer.data) this.#remember(answer.data as CommandResult);
+        const result = answer.data as CommandResult | undefined;
+        if (result) this.#remember(result, this.#placeOf(result), start);
         return answer;
       },
     };
@@ -48,16 +52,17 @@ export class Checks {
   async run(phase: "before" | "after", signal: AbortSignal): Promise<CheckRun[]> {
     const { commands, runner, journal, timeoutSeconds, note } = this.spec;
     const runs: CheckRun[] = [];
-    for (const command of commands) {
+    for (const [place, command] of commands.entries()) {
       if (!runner || signal.aborted) break;
       const title = titleOf({ command });
-      const known = this.#latest.get(JSON.stringify([".", typeof command === "string" ? command.split(" ") : command]));
+      const known = this.#latest[place];
       const reusable = known && (await journal.treeUnchangedSince(known.mark)) ? known.result : undefined;
       if (!reusable) note({ type: "doing", action: `check ${title}` });
+      const start = journal.mark();
       const outcome = reusable
         ? { ok: true as const, ...reusable }
         : await runner.run({ command, timeoutSeconds, signal });
-      if (outcome.ok && !reusable) this.#remember(outcome);
+      if (outcome.ok && !reusable) this.#remember(outcome, place, start);
       const run = { command, outcome, fresh: !reusable };
       const ending = outcome.ok ? (outcome.stopped ?? `exit ${outcome.exitCode}`) : "not run";
       note({ type: "check", title: `${title} (${phase}: ${ending})`, output: outputOf(run) });
@@ -66,12 +71,28 @@ export class Checks {
     return runs;
   }
 
-  #remember(result: CommandResult): void {
+  /** What the checks wrote and the worker did not edit, such as a coverage report. */
+  byProducts(): Set<string> {
+    const edited = new Set(this.spec.journal.pathsWrittenBy("tool"));
+    return new Set([...this.#written].filter((path) => !edited.has(path)));
+  }
+
+  #placeOf({ workdir, argv }: CommandResult): number {
+    const words = (command: string | string[]) => (typeof command === "string" ? command.split(" ") : command);
+    return this.spec.commands.findIndex((command) => workdir === "." && isDeepStrictEqual(words(command), argv));
+  }
+
+  /** `place` is -1 for a command that is not a check. */
+  #remember(result: CommandResult, place: number, start: number): void {
+    const { journal } = this.spec;
     for (const { path, keptAt } of result.quarantined) {
       this.warnings.push(`A command created the protected file ${path}. It was moved to ${keptAt}.`);
     }
-    if (result.stopped) return;
-    this.#latest.set(JSON.stringify([result.workdir, result.argv]), { result, mark: this.spec.journal.mark() });
+    // Build output is not compared, so a run stands only while nothing but later checks and git's queries follow it.
+    if (result.argv[0] !== "git") this.#latest.splice(Math.max(place, 0));
+    if (place < 0) return;
+    for (const path of journal.pathsWrittenBy("command", start)) this.#written.add(path);
+    this.#latest[place] = result.stopped ? undefined : { result, mark: journal.mark() };
   }
 }
 

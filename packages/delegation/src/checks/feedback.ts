@@ -20,6 +20,8 @@ export function describeFailures(red: readonly CheckRun[]): string {
 export function hopelessCheck(runs: readonly CheckRun[]): string | undefined {
   for (const run of redRuns(runs)) {
     const { outcome } = run;
+    // The project's own program may be missing only because its build is broken.
+    if (!outcome.ok && outcome.code === "program_not_found" && /^[^/\s]+\//.test(titleOf(run))) continue;
     if (!outcome.ok) return `The check \`${titleOf(run)}\` cannot run. ${outcome.message}`;
     if (outcome.denials.some(({ kind }) => kind === "loopback")) {
       return (

@@ -8,6 +8,8 @@ export interface Ending {
   reason?: string;
   report?: Report;
   verification?: CheckReport[];
+  /** Files that only the checks wrote. */
+  byProducts?: ReadonlySet<string>;
   warnings?: string[];
 }
 

@@ -58,6 +58,7 @@ export async function judge(job: LiveJob, ending: Ending, workspace: Workspace, 
     mode,
     changes: changes.changes,
     readVersions: (path) => versionsOf(path, workspace, changes),
+    byProducts: ending.byProducts,
     inScope: job.paths.inScope,
     mayChangeTests: may_change_tests,
     checks: (ending.verification ?? []).map(({ argv, exit_code, exit_code_before }) => ({

@@ -30,6 +30,7 @@ export async function work(job: LiveJob, { workspace, journal }: Site, services:
     const withChecks = (ending: Ending, after: CheckRun[]): Ending => ({
       ...ending,
       verification: reportChecks(commands, baseline, after),
+      byProducts: checks.byProducts(),
       warnings: [...(ending.warnings ?? []), ...checks.warnings],
     });
     if (job.signal.aborted) return withChecks(job.interruption, []);

@@ -15,8 +15,8 @@ export interface Evidence extends TestFindings {
   snapshots: string[];
   /** Runner configuration and test scripts. */
   settings: string[];
-  /** Whether anything but tests, settings, prose and comments changed. */
-  changesSource(): Promise<boolean>;
+  /** Whether anything but tests, settings, prose, comments and the files `aside` changed. */
+  changesSource(aside?: ReadonlySet<string>): Promise<boolean>;
 }
 
 /** `commands` holds the checks that matter, one a line. */
@@ -85,8 +85,8 @@ export async function gatherEvidence(
   const findings = compareTests(suites);
   for (const path of excluding) findings.skipped.add(path);
   for (const path of deletedWhole(changes, suites)) findings.deleted.add(path);
-  const changesSource = async () => {
-    for (const path of sources) {
+  const changesSource = async (aside?: ReadonlySet<string>) => {
+    for (const path of sources.filter((path) => !aside?.has(path))) {
       const { before, after } = await read(path);
       if (before === undefined || after === undefined || differ(before, after, path)) return true;
     }

@@ -15,6 +15,8 @@ export interface Work {
   changes: readonly FileChange[];
   /** Also asked for the root's `package.json` and `Makefile`, changed or not, when a check starts from them. */
   readVersions: ReadVersions;
+  /** Files that only the checks wrote. They can count against a job, but never as its work. */
+  byProducts?: ReadonlySet<string> | undefined;
   inScope(path: string): boolean;
   checks: readonly CheckOutcome[];
   mayChangeTests: boolean;
@@ -30,7 +32,7 @@ const MAX_NAMED = 5;
 const MAX_NAME_CHARS = 120;
 
 export async function judgeWork(work: Work): Promise<Judgement> {
-  const { mode, checks } = work;
+  const { mode, checks, byProducts } = work;
   const changes = work.changes.filter((change) => !(change.ignored && change.byCommand));
   const stray = changes
     .filter(({ path, byCommand }) => byCommand && (mode !== "write" || !work.inScope(path)))
@@ -42,16 +44,23 @@ export async function judgeWork(work: Work): Promise<Judgement> {
       stray,
     ),
   ];
-  if (mode !== "write") return { reasons, warnings: [] };
+  const warnings = about(
+    "The checks themselves wrote these; list them in .gitignore if they are output",
+    stray.filter((path) => byProducts?.has(path)),
+  );
+  if (mode !== "write") return { reasons, warnings };
 
-  const warnings = checks.length === 0 ? ["Nothing was checked: the request had no verification commands."] : [];
-  if (changes.length === 0) return { reasons: [...reasons, "The job was to write, but no file changed."], warnings };
+  if (checks.length === 0) warnings.push("Nothing was checked: the request had no verification commands.");
+  if (changes.every(({ path }) => byProducts?.has(path))) {
+    const aside = changes.length > 0 ? ", except by the checks" : "";
+    return { reasons: [...reasons, `The job was to write, but no file changed${aside}.`], warnings };
+  }
   if (work.mayChangeTests) return { reasons, warnings };
   const tests = await judgeTests({ ...work, changes });
   return { reasons: [...reasons, ...tests.reasons], warnings: [...warnings, ...tests.warnings] };
 }
 
-async function judgeTests({ changes, checks, readVersions }: Work): Promise<Judgement> {
+async function judgeTests({ changes, checks, readVersions, byProducts }: Work): Promise<Judgement> {
   const fixed = checks.filter(
     ({ exitCode, exitCodeBefore }) => exitCode === 0 && exitCodeBefore !== undefined && exitCodeBefore !== 0,
   );
@@ -70,7 +79,7 @@ async function judgeTests({ changes, checks, readVersions }: Work): Promise<Judg
     return { reasons, warnings };
   }
   const turned = "A check went from red to green";
-  if (reasons.length === 0 && touched.length > 0 && !(await evidence.changesSource())) {
+  if (reasons.length === 0 && touched.length > 0 && !(await evidence.changesSource(byProducts))) {
     reasons.push(...about(`${turned} with only existing test files changed`, touched));
   } else {
     reasons.push(...about(`${turned} while assertions or the test code around them were changed`, altered));
