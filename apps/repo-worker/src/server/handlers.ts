@@ -24,7 +24,8 @@ const call = (tool: string, input: object) => `${tool} ${JSON.stringify(input)}`
 function jobReply(job: JobResult | RunningJob): Reply {
   const { job_id } = job;
   if (job.status === "running") return reply({ ...job, next: call("deepseek_job", { job_id }) });
-  if (job.state !== "unapplied") return reply(boundResult(job));
+  // Work that did not earn `completed` needs a look first.
+  if (job.state !== "unapplied" || job.status !== "completed") return reply(boundResult(job));
   return reply(boundResult({ ...job, next: call("deepseek_job_action", { job_id, action: "apply" }) }));
 }
 
@@ -47,7 +48,7 @@ export function createHandlers(logger: Logger) {
     health: async () => reply(await healthReport(runtime)),
 
     async delegate({ wait_seconds, ...request }: z.output<typeof delegateSchema>, context: CallContext) {
-      if (!engine.ok || runtime.problem) return reply(disabledResult(runtime));
+      if (!engine.ok || runtime.problem) return jobReply(disabledResult(runtime));
       return jobReply(await engine.delegator.delegate(request, waiting(wait_seconds, context)));
     },
 

@@ -11,7 +11,7 @@ const wait_seconds = z
 
 export const delegateSchema = requestSchema.extend({
   model: requestSchema.shape.model.refine(
-    (name) => name === undefined || modelNameSchema.safeParse(name).success,
+    (name) => !name || modelNameSchema.safeParse(name).success,
     "is not a model name",
   ),
   effort: effortSchema

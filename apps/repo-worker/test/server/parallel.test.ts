@@ -149,3 +149,15 @@ test("discard drops the changes for good", async () => {
   expect((await act(job_id, "apply")).error.code).toBe("WRONG_STATE");
   expect(repo.read("src/sum.js")).toBe(BROKEN_SUM);
 });
+
+test("a job cannot be discarded from under the follow-up that builds on it", async () => {
+  const { delegate, act, script } = await serve([fixSum, finish()]);
+  const first = await delegate({ objective: "Fix.", ...ISOLATED });
+  script([edit("README.md", "Sum", "Adds"), finish({ status: "partial" })]);
+  const second = await delegate({ objective: "Describe it.", resume: first.job_id });
+  expect(second).toMatchObject({ status: "partial", state: "unapplied" });
+  expect(second.next).toBeUndefined();
+  expect((await act(first.job_id, "discard")).error.message).toContain(second.job_id);
+  expect((await act(second.job_id, "discard")).message).toContain(`${first.job_id} are still unapplied`);
+  expect((await act(first.job_id, "discard")).state).toBe("discarded");
+});

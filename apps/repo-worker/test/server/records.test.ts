@@ -66,6 +66,18 @@ test("old records are swept, but changes that were never applied are kept", asyn
   await expect.poll(kept, { timeout: 30_000 }).toEqual([true, false, false]);
 });
 
+test("a sweep keeps the follow-up that links two unapplied jobs", async () => {
+  const stage = await serve([write("a.txt", "a"), finish()]);
+  const first = await stage.delegate({ ...WRITE, isolation: "copy" });
+  const link = await stage.delegate({ objective: "Why?", mode: "read_only", resume: first.job_id });
+  const other = await stage.delegate({ objective: "Look." });
+  stage.script([write("b.txt", "b"), finish()]);
+  const { job_id } = await stage.delegate({ objective: "More.", mode: "write", resume: link.job_id });
+  await stage.start({ env: { DEEPSEEK_MCP_MAX_STATE_BYTES: "1" } });
+  await expect.poll(() => existsSync(recordOf(stage, other)), { timeout: 30_000 }).toBe(false);
+  expect((await stage.act(job_id, "apply")).applied).toEqual(["a.txt", "b.txt"]);
+});
+
 test("damage to one part of a record is named, and the rest still serves", async () => {
   const stage = await serve([fixSum, finish()]);
   const result = await stage.delegate(WRITE);

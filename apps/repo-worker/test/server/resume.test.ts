@@ -59,3 +59,49 @@ test("a running job cannot be followed up", async () => {
     reason: expect.stringContaining("still running"),
   });
 });
+
+test("a follow-up that was cancelled in the queue loses neither the conversation nor its objective", async () => {
+  const { delegate, act, script, chats, told } = await serve([read("README.md"), finish()], {
+    env: { DEEPSEEK_MCP_MAX_PARALLEL_JOBS: "1" },
+  });
+  const first = await delegate({ objective: "Look around." });
+  const history = chats().at(-1).body.messages;
+  const pause = gate();
+  script([pause], "Hold the slot.");
+  await delegate({ objective: "Hold the slot.", wait_seconds: 0 });
+  await pause.reached;
+  const queued = await delegate({ objective: "Count the tests.", resume: first.job_id, wait_seconds: 0 });
+  await act(queued.job_id, "cancel");
+  pause.open();
+  await delegate({ objective: "Go on.", resume: queued.job_id });
+  expect(chats().at(-1).body.messages.slice(0, history.length)).toEqual(history);
+  expect(told(-1)).toContain("for context:\n- Count the tests.\n\nObjective: Go on.");
+});
+
+test("compaction leaves a second follow-up the objective that it is to go on with", async () => {
+  const names = Array.from({ length: 12 }, (_, index) => `${index}.txt`);
+  const files = Object.fromEntries(names.map((name) => [name, `${name} ${"word ".repeat(12)}\n`.repeat(60)]));
+  const { delegate, script, chats } = await serve([finish()], {
+    files,
+    env: { DEEPSEEK_MCP_MAX_CONTEXT_TOKENS: "4000" },
+  });
+  const first = await delegate({ objective: "Look around." });
+  const reading = [...names.map(read), finish()];
+  script(reading);
+  const second = await delegate({ objective: "Count the words.", resume: first.job_id });
+  script(reading);
+  const third = await delegate({ objective: "Go on.", resume: second.job_id });
+  expect(third.status).toBe("completed");
+  expect(third.metrics.compactions).toBeGreaterThan(0);
+  expect(JSON.stringify(chats().at(-1).body.messages)).toContain("Count the words.");
+  expect(chats().filter(({ status }) => status !== 200)).toEqual([]);
+});
+
+test("blank optional fields count as left out", async () => {
+  const { delegate, job, script, repo } = await serve([finish()]);
+  const first = await delegate({ objective: "Look.", model: "", resume: "", scope: [], workspace: "src" });
+  script([write("a.txt", "a"), finish()]);
+  const second = await delegate({ objective: "Write.", mode: "write", resume: first.job_id, workspace: "" });
+  expect(second).toMatchObject({ status: "completed", model: "deepseek-flash", workspace: `${repo.root}/src` });
+  expect((await job({ job_id: second.job_id, view: "diff", path: "" })).text).toContain("+a");
+});

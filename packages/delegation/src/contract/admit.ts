@@ -55,7 +55,7 @@ export async function admit(
   earlier: Contract | undefined,
   services: Services,
 ): Promise<Outcome<{ contract: Contract; base: string }>> {
-  const place = await selectWorkspace(request.workspace ?? earlier?.workspace, services);
+  const place = await selectWorkspace(request.workspace || earlier?.workspace, services);
   if (!place.ok) return place;
   if (earlier && earlier.workspace !== place.workspace) {
     return failure("workspace_differs", `A follow-up stays in ${earlier.workspace}. Leave out workspace, or resume.`);

@@ -33,7 +33,8 @@ export function settleContract(
   return {
     objective: server.mask(request.objective),
     mode,
-    scope: request.scope ?? earlier?.scope,
+    // Models fill optional fields with blanks. An empty scope is taken at its word only where it limits writes.
+    scope: mode !== "write" && request.scope?.length === 0 ? earlier?.scope : (request.scope ?? earlier?.scope),
     constraints: request.constraints?.map(server.mask) ?? earlier?.constraints ?? [],
     acceptance_criteria: request.acceptance_criteria?.map(server.mask) ?? earlier?.acceptance_criteria ?? [],
     // A read-only question about earlier work cannot run that work's checks, and should not be blocked by them.
@@ -42,7 +43,7 @@ export function settleContract(
     analysis: request.analysis ?? earlier?.analysis ?? false,
     isolation: request.isolation ?? earlier?.isolation ?? "none",
     workspace: server.workspace,
-    model: request.model ?? earlier?.model ?? server.model,
+    model: request.model || (earlier?.model ?? server.model),
     effort: request.effort ?? earlier?.effort,
     max_cost_usd: request.max_cost_usd ?? earlier?.max_cost_usd,
   };

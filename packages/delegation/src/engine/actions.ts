@@ -4,7 +4,7 @@ import { failure, type Outcome } from "@understudy/tools";
 import { pathPolicyFor } from "../contract/admit.js";
 import type { ActionRequest } from "../contract/queries.js";
 import { applyChanges } from "../isolation/index.js";
-import { unappliedAncestors } from "../job/lineage.js";
+import { findDependent, unappliedAncestors } from "../job/lineage.js";
 import type { JobRecord } from "../records/record.js";
 import type { JobResult } from "../result/schema.js";
 import { redoChanges, undoChanges } from "../undo/index.js";
@@ -35,11 +35,25 @@ type Acted = Promise<Outcome<{ report: ActionReport }>>;
 
 const files = ({ length }: readonly string[]) => (length === 1 ? "1 file" : `${length} files`);
 
-function wrongState({ record, result }: Subject, action: string) {
-  const inPlace = record.head.contract.isolation === "none";
-  const situation = result.state ? `are ${result.state}` : inPlace ? "were made in place" : "never left its copy";
-  return failure("WRONG_STATE", `Cannot ${action} the job ${record.id}: its changes ${situation}.`);
+const idsOf = (records: readonly JobRecord[]) => records.map(({ id }) => id).join(", ");
+
+const SITUATIONS = {
+  unapplied: "its changes were never applied. Use apply or discard.",
+  applied: "its changes are applied. Use undo to take them back.",
+  discarded: "its changes were discarded.",
+  undone: "its changes were undone. Use redo to bring them back.",
+  partly_undone: "its changes were partly undone. Use undo or redo.",
+};
+
+function situationOf({ record, result, services }: Subject): string {
+  if (result.state) return SITUATIONS[result.state];
+  if (record.head.contract.isolation === "none") return "it worked in place. Use undo to take its changes back.";
+  const earlier = unappliedAncestors(record, services.stateDir).at(-1);
+  return `it has no changes of its own.${earlier ? ` Those that it builds on belong to ${earlier.id}.` : ""}`;
 }
+
+const wrongState = (subject: Subject, action: string) =>
+  failure("WRONG_STATE", `Cannot ${action} the job ${subject.record.id}: ${situationOf(subject)}`);
 
 /** The files are what matters; a state that cannot be saved is only mentioned. */
 function conclude({ record, result }: Subject, report: Omit<ActionReport, "job_id">): Awaited<Acted> {
@@ -67,16 +81,19 @@ async function restore(subject: Subject, action: "undo" | "redo", named: readonl
   });
   if (!done.ok) return done;
   const { restored, conflicts, skipped, not_undoable } = done;
-  const whole = paths.length === 0 && conflicts.length === 0;
+  const whole = paths.length + conflicts.length + not_undoable.length === 0;
   const goal = action === "undo" ? "undone" : isolated ? "applied" : undefined;
   const unmoved = restored.length === 0 || result.state === goal;
   const message = [
     `Restored ${files(restored)}.`,
     conflicts.length > 0 ? `Left ${files(conflicts)} untouched that changed again since.` : "",
+    not_undoable.length > 0 ? `Could not restore ${files(not_undoable)}.` : "",
     skipped.length > 0 ? `Skipped ${files(skipped)} that the job may not have changed; name them to restore them.` : "",
-  ];
+  ]
+    .filter(Boolean)
+    .join(" ");
   const state = unmoved ? result.state : whole ? goal : "partly_undone";
-  return conclude(subject, { message: message.join(" ").trim(), state, restored, conflicts, skipped, not_undoable });
+  return conclude(subject, { message, state, restored, conflicts, skipped, not_undoable });
 }
 
 /** A follow-up's changes rest on those of the jobs before it, so they go in together or not at all. */
@@ -105,7 +122,8 @@ async function apply(subject: Subject): Acted {
     if (earlier) ancestor.saveResult({ ...earlier, state: "applied" });
   }
   const all = (list: "applied" | "skipped") => [...new Set(done.flatMap((step) => step[list]))];
-  const along = ancestors.length > 0 ? `, with the changes of ${ancestors.map(({ id }) => id).join(", ")}` : "";
+  const along =
+    ancestors.length > 0 ? `, with the changes of ${idsOf(ancestors)}. Each job has its own undo, newest first` : "";
   const message = `Applied ${files(all("applied"))}${along}.`;
   return conclude(subject, {
     message,
@@ -117,9 +135,17 @@ async function apply(subject: Subject): Acted {
 }
 
 async function discard(subject: Subject): Acted {
-  if (subject.result.state !== "unapplied") return wrongState(subject, "discard");
-  await rm(subject.record.path("changes"), { recursive: true, force: true });
-  return conclude(subject, { message: "Discarded the job's changes.", state: "discarded" });
+  const { record, result, services } = subject;
+  if (result.state !== "unapplied") return wrongState(subject, "discard");
+  const dependent = findDependent(record, services.stateDir);
+  if (dependent) {
+    const advice = "Apply that job, which brings in both, or discard it first.";
+    return failure("JOB_NEEDED", `Cannot discard the job ${record.id}: ${dependent} builds on its changes. ${advice}`);
+  }
+  await rm(record.path("changes"), { recursive: true, force: true });
+  const ancestors = unappliedAncestors(record, services.stateDir);
+  const left = ancestors.length > 0 ? ` Those of ${idsOf(ancestors)} are still unapplied.` : "";
+  return conclude(subject, { message: `Discarded the job's changes.${left}`, state: "discarded" });
 }
 
 /** The caller holds the job's lock and, for all but `discard`, the tree's. */

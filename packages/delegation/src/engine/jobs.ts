@@ -47,7 +47,7 @@ export class Jobs {
     const prepared = await this.#prepare(request);
     if (!prepared.ok) {
       const status = prepared.code === "STORE_IO" ? "failed" : "blocked";
-      const known = { workspace: services.root, model: request.model ?? services.model };
+      const known = { workspace: services.root, model: request.model || services.model };
       const [reason, confinement] = [services.redactor.mask(prepared.message), await confinementName(services)];
       return { ...emptyResult({ status, reason, confinement, ...known }), session_usage: services.usage.report() };
     }

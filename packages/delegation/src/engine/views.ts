@@ -57,7 +57,7 @@ export interface TextQuery {
   path?: string;
 }
 
-async function diffText(record: JobRecord, path = "."): Promise<Outcome<{ text: string }>> {
+async function diffText(record: JobRecord, path: string): Promise<Outcome<{ text: string }>> {
   const changeSet = await readChanges(record.path("changes"));
   if (!changeSet.ok) return changeSet;
   const inside = toWorkspacePath(record.head.contract.workspace, path);
@@ -90,7 +90,8 @@ export function createTextViews(jobs: Jobs, { redactor }: Services) {
     const result = await jobs.result(record);
     const key = JSON.stringify([record.id, result?.state, view, path]);
     if (latest?.key === key) return { ok: true, text: latest.text };
-    const made = view === "diff" ? await diffText(record, path) : { ok: true as const, text: logText(record, result) };
+    const made =
+      view === "diff" ? await diffText(record, path || ".") : { ok: true as const, text: logText(record, result) };
     if (!made.ok) return made;
     const text = view === "diff" ? redactor.mask(made.text) : made.text;
     if (result) latest = { key, text };

@@ -27,7 +27,9 @@ async function openingMessages(job: LiveJob, bench: Bench, { options, redactor }
   const context = earlier?.history.length
     ? ["A follow-up job, with a fresh budget.", describeChangedFiles(await changedSince(earlier, workspace))]
     : await Promise.all([readGuide(workspace), describeFiles(workspace, contract.scope)]);
-  const text = redactor.mask(taskMessage({ contract, maxTurns: options.budgets.max_turns, baseline, context }));
+  const earlierObjectives = earlier?.objectives ?? [];
+  const maxTurns = options.budgets.max_turns;
+  const text = redactor.mask(taskMessage({ contract, maxTurns, baseline, context, earlierObjectives }));
   return [...(earlier?.history ?? []), { role: "user", text }];
 }
 

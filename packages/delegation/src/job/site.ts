@@ -4,6 +4,7 @@ import { type Journal, openJournal } from "../changes/index.js";
 import { pathPolicyFor } from "../contract/admit.js";
 import { confinementName, type Services } from "../engine/services.js";
 import { applyChanges, type Copy, createCopy } from "../isolation/index.js";
+import type { JobRecord } from "../records/record.js";
 import { unappliedAncestors } from "./lineage.js";
 import type { LiveJob } from "./live-job.js";
 
@@ -14,14 +15,14 @@ export interface Site {
 }
 
 /** A follow-up's copy starts from the tree as it is now, plus what the jobs before it have not had applied. */
-async function makeCopy(job: LiveJob, services: Services): Promise<Outcome<Copy>> {
+async function makeCopy(job: LiveJob, ancestors: readonly JobRecord[], services: Services): Promise<Outcome<Copy>> {
   const { record, paths, contract } = job;
   const mounted = (await confinementName(services)) === "bubblewrap";
   const folder = record.path("copy");
   job.note({ type: "doing", action: "copying the tree" });
   const copy = await createCopy({ root: contract.workspace, folder, paths, env: services.env, mounted });
   if (!copy.ok) return copy;
-  for (const ancestor of unappliedAncestors(record, services.stateDir)) {
+  for (const ancestor of ancestors) {
     const from = ancestor.path("changes");
     const paths = pathPolicyFor(ancestor.head.contract, job.base, services);
     const applied = await applyChanges({ from, root: copy.root, folder: join(folder, ancestor.id), paths });
@@ -34,10 +35,11 @@ export async function openSite(job: LiveJob, services: Services): Promise<Outcom
   const { record, paths, contract } = job;
   const { options, env, redactor } = services;
   const readOnly = contract.mode === "read_only";
+  // Listed before the copy is made, so that a job applied meanwhile is not missed.
+  const ancestors = unappliedAncestors(record, services.stateDir);
   // A reader needs a copy only to see what an earlier job changed there.
-  const isolated =
-    contract.isolation === "copy" && (!readOnly || unappliedAncestors(record, services.stateDir).length > 0);
-  const copy = isolated ? await makeCopy(job, services) : undefined;
+  const isolated = contract.isolation === "copy" && (!readOnly || ancestors.length > 0);
+  const copy = isolated ? await makeCopy(job, ancestors, services) : undefined;
   if (copy && !copy.ok) return copy;
   const tree = { root: copy?.root ?? contract.workspace, origin: copy?.origin };
   const selected = readOnly || !options.tools.enabled.includes("Run") ? undefined : await services.confinement;

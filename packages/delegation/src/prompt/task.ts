@@ -26,14 +26,16 @@ export interface TaskParts {
   baseline: readonly CheckRun[];
   /** What the worker would otherwise spend its opening turns on. */
   context: readonly string[];
+  earlierObjectives: readonly string[];
 }
 
 /** The message that starts a job. What jobs in one repository share comes first, for the prefix cache. */
-export function taskMessage({ contract, maxTurns, baseline, context }: TaskParts): string {
+export function taskMessage({ contract, maxTurns, baseline, context, earlierObjectives }: TaskParts): string {
   const { objective, mode, scope, constraints, acceptance_criteria, verification } = contract;
   const checks = verification.map((command) => titleOf({ command }));
   return [
     ...context,
+    bullets("Asked before, for context", earlierObjectives),
     `Objective: ${objective}`,
     scope ? bullets(mode === "write" ? "Scope (write only here)" : "Scope", scope) : "",
     bullets("Constraints", constraints),

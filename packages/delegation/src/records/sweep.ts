@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { sweepFolder } from "@understudy/result-store/disk";
 import type { Services } from "../engine/services.js";
+import { unappliedAncestors } from "../job/lineage.js";
 import { JobRecord, jobsFolder } from "./record.js";
 import { settledResult } from "./settle.js";
 
@@ -24,7 +25,10 @@ async function sweepRecords(services: Services): Promise<void> {
     spare(id) {
       const opened = JobRecord.open(stateDir, id);
       if (!opened.ok) return opened.code === "JOB_TOO_NEW";
-      return opened.record.isRunning() || opened.record.readResult()?.state === "unapplied";
+      const { record } = opened;
+      // A follow-up without changes of its own may still be the link between two jobs that have some.
+      const isLink = () => unappliedAncestors(record, stateDir).length > 0;
+      return record.isRunning() || record.readResult()?.state === "unapplied" || isLink();
     },
   });
 }
