@@ -51,7 +51,7 @@ export function createResultStore(options: StoreOptions, readText: TextReader): 
 
   return {
     async save(tool, reader) {
-      const saved = await writer.save(tool, JSON.stringify(reader.value));
+      const saved = await writer.save(tool, reader.value);
       if (saved.ok) readers.set(saved.meta.result_id, reader);
       return saved;
     },

@@ -6,6 +6,7 @@ import { errorCode, ioFailure } from "../disk/io-failure.js";
 import { acquireLock } from "../disk/lock.js";
 import { indexPathOf, indexText, serializeIndex } from "../disk/text-index.js";
 import { failure, type StoreOutcome } from "../outcome.js";
+import { jsonSlices } from "../text/json-slices.js";
 import { Inventory, STAGING_PREFIX } from "./inventory.js";
 import { DATA_FILE, META_FILE, type ResultMeta } from "./meta.js";
 
@@ -13,7 +14,7 @@ const LOCK_NAME = ".store.lock";
 const LOCK = { staleMs: 3000, timeoutMs: 15_000 };
 
 export type Writer = {
-  save(tool: string, json: string): Promise<StoreOutcome<{ meta: ResultMeta }>>;
+  save(tool: string, value: object): Promise<StoreOutcome<{ meta: ResultMeta }>>;
   /** Removes expired results and what killed writers left. Creates nothing if there is no archive yet. */
   sweep(): Promise<StoreOutcome<{ usedBytes: number }>>;
   /** Sweeps, creating the folder if need be, which shows that it can be written. */
@@ -48,11 +49,12 @@ export function createWriter(folder: string, ttlMs: number, maxBytes: number): W
 
   async function publish(
     meta: ResultMeta,
+    value: object,
     files: [name: string, text: string][],
   ): Promise<StoreOutcome<{ meta: ResultMeta }>> {
     const stagingName = `${STAGING_PREFIX}${meta.result_id}`;
     const staging = join(folder, stagingName);
-    const bytes = files.reduce((sum, [, text]) => sum + Buffer.byteLength(text), 0);
+    const bytes = files.reduce((sum, [, text]) => sum + Buffer.byteLength(text), meta.total_bytes);
     // Made before counting: should two writers ever hold the lock, the later one sees this and cancels it.
     await mkdir(staging, { mode: 0o700 });
     try {
@@ -61,6 +63,7 @@ export function createWriter(folder: string, ttlMs: number, maxBytes: number): W
         const state = `The archive has no room for ${bytes} bytes: ${used} of ${maxBytes} are in use.`;
         return failure("STORE_QUOTA", `${state} Raise the quota, or delete results from ${folder}.`);
       }
+      await writeFile(join(staging, DATA_FILE), jsonSlices(value), { mode: 0o600 });
       for (const [name, text] of files) await writeFile(join(staging, name), text, { mode: 0o600 });
       await rename(staging, join(folder, meta.result_id));
       return { ok: true, meta };
@@ -72,8 +75,8 @@ export function createWriter(folder: string, ttlMs: number, maxBytes: number): W
   const check = () => change<{ usedBytes: number }>(async () => ({ ok: true, usedBytes: await inventory.sweep() }));
 
   return {
-    save(tool, json) {
-      const index = indexText(json);
+    save(tool, value) {
+      const index = indexText(jsonSlices(value));
       const now = Date.now();
       const meta: ResultMeta = {
         version: 1,
@@ -84,13 +87,10 @@ export function createWriter(folder: string, ttlMs: number, maxBytes: number): W
         created_at: new Date(now).toISOString(),
         expires_at: new Date(now + ttlMs).toISOString(),
       };
-      const files: [string, string][] = [
-        [DATA_FILE, json],
-        [META_FILE, JSON.stringify(meta)],
-      ];
+      const files: [string, string][] = [[META_FILE, JSON.stringify(meta)]];
       const serialized = serializeIndex(index);
       if (serialized) files.push([indexPathOf(DATA_FILE), serialized]);
-      return change(() => publish(meta, files));
+      return change(() => publish(meta, value, files));
     },
     check,
     async sweep() {

@@ -19,16 +19,19 @@ export function indexPathOf(path: string): string {
   return `${path}.index`;
 }
 
-export function indexText(text: string): TextIndex {
-  const marks: number[] = [];
-  let bytes = 0;
-  for (let start = 0; start < text.length; ) {
-    const end = advanceCodePoints(text, start, STRIDE);
-    marks.push(bytes);
-    bytes += Buffer.byteLength(text.slice(start, end));
-    start = end;
+/** No slice may end inside a surrogate pair. */
+export function indexText(slices: Iterable<string>): TextIndex {
+  const index: TextIndex = { stride: STRIDE, chars: 0, bytes: 0, marks: [] };
+  for (const slice of slices) {
+    for (let start = 0; start < slice.length; ) {
+      if (index.chars % STRIDE === 0) index.marks.push(index.bytes);
+      const piece = slice.slice(start, advanceCodePoints(slice, start, STRIDE - (index.chars % STRIDE)));
+      index.chars += countCodePoints(piece);
+      index.bytes += Buffer.byteLength(piece);
+      start += piece.length;
+    }
   }
-  return { stride: STRIDE, chars: countCodePoints(text), bytes, marks };
+  return index;
 }
 
 /** The index file's text. A text of one stride needs none. */

@@ -22,7 +22,7 @@ test.each([
 ])("reads the right page when the index is %s", async (_state, change) => {
   const path = join(await temporaryFolder(), "text");
   await writeFile(path, TEXT);
-  await writeFile(`${path}.index`, serializeIndex(indexText(TEXT)));
+  await writeFile(`${path}.index`, serializeIndex(indexText([TEXT])));
   await change(`${path}.index`);
   for (const offset of [0, 32_767, 32_768, 65_530, 65_536, 70_000, POINTS.length - 3, POINTS.length]) {
     const { page } = must(await readTextPage(path, { offset, limit: 10 }));
