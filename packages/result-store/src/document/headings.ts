@@ -51,10 +51,10 @@ export function headingBefore({ starts }: Headings, index: number): number {
 function isComment(line: string, level: number, around: Surroundings, belowTitle: boolean): boolean {
   const { blankBefore, blankAfter, before, after } = around;
   const marker = line.slice(0, level + 1);
-  const followsCode = !blankBefore && (looksLikeCode(before) || before.startsWith(marker));
-  const precedesCode = after !== "" && looksLikeCode(after);
-  if (level > 1) return followsCode && !blankAfter && precedesCode && before.startsWith(marker);
+  if (level > 1) return !blankBefore && !blankAfter && before.startsWith(marker) && looksLikeCode(after);
   if (before === "" && blankAfter) return false;
+  const followsCode = !blankBefore && (looksLikeCode(before) || before.startsWith(marker));
+  const precedesCode = looksLikeCode(after);
   const title = line.slice(2).trim();
   const readsAsCode = looksLikeCode(title);
   if (!blankAfter && (precedesCode || after.startsWith(marker) || after.trim() === "#")) return true;

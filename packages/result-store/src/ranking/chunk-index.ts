@@ -1,10 +1,12 @@
 import type { Document } from "../document/document.js";
+import { Bm25 } from "./bm25.js";
 import { type Chunk, splitIntoChunks } from "./chunks.js";
 import { FoldedText } from "./fold.js";
 
 /** All that ranking keeps between queries: the chunks, and their folded text end to end. */
 export type ChunkIndex = {
   chunks: Chunk[];
+  bm25: Bm25;
   units: Uint16Array;
   /** For each chunk, the index in `units` of the space that ends its heading, and of the one that ends it. */
   headingEnds: number[];
@@ -22,5 +24,5 @@ export function indexChunks(document: Document): ChunkIndex {
     folded.append(part.text, bodyStart, end);
     ends.push(folded.length - 1);
   }
-  return { chunks, units: folded.units.subarray(0, folded.length), headingEnds, ends };
+  return { chunks, bm25: new Bm25(chunks), units: folded.units.subarray(0, folded.length), headingEnds, ends };
 }

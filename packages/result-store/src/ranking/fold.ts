@@ -8,7 +8,7 @@ const OPTIONAL = /[\u0300-\u036f]|(?=\p{M})[\u0591-\u06ed]|\u0640|\u093c|[\ufe00
 /** Letters that people write for one another, and that Unicode does not decompose. */
 const VARIANTS: Record<string, string> = {
   ...{ ß: "ss", æ: "ae", œ: "oe", ı: "i", đ: "d", ł: "l", ø: "o", ς: "σ" },
-  ...{ ة: "ه", ى: "ي", ی: "ي", ک: "ك" },
+  ...{ ة: "ه", ى: "ي", ی: "ي", ک: "ك", "\u0901": "\u0902" },
 };
 const DIGIT = /\p{Nd}/u;
 const SPACE = 0x20;
@@ -21,6 +21,7 @@ const UNSPACED_LETTER = 3;
 const IRREGULAR = 4;
 
 function foldCharacter(character: string): string {
+  if (character < "\x80") return character.toLowerCase();
   const bare = character.normalize("NFKD").toLowerCase().replace(OPTIONAL, "").normalize("NFC");
   return [...bare].map((letter) => VARIANTS[letter] ?? (DIGIT.test(letter) ? digitValue(letter) : letter)).join("");
 }
@@ -34,6 +35,7 @@ function digitValue(digit: string): string {
 }
 
 function kindOf(unit: string): number {
+  if (unit < "\x80") return /[a-z\d]/.test(unit) ? LETTER : SEPARATOR;
   if (SYLLABIC.test(unit) || UNSPACED.test(unit)) return /[\p{L}\p{M}\p{N}]/u.test(unit) ? UNSPACED_LETTER : SEPARATOR;
   return /[\p{L}\p{M}\p{N}]/u.test(unit) ? LETTER : SEPARATOR;
 }
@@ -57,7 +59,11 @@ export class FoldedText {
 
   /** Appends a stretch of text and a space. */
   append(text: string, from: number, to: number): void {
-    for (let index = from; index < to; index++) {
+    for (
+      let index = this.#appendRegular(text, from, to);
+      index < to;
+      index = this.#appendRegular(text, index + 1, to)
+    ) {
       const unit = text.charCodeAt(index);
       const kind = this.#kinds[unit] || this.#learn(unit);
       if (kind !== IRREGULAR) this.#add(this.#folded[unit] ?? SPACE, kind);
@@ -66,6 +72,28 @@ export class FoldedText {
       else this.#add(SPACE, SEPARATOR);
     }
     this.#add(SPACE, SEPARATOR);
+  }
+
+  /** The common case of `append`, kept small so that it is compiled early. Returns the index at which it had to stop. */
+  #appendRegular(text: string, from: number, to: number): number {
+    const { units } = this;
+    const kinds = this.#kinds;
+    const folded = this.#folded;
+    const stop = Math.min(to, from + ((units.length - this.length) >> 1));
+    let { length } = this;
+    let previous = this.#previous;
+    let index = from;
+    for (; index < stop; index++) {
+      const unit = text.charCodeAt(index);
+      const kind = kinds[unit] ?? UNKNOWN;
+      if (kind === UNKNOWN || kind === IRREGULAR) break;
+      if (kind !== previous && previous !== SEPARATOR) units[length++] = SPACE;
+      if (kind !== SEPARATOR) units[length++] = folded[unit] ?? SPACE;
+      previous = kind;
+    }
+    this.length = length;
+    this.#previous = previous;
+    return index;
   }
 
   #learn(unit: number): number {

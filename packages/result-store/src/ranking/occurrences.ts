@@ -6,35 +6,40 @@ export type Occurrences = { chunks: number[]; counts: number[]; headings: number
 
 /** A term in more chunks than this tells nothing apart, so the rest are not recorded. */
 const MAX_CHUNKS_PER_TERM = 20_000;
-const KEY_UNITS = 3;
-const HASH_BITS = 15;
+const KEY_UNITS = 4;
+const HASH_BITS = 16;
 const HASH_MASK = (1 << HASH_BITS) - 1;
 
-/** `next` is the following needle with the same hash. */
-type Needle = { units: number[]; found: Occurrences; next: Needle | undefined };
-type NeedleTable = { keyLength: number; shift: number; bucketByHash: Uint16Array; buckets: (Needle | undefined)[] };
-/** A chunk's folded text, from the space before it to the space after it. */
-type Stretch = { chunk: number; first: number; last: number; headingEnd: number };
+/** `keyEnd` is the last of the units that are hashed. `next` is the following needle with the same hash. */
+type Needle = { units: number[]; keyEnd: number; found: Occurrences; next: Needle | undefined };
+type NeedleTable = { shift: number; bucketByHash: Uint16Array; buckets: (Needle | undefined)[] };
 
-/** Looks only for the query's own terms, which is far cheaper than indexing every word of a page read once or twice. */
-export function findOccurrences(index: ChunkIndex, terms: Term[]): Map<Term, Occurrences> {
-  const all = new Map<Term, Occurrences>();
+/**
+ * Looks only for the query's own terms, which is far cheaper than indexing every word of a page read once or twice.
+ * With a `stride` above 1, only every so many chunks are looked at, and only for folded terms.
+ */
+export function findOccurrences(index: ChunkIndex, terms: Term[], stride: number): [Term, Occurrences][] {
   const byKeyLength = new Map<number, Needle[]>();
-  for (const term of terms) {
+  const all = terms.map((term): [Term, Occurrences] => {
+    const { match } = term;
     const found: Occurrences = { chunks: [], counts: [], headings: [] };
-    all.set(term, found);
-    if (typeof term.match !== "string") {
-      scanPattern(index, term.match, found);
-      continue;
-    }
-    const keyLength = Math.min(KEY_UNITS, term.match.length);
-    const units = term.match.split("").map((unit) => unit.charCodeAt(0));
-    const needles = byKeyLength.get(keyLength) ?? [];
-    needles.push({ units, found, next: undefined });
-    byKeyLength.set(keyLength, needles);
-  }
-  for (const [keyLength, needles] of byKeyLength) scanFolded(index, needles, keyLength);
+    if (typeof match === "string") {
+      const keyLength = Math.min(KEY_UNITS, match.length);
+      const needles = byKeyLength.get(keyLength) ?? [];
+      const units = match.split("").map((unit) => unit.charCodeAt(0));
+      needles.push({ units, keyEnd: keyEndOf(match, keyLength), found, next: undefined });
+      byKeyLength.set(keyLength, needles);
+    } else if (stride === 1) scanPattern(index, match, found);
+    return [term, found];
+  });
+  for (const [keyLength, needles] of byKeyLength) scanFolded(index, tableOf(needles, keyLength), stride);
   return all;
+}
+
+/** The last place where words meet is rarer than either word, and a word's middle is rarer than its edges. */
+function keyEndOf(needle: string, keyLength: number): number {
+  const gap = needle.lastIndexOf(" ", needle.length - 3);
+  return gap > 1 ? gap + 2 : keyLength - 1 + ((needle.length - keyLength) >> 1);
 }
 
 function record(found: Occurrences, chunk: number, inHeading: boolean): void {
@@ -52,32 +57,37 @@ function roll(hash: number, unit: number, shift: number): number {
   return ((hash << shift) ^ unit) & HASH_MASK;
 }
 
-/** One pass for all needles, which are told apart by a rolling hash of their first `keyLength` units. */
-function scanFolded({ units, ends, headingEnds }: ChunkIndex, needles: Needle[], keyLength: number): void {
+/** Needles are told apart by a rolling hash of `keyLength` of their units, so that one pass finds them all. */
+function tableOf(needles: Needle[], keyLength: number): NeedleTable {
   const shift = Math.ceil(HASH_BITS / keyLength);
   const buckets: NeedleTable["buckets"] = [undefined];
   const bucketByHash = new Uint16Array(HASH_MASK + 1);
   for (const needle of needles) {
     let hash = 0;
-    for (let at = 0; at < keyLength; at++) hash = roll(hash, needle.units[at] ?? 0, shift);
+    for (let at = 0; at <= needle.keyEnd; at++) hash = roll(hash, needle.units[at] ?? 0, shift);
     needle.next = buckets[bucketByHash[hash] ?? 0];
     bucketByHash[hash] = buckets.push(needle) - 1;
   }
-  for (let chunk = 0, first = 0; chunk < ends.length; first = ends[chunk++] ?? 0) {
-    const stretch = { chunk, first, last: ends[chunk] ?? 0, headingEnd: headingEnds[chunk] ?? 0 };
-    scanChunk(units, stretch, { keyLength, shift, bucketByHash, buckets });
-  }
+  return { shift, bucketByHash, buckets };
 }
 
-function scanChunk(units: Uint16Array, { chunk, first, last, headingEnd }: Stretch, table: NeedleTable): void {
-  const { keyLength, shift, bucketByHash, buckets } = table;
+function scanFolded(index: ChunkIndex, table: NeedleTable, stride: number): void {
+  for (let chunk = 0; chunk < index.ends.length; chunk += stride) scanChunk(index, chunk, table);
+}
+
+/** A chunk's folded text runs from the space before it to the space after it. */
+function scanChunk({ units, ends, headingEnds }: ChunkIndex, chunk: number, table: NeedleTable): void {
+  const { shift, bucketByHash, buckets } = table;
+  const first = chunk === 0 ? 0 : (ends[chunk - 1] ?? 0);
+  const last = ends[chunk] ?? 0;
+  const headingEnd = headingEnds[chunk] ?? 0;
   for (let end = first, hash = 0; end <= last; end++) {
     hash = roll(hash, units[end] ?? 0, shift);
     const bucket = bucketByHash[hash] ?? 0;
     if (bucket === 0) continue;
-    const at = end - keyLength + 1;
-    for (let needle = at < first ? undefined : buckets[bucket]; needle !== undefined; needle = needle.next) {
-      if (standsAt(units, at, last, needle.units)) record(needle.found, chunk, at < headingEnd);
+    for (let needle = buckets[bucket]; needle !== undefined; needle = needle.next) {
+      const at = end - needle.keyEnd;
+      if (at >= first && standsAt(units, at, last, needle.units)) record(needle.found, chunk, at < headingEnd);
     }
   }
 }

@@ -40,7 +40,7 @@ const MAX_PHRASE_UNITS = 80;
 const ABJAD = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 /** The Arabic article, alone or after a one-letter particle. */
 const ARTICLE = /^(?:[وف]?[بك]?ال|لل)(?=...)/;
-const IDENTIFIER = /(?<![\w-])(?:--?|[@$.#])?\w+(?:(?:[-./:@#+]|::|->)\w+)*(?:\+\+|#(?!\w))?/g;
+const IDENTIFIER = /(?<![\w-])(?:--?|[@$.#])?\w+(?:(?:[-./:@#+]|::|->)\w+)*(?:\+\+|#(?!\w)|\((?=\)))?/g;
 const IDENTIFIER_SIGN = /[^A-Za-z0-9]|[a-z][A-Z]/;
 /** A capital anywhere but at the start marks a name. */
 const CAPITALIZED = /(?<=\S\s+)\p{Lu}[\p{L}\p{M}]+/gu;
@@ -96,7 +96,7 @@ export function parseQuery(query: string): Query {
   for (const text of new Set(composed.match(IDENTIFIER))) {
     if (!IDENTIFIER_SIGN.test(text) || text.length > MAX_PHRASE_UNITS) continue;
     const evidence = identifierPatterns(text).map((pattern) => add(pattern, WEIGHT.identifier, true));
-    words.push({ text, evidence, hints: [], isIdentifier: true });
+    words.push({ text: text.replace(/\($/, "()"), evidence, hints: [], isIdentifier: true });
   }
   const symbols = composed.trim();
   if (words.length === 0 && symbols !== "") {
@@ -131,9 +131,11 @@ function asPhrase(folded: string): string {
 
 /** The identifier as written, and its pieces however they are joined (`fs.promises.cp`, `fsPromises.cp`). */
 function identifierPatterns(identifier: string): RegExp[] {
-  const written = new RegExp(`(?<![\\w-])${literalPattern(identifier)}(?!\\w|-\\w|\\.\\d)`, "gi");
+  const end = identifier.endsWith("(") ? "" : "(?!\\w|-\\w|\\.\\d)";
+  // Case tells one-letter flags apart.
+  const written = new RegExp(`(?<![\\w-])${literalPattern(identifier)}${end}`, /^-\w$/.test(identifier) ? "g" : "gi");
   const pieces = identifier.split(/[^A-Za-z0-9]+|(?<=[a-z])(?=[A-Z])/).filter(Boolean);
   if (pieces.length < 2 || !/[A-Za-z]/.test(identifier)) return [written];
   // No edge is asked for at the start: fetched pages may lose the space before inline code.
-  return [written, new RegExp(`${pieces.join("[^A-Za-z0-9]{0,2}")}(?![A-Za-z0-9])`, "gi")];
+  return [written, new RegExp(`${pieces.join("[^A-Za-z0-9]{0,2}")}(?!\\w)`, "gi")];
 }

@@ -1,7 +1,7 @@
 import type { ChunkIndex } from "./chunk-index.js";
 import type { Chunk } from "./chunks.js";
-import { findOccurrences } from "./occurrences.js";
 import { parseQuery, type Term, type Word } from "./query-terms.js";
+import { surveyTerms } from "./rarest.js";
 import { scoreChunks } from "./score.js";
 
 export type Ranking = {
@@ -24,8 +24,8 @@ const LONG_PAGE_CHUNKS = 20;
 export function rankChunks(index: ChunkIndex, query: string): Ranking {
   const { chunks } = index;
   const { terms, words } = parseQuery(query);
-  const occurrences = findOccurrences(index, terms);
-  const spread = (some: Term[]) => Math.max(0, ...some.map((term) => occurrences.get(term)?.chunks.length ?? 0));
+  const survey = surveyTerms(index, terms);
+  const spread = (some: Term[]) => Math.max(0, ...some.map((term) => survey.spread.get(term) ?? 0));
   const absent = words.filter((word) => spread(word.evidence) === 0);
   const isFiller = ({ text, evidence }: Word) =>
     chunks.length >= LONG_PAGE_CHUNKS && text.length <= 4 && spread(evidence) > chunks.length * COMMON_SHARE;
@@ -33,27 +33,22 @@ export function rankChunks(index: ChunkIndex, query: string): Ranking {
   if (present.length === 0 || (present.length < words.length && present.every(isFiller))) {
     return { best: [], missing: absent.map((word) => word.text) };
   }
-  const scores = withNeighbours(chunks, scoreChunks(chunks, occurrences));
-  const floor = scores.reduce((most, score) => Math.max(most, score), 0) * FLOOR;
-  const best = chunks
-    .map((_chunk, number) => number)
-    .filter((number) => (scores[number] ?? 0) > floor)
-    .sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
+  const scores = withNeighbours(chunks, scoreChunks(index, survey.rarest));
+  const sorted = [...scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, MAX_RANKED);
+  const floor = (sorted[0]?.[1] ?? 0) * FLOOR;
   const mostlyAbsent = absent.length * 2 >= words.length;
   return {
-    best: best.slice(0, MAX_RANKED).flatMap((number) => chunks[number] ?? []),
+    best: sorted.flatMap(([number, score]) => (score > floor && chunks[number]) || []),
     missing: absent.filter((word) => mostlyAbsent || word.isIdentifier).map((word) => word.text),
   };
 }
 
 /** An answer often stands just beside the words of its question. */
-function withNeighbours(chunks: Chunk[], own: Map<number, number>): Float64Array {
-  const scores = new Float64Array(chunks.length);
+function withNeighbours(chunks: Chunk[], own: { id: number; score: number }[]): Map<number, number> {
+  const scores = new Map<number, number>();
   const continuesSection = (chunk?: Chunk) => chunk !== undefined && chunk.level === 0 && chunk.start > 0;
-  const give = (number: number, share: number) => {
-    scores[number] = (scores[number] ?? 0) + share;
-  };
-  for (const [number, score] of own) {
+  const give = (number: number, share: number) => scores.set(number, (scores.get(number) ?? 0) + share);
+  for (const { id: number, score } of own) {
     give(number, score);
     if (continuesSection(chunks[number])) give(number - 1, score * TO_PREVIOUS);
     if (continuesSection(chunks[number + 1])) give(number + 1, score * TO_NEXT);

@@ -21,8 +21,8 @@ export function choosePassages(ranked: Chunk[], query: string, budget: number): 
   for (const chunk of ranked) {
     const { part, start, end } = chunk;
     const text = part.text.slice(start, end).trim();
-    if (text === "" || chosen.some(({ passage }) => passage.text === text)) continue;
-    const before = chunk.level === 0 ? chosen.find((other) => other.part === part && other.end === start) : undefined;
+    if (text === "" || isShown(text, part, chosen)) continue;
+    const before = opensSection(chunk) ? undefined : chosen.find((other) => other.part === part && other.end === start);
     const after = chosen.find((other) => other.part === part && other.start === end && !opensSection(other));
     const joined = describe({ part, start: before?.start ?? start, end: after?.end ?? end });
     const cost = joined.cost - (before?.cost ?? 0) - (after?.cost ?? 0);
@@ -39,6 +39,14 @@ export function choosePassages(ranked: Chunk[], query: string, budget: number): 
     if (!replaced) chosen.push(joined);
   }
   return chosen.map(({ passage }) => passage);
+}
+
+/** The same text again, or lines that another text of the same page has shown, as a summary repeats its page. */
+function isShown(text: string, part: Part, chosen: Chosen[]): boolean {
+  if (chosen.some(({ passage }) => passage.text === text)) return true;
+  const others = chosen.filter((other) => other.part !== part && other.part.url === part.url);
+  const isRepeat = (line: string) => line === "..." || others.some(({ passage }) => passage.text.includes(line));
+  return others.length > 0 && text.split("\n").every(isRepeat);
 }
 
 function opensSection({ part, start }: Span): boolean {

@@ -74,7 +74,9 @@ function locate({ parts }: Document, heading: string, offset: number): Section |
       const close = closeness(comparable(headingSource(part.text, start)), wanted);
       // An offset taken from the outline names its heading exactly, even inside a section of the same name.
       const isNamed = close > 0 && offset > 0 && start === from && close >= (best?.closeness ?? 0);
-      if (close <= (best?.closeness ?? 0) && !(isNamed && part.offsetAt(start) === offset)) continue;
+      // A page's text comes after its summary, which repeats some headings with little below them.
+      const isFuller = offset === 0 && close === best?.closeness && part !== best.part && part.url === best.part.url;
+      if (close <= (best?.closeness ?? 0) && !isFuller && !(isNamed && part.offsetAt(start) === offset)) continue;
       let next = number + 1;
       while ((levels[next] ?? 0) > (levels[number] ?? 0)) next++;
       const end = starts[next] ?? part.text.length;

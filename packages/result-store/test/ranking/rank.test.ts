@@ -23,6 +23,8 @@ test.each([
   ["an identifier spelt otherwise", "fs.promises.cp", "Call fsPromises.cp now.", "Call fs.promises.rm now."],
   ["a version", "4.2-rc1", "It came in 4.2-rc1, late.", "See 4.2-rc10, 14.2-rc2 and 4.2, or rc1."],
   ["a flag", "--force", "Pass --force to overwrite.", "Force is force."],
+  ["a flag's case", "-P", "Pass -P for Perl patterns.", "Pass -p, or -p."],
+  ["a call", "open()", "Call open(path) first, always.", "Open it, open."],
   ["signs", "C++", "Written in C++ today.", "Written in C, plain C."],
   ["a symbol", "🚀", "Launch 🚀 now.", "Land now."],
 ])("%s", (_case, query, wanted, other) => {
@@ -51,6 +53,7 @@ test.each([
   ["one giant word", "a".repeat(2_000_000)],
   ["nothing but headings", "## h\n\n".repeat(160_000)],
   ["nothing but comments and open fences", "# c\n````\n~~~ x\n".repeat(50_000)],
+  ["nothing but defined terms", "--x\n\nIt does something or other.\n\n".repeat(20_000)],
   ["blank lines", "\n".repeat(1_000_000)],
 ])("finds a fact amid %s", (_shape, filler) => {
   const reader = readerOf(`${filler} The kettle holds two litres. ${filler}`);
@@ -61,4 +64,23 @@ test.each([
 test("a budget smaller than the best passage still shows the match", () => {
   const reader = readerOf(`${"Filler words here. ".repeat(20)}The kettle holds two litres.`);
   expect(reader.rank("kettle").best(130)[0].text).toContain("kettle holds two litres");
+});
+
+test.each([
+  ["how to use db.connect()", "class db.connect(path, timeout=5.0)", "db.connect(a); db.connect(b);"],
+  ["What does --since do?", "-s <date>\n\n--since=<date>", "Both --since and --until apply, but --since wins."],
+  ["cursor", "cursor(factory=None)", "A cursor is closed with its cursor pool."],
+])("%s finds the definition, whole, before the mentions", (query, term, mention) => {
+  const filler = "Some other matter is explained here at length. ".repeat(3);
+  const definition = `${term}\n\nThis is the one paragraph that explains it.`;
+  const mentions = Array.from({ length: 30 }, (_, number) => `${mention} That is case ${number}.`);
+  expect(first(pageOf(...mentions, `${filler}\n\n${definition}`), query)).toBe(definition);
+});
+
+test("on a long page, a word is found wherever it stands, and common words alone still match", () => {
+  const reader = readerOf(pageOf(...Array.from({ length: 2000 }, (_, n) => `The station has platform p${n}x.`)));
+  for (let n = 1000; n < 1025; n++) {
+    expect(reader.rank(`the station has platform p${n}x`).best(500)[0].heading).toBe(String(n));
+  }
+  expect(reader.rank("the station has")).toMatchObject({ matched: true, missing: [] });
 });
