@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReader, type Reader, type ResultMeta, type ResultStore } from "@understudy/result-store";
 import { LRUCache } from "lru-cache";
-import { readArchivedText } from "../clean/unescape.js";
+import { readCleanText } from "../clean/unescape.js";
 import type { WebReply } from "../reply.js";
 import type { Archived } from "../schemas.js";
 import { InFlight } from "./in-flight.js";
@@ -19,6 +19,9 @@ export type Question = {
 
 export type Answers = (question: Question, signal?: AbortSignal) => Promise<WebReply<Answer>>;
 
+/** `request` counts up, so that a slow answer never replaces one that was asked for later. */
+type Entry = { request: number; kept: Answer | string };
+
 const REUSE_MS = 10 * 60_000;
 const CACHED_CHARS = 8_000_000;
 /** What an entry is charged besides its text, which also bounds the number of entries. */
@@ -27,15 +30,16 @@ const ENTRY_CHARS = 400;
 /** Pays for each request once in ten minutes. Of an archived answer only the id is kept, so large pages cost no memory. */
 export function createAnswers(store: ResultStore): Answers {
   const inFlight = new InFlight<Answer>();
-  const recent = new LRUCache<string, Answer | string>({
+  let requests = 0;
+  const recent = new LRUCache<string, Entry>({
     ttl: REUSE_MS,
     maxSize: CACHED_CHARS,
-    sizeCalculation: (entry) =>
-      ENTRY_CHARS + (typeof entry === "string" ? 0 : Math.min(entry.reader.totalChars, CACHED_CHARS / 2)),
+    sizeCalculation: ({ kept }) =>
+      ENTRY_CHARS + (typeof kept === "string" ? 0 : Math.min(kept.reader.totalChars, CACHED_CHARS / 2)),
   });
 
-  function remember(key: string, tool: string, value: object): Answer {
-    const reader = createReader(value, readArchivedText);
+  function remember(key: string, request: number, tool: string, value: object): Answer {
+    const reader = createReader(value, readCleanText);
     let saving: Promise<WebReply<Archived>> | undefined;
     const save = async (): Promise<WebReply<Archived>> => {
       const saved = await store.save(tool, reader);
@@ -43,17 +47,18 @@ export function createAnswers(store: ResultStore): Answers {
         saving = undefined;
         return saved;
       }
-      if (recent.peek(key) === answer) recent.set(key, saved.meta.result_id, { noUpdateTTL: true });
+      if (recent.peek(key)?.kept === answer)
+        recent.set(key, { request, kept: saved.meta.result_id }, { noUpdateTTL: true });
       return { ok: true, value: toArchived(saved.meta) };
     };
     const answer: Answer = { reader, archive: () => (saving ??= save()) };
-    recent.set(key, answer);
+    if ((recent.peek(key)?.request ?? 0) < request) recent.set(key, { request, kept: answer });
     return answer;
   }
 
   /** Undefined too when the archive has gone or is damaged, so that the page is fetched again. */
   async function recall(key: string): Promise<Answer | undefined> {
-    const entry = recent.get(key);
+    const entry = recent.get(key)?.kept;
     if (typeof entry !== "string") return entry;
     const opened = await store.open(entry);
     if (!opened.ok) return undefined;
@@ -67,8 +72,9 @@ export function createAnswers(store: ResultStore): Answers {
     const answer = async (shared: AbortSignal): Promise<WebReply<Answer>> => {
       const known = refresh ? undefined : await recall(key);
       if (known) return { ok: true, value: known };
+      const request = ++requests;
       const reply = await ask(shared);
-      return reply.ok ? { ok: true, value: remember(key, tool, reply.value) } : reply;
+      return reply.ok ? { ok: true, value: remember(key, request, tool, reply.value) } : reply;
     };
     return inFlight.join(key, answer, { fresh: refresh, signal });
   };

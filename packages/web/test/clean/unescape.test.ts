@@ -39,3 +39,8 @@ test("a page archived with its escapes is searched without them, at its true off
   const [match] = createReader(value, readArchivedText).find("fs.cp()", 0, 1000).matches;
   expect(match).toMatchObject({ heading: "Copy", offset: JSON.stringify(value).indexOf("fs") });
 });
+
+test.each(["\\d", "\\frac", "C\\Users", "\n# Title"])("%j shows that a page full of escapes is not escaped", (sign) => {
+  const text = `${"\\.\\* ".repeat(500)}${sign}`;
+  expect(unescapePage(text)).toBe(text);
+});

@@ -56,3 +56,9 @@ test("read_result refuses two views at once and an offset past the end", async (
     next_offset: null,
   });
 });
+
+test("passages lose one layer of escapes, like the page", async () => {
+  const content = "Match a dot with \\. and a star with \\*";
+  const web = await setUp({ pages: { [URL_A]: { title: "", content } } });
+  expect((await web.fetch({ url: URL_A, query: "star" })).passages[0].text).toBe(content);
+});

@@ -1,3 +1,4 @@
+import { EventEmitter, once } from "node:events";
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -54,4 +55,21 @@ test("one caller's cancellation does not fail another", async () => {
   controller.abort();
   expect(await replies).toMatchObject([{ code: "TOOL_ERROR" }, { title: "Guide" }]);
   expect(web.requests).toHaveLength(1);
+});
+
+test("a slow answer does not replace the refresh that overtook it", async () => {
+  const [arrived, overtaken] = [new EventEmitter(), new EventEmitter()];
+  let asked = 0;
+  const slowAtFirst = async () => {
+    if (++asked > 1) return { title: "New", content: "Text" };
+    arrived.emit("done");
+    await once(overtaken, "done");
+    return { title: "Old", content: "Text" };
+  };
+  const web = await setUp({ pages: slowAtFirst });
+  const slow = web.fetch({ url: URL_A });
+  await once(arrived, "done");
+  await web.fetch({ url: URL_A, refresh: true });
+  overtaken.emit("done");
+  expect([(await slow).title, (await web.fetch({ url: URL_A })).title]).toEqual(["Old", "New"]);
 });
