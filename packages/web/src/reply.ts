@@ -5,5 +5,7 @@ export type WebFailure = { ok: false; code: StoreErrorCode | "TOOL_ERROR"; messa
 export type WebReply<Value> = { ok: true; value: Value } | WebFailure;
 
 export function upstreamFailure({ status, message }: Failure): WebFailure {
-  return { ok: false, code: "TOOL_ERROR", message: status === undefined ? message : `API ${status}: ${message}` };
+  // A gateway may echo a header, with a token of its own that is too short to be known by its shape.
+  const masked = message.replace(/\bBearer +[^\s"',;)]+/gi, "Bearer [REDACTED]");
+  return { ok: false, code: "TOOL_ERROR", message: status === undefined ? masked : `API ${status}: ${masked}` };
 }

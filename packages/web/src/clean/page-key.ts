@@ -4,3 +4,12 @@ export function pageKey(url: string): string {
   const hash = normal.indexOf("#");
   return hash < 0 || /^#[/!]/.test(normal.slice(hash)) ? normal : normal.slice(0, hash);
 }
+
+/** Looser, for listings: a page is the same over http and https, with a final slash or tracking parameters or without. */
+export function listingKey(url: string): string {
+  const key = pageKey(url);
+  if (!URL.canParse(key)) return key;
+  const { host, pathname, searchParams, hash } = new URL(key);
+  const parameters = [...searchParams].filter(([name]) => !name.startsWith("utm_"));
+  return JSON.stringify([host, pathname.replace(/\/$/, ""), parameters, hash]);
+}

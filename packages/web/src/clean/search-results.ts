@@ -1,5 +1,5 @@
 import type { SearchResult } from "@understudy/provider-deepseek/web";
-import { pageKey } from "./page-key.js";
+import { listingKey } from "./page-key.js";
 
 export type CleanResult = { title: string; url: string; summary: string; date?: string; content?: string };
 
@@ -11,7 +11,7 @@ const GAP = "\n...\n";
 export function cleanResults(results: SearchResult[]): CleanResult[] {
   const pages = new Map<string, SearchResult[]>();
   for (const result of results) {
-    const key = pageKey(result.url.trim());
+    const key = listingKey(result.url.trim());
     pages.set(key, [...(pages.get(key) ?? []), result]);
   }
   return [...pages.values()].map(merge);

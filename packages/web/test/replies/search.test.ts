@@ -58,3 +58,17 @@ test("need_content saves the bodies, and a query across them names the URL", asy
   expect(page.text).toBe(passages[0].text);
   expect(await web.read({ result_id: _result.result_id, find: "vault" })).toMatchObject({ total_matches: 5 });
 });
+
+test("a page is one page whatever its scheme, final slash or tracking parameters", async () => {
+  const urls = [URL_A, `${URL_A}/`, "http://example.com/a?utm_source=x", `${URL_A}?page=2`];
+  const web = await setUp({ search: urls.map((url) => ({ title: "A", url, summary: "Text." })) });
+  expect((await web.search({ query: "q" })).results.map(({ url }) => url)).toEqual([URL_A, `${URL_A}?page=2`]);
+});
+
+test("a page's text is preferred to the summary that repeats it", async () => {
+  const content = "# Kettles\n\nA kettle holds two litres, and a big kettle holds more.\n\nBoil it.";
+  const web = await setUp({ search: hits(1, () => ({ summary: "# Kettles\n...\nBoil it.", content })) });
+  const { result_id } = (await web.search({ query: "q", need_content: true }))._result;
+  expect((await web.read({ result_id, section: "Kettles" })).text).toBe(content);
+  expect((await web.read({ result_id, query: "kettle" })).passages.map(({ text }) => text)).toEqual([content]);
+});
