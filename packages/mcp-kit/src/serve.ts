@@ -8,6 +8,9 @@ import { toCallResult } from "./reply.js";
 import type { CallContext, Reply, ServerTool } from "./tool.js";
 import { wireSchema } from "./wire-schema.js";
 
+/** Checked before the schema is, which makes an object for every bad element. */
+const MAX_INPUT_ELEMENTS = 20_000;
+
 export interface ServerSpec {
   name: string;
   version: string;
@@ -36,7 +39,10 @@ function callContext(server: McpServer, { mcpReq }: ServerContext): CallContext 
 }
 
 function createServer({ name, version, instructions, tools, logger }: ServerSpec): McpServer {
-  const server = new McpServer({ name, version }, { instructions, capabilities: { tools: { listChanged: false } } });
+  const server = new McpServer(
+    { name, version },
+    { instructions, capabilities: { tools: { listChanged: false } }, maxToolInputElements: MAX_INPUT_ELEMENTS },
+  );
   for (const tool of tools) {
     const { title, description, annotations } = tool;
     const inputSchema = wireSchema(tool.inputSchema);

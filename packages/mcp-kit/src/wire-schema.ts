@@ -13,9 +13,12 @@ export function listedSchema(schema: z.ZodType, io: "input" | "output"): z.core.
   return listed;
 }
 
+/** Text gets past the limit on the number of elements, so it has one of its own. */
+const MAX_JSON_TEXT_CHARS = 100_000;
+
 function parseText(value: unknown): unknown {
   try {
-    return typeof value === "string" ? JSON.parse(value) : value;
+    return typeof value === "string" && value.length <= MAX_JSON_TEXT_CHARS ? JSON.parse(value) : value;
   } catch {
     return value;
   }
