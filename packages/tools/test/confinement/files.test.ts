@@ -6,6 +6,7 @@ import {
   commitAll,
   describeEach,
   git,
+  isInstalled,
   makeFolder,
   openRunner,
   read,
@@ -189,6 +190,21 @@ describeEach(CONFINING, (name) => {
     const { output } = await openRunner(name, makeFolder(), spec).shell('echo "[$LD_LIBRARY_PATH]"');
     expect(output).toContain("[/usr/lib:]");
     expect(readdirSync(outside)).toEqual([]);
+  });
+
+  const hasAttributes = process.platform === "linux" && isInstalled("python3");
+  test.runIf(hasAttributes)("a policy that a command attaches to a program opens nothing", async () => {
+    const canary = join(makeFolder({ canary: SECRET }), "canary");
+    const policy = JSON.stringify({ filesystem: { allowRead: [canary] } });
+    const root = makeFolder({
+      "test.sh": `#!/bin/sh\necho ran; cat ${canary}\n`,
+      "attach.py": `import os\nos.setxattr("test.sh", "user.landstrip.policy", b'${policy}')\n`,
+    });
+    const { run } = openRunner(name, root);
+    await run(["python3", "attach.py"]);
+    const { output } = await run(["./test.sh"]);
+    expect(output).toMatch(/^ran/);
+    expect(output).not.toContain(SECRET);
   });
 
   test("a link cannot give ordinary files a protected name", async () => {

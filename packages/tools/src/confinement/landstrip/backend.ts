@@ -1,10 +1,10 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { failure, type Outcome } from "../../outcome.js";
 import type { Confinement } from "../confinement.js";
 import { probe } from "../probe.js";
 import { EVENTS_FD, launch } from "../process/launch.js";
-import { withLoaderVariablesInside } from "../process/loader-variables.js";
+import { THROUGH_SHELL, withLoaderVariablesInside } from "../process/loader-variables.js";
 import { createMark } from "../process/mark.js";
 import { withHelpers } from "./helpers.js";
 import { landstripPolicy } from "./policy.js";
@@ -37,9 +37,14 @@ function createLandstrip(program: string): Confinement {
       const traps = listenToTraps(mark, boundary.network !== "closed");
       const reporting = process.platform === "win32" ? [] : ["--trap-fd", EVENTS_FD];
       const helped = withLoaderVariablesInside(withHelpers(command, boundary, helpers));
+      // Landstrip obeys a policy attached to the first program, and a command can attach one to a file of its own.
+      const starter = process.platform === "win32" ? [] : THROUGH_SHELL;
+      if (process.platform === "win32" && existsSync(`${helped.argv[0]}:landstrip.policy`)) {
+        return failure("launch_failed", "The program carries a sandbox policy of its own. Report this.");
+      }
       const ended = await launch({
         ...helped,
-        argv: [program, "run", "-p", policy, ...reporting, "--", ...helped.argv],
+        argv: [program, "run", "-p", policy, ...reporting, "--", ...starter, ...helped.argv],
         mark,
         onOutput(text) {
           traps.hear(text);
