@@ -15,7 +15,7 @@ const LAUNCHER =
   /(?:^|\/)(?:(?:mvnw|gradlew)(?:\.cmd|\.bat)?|bin\/(?:rails|rake|rspec|rubocop|bundle|phpunit|console))$/;
 /** A project's own test or build script, or something that it built: no more powerful than a test. */
 const PROJECT_PROGRAM =
-  /(?:^|[/_.-])(?:(?:unit|run)?tests?|specs?|checks?|lint|build|verify|fmt|format|bench)(?:$|[/_.-])|^(?:target|out)\/|(?:^|\/)(?:configure|a\.out)$/i;
+  /(?:^|[/_.-])(?:(?:unit|run)?tests?|specs?|checks?|lint|build|verify|fmt|format|bench)(?:$|[/_.-])|^(?:target|out)\/|(?:^|\/)(?:configure|a\.out|main)$/i;
 
 type Identity = { ok: true; name: string; rule: Rule };
 

@@ -9,23 +9,29 @@ export const DOTENV_VARIANTS = [".env.*", ".env-*", ".env_*"];
 
 export const TEMPLATE_SUFFIXES = ["example", "sample", "template", "dist", "tmpl", "tpl"];
 
+/** They end in `.env`, and are templates all the same. */
+export const DOTENV_TEMPLATES = words("*example.env *sample.env *template.env");
+
 export const SECRET_FILES = [
   // Environment files and editors' copies of them
-  ...words("*.env .env~ #.env# ..env.sw? .envrc .envrc.local .envrc.private .dev.vars .flaskenv"),
+  ...words("*.env .env~ #.env# ..env.sw? .envrc .envrc.local .envrc.private .envrc.bak .dev.vars .flaskenv"),
   // Keys and key stores
-  ...words("*.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.ppk *.kdbx *.keytab *.pem.bak *.key.bak"),
+  ...words("*.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.ppk *.kdbx *.keytab *.pkcs12 *.ovpn"),
+  ...words("*.pem.bak *.key.bak *.pem.old *.key.old *.pem~ *.key~ id_rsa.bak id_ed25519.bak"),
   ...words("id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk ssh_host_*_key secring.gpg"),
   // Logins of tools
   ...words(".netrc _netrc .npmrc .pypirc .git-credentials .htpasswd .pgpass .my.cnf .s3cfg .boto .vault-token"),
   ...words(".dockercfg .docker/config.json .kube/config kubeconfig *.kubeconfig .config/gh/hosts.yml .terraformrc"),
   ...words(".cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings.xml .composer/auth.json"),
+  ...words(".npmrc.bak .sentryclirc .authinfo .vault_pass .vault_pass.txt .bash_history .zsh_history"),
   // Files that exist to hold credentials
   ...words("credentials.json .credentials.json client_secret*.json application_default_credentials.json"),
-  ...words("service-account.json service-account-key.json serviceaccountkey.json credentials.tfrc.json"),
+  ...words("*service-account.json service-account-key.json serviceaccountkey.json credentials.tfrc.json"),
+  ...words("credentials.yml credentials.yaml *firebase-adminsdk*.json local.settings.json"),
   ...words("secrets.json secrets.yaml secrets.yml secrets.toml *.tfstate *.tfstate.*"),
   // Settings of agent hosts, which hold keys
   ...words(".mcp.json .vscode/mcp.json .cursor/mcp.json .roo/mcp.json .claude/settings.local.json .claude.json"),
-  ...words(".codex/auth.json claude_desktop_config.json"),
+  ...words(".codex/auth.json claude_desktop_config.json .gemini/settings.json .amazonq/mcp.json .mcp.json.bak"),
 ];
 
 /** Secret with everything in them, and also as plain files. */
@@ -34,9 +40,11 @@ export const SECRET_FOLDERS = words(".env .ssh .aws .azure .gnupg .secrets .pass
 /** Folders whose files run later with the user's rights: agent hosts, editors, hooks and CI. */
 export const PROTECTED_FOLDERS = [
   ...words(".claude .codex .agents .cursor .gemini .windsurf .roo .kiro .continue .opencode"),
+  ...words(".amazonq .clinerules .pi .qwen .trae"),
   ...words(".vscode .idea .zed .devcontainer"),
-  ...words(".husky .githooks .lefthook"),
+  ...words(".husky .githooks .git-hooks .lefthook .direnv"),
   ...words(".github/workflows .github/actions .github/hooks .gitea/workflows .forgejo/workflows .circleci .buildkite"),
+  ...words(".gitlab/ci .woodpecker .semaphore"),
 ];
 
 export const PROTECTED_FILES = [
@@ -45,11 +53,16 @@ export const PROTECTED_FILES = [
     ".gitmodules .gitconfig .pre-commit-config.yaml lefthook.yml .lefthook.yml lefthook.yaml lefthook-local.yml",
   ),
   ...words(".gitlab-ci.yml .travis.yml .drone.yml .woodpecker.yml jenkinsfile appveyor.yml .appveyor.yml"),
-  ...words("azure-pipelines.yml bitbucket-pipelines.yml cloudbuild.yaml"),
+  ...words("azure-pipelines.yml azure-pipelines.yaml bitbucket-pipelines.yml cloudbuild.yaml .cirrus.yml"),
+  ...words("opencode.jsonc lefthook.toml .huskyrc *.code-workspace"),
   ...words(".bashrc .bash_profile .bash_login .profile .zshrc .zshenv .zprofile .ripgreprc"),
 ];
 
 /** Installed packages: changes there run later and show in no diff. */
-export const DEPENDENCY_FOLDERS = words(
-  "node_modules bower_components .venv venv .tox .nox site-packages __pypackages__",
-);
+export const DEPENDENCY_FOLDERS = [
+  ...words("node_modules bower_components .venv* .tox .nox site-packages __pypackages__"),
+  // A source package may be called `venv` too, so only what an environment holds is listed.
+  ...words("venv/bin venv/scripts venv/lib venv/lib64 venv/include venv/share venv/etc"),
+];
+
+export const DEPENDENCY_ENTRIES = words("venv pyvenv.cfg");

@@ -1,7 +1,7 @@
 import type { PathOptions } from "../options.js";
 import { quoted, type Refusal, refuse, type Verdict } from "../verdict.js";
 import { foldPath, nameMatcher } from "./fold.js";
-import { DEPENDENCY_FOLDERS, PROTECTED_FILES, PROTECTED_FOLDERS, VCS_FOLDERS } from "./names.js";
+import { DEPENDENCY_ENTRIES, DEPENDENCY_FOLDERS, PROTECTED_FILES, PROTECTED_FOLDERS, VCS_FOLDERS } from "./names.js";
 import { compileScope } from "./scope.js";
 import { compileSecrets } from "./secrets.js";
 import { toWorkspacePath, UNKNOWN_ROOT } from "./workspace-path.js";
@@ -26,21 +26,17 @@ export interface PathPolicy {
   isProtected(path: string): boolean;
   isDependency(path: string): boolean;
   inScope(path: string): boolean;
-  /** Lower case, free of braces and relative to the root. Match them without regard to case. */
+  /** They cover every secret file, and the exceptions too. Lower case, free of braces, relative to the root. */
   secretGlobs: readonly string[];
-  secretExceptionGlobs: readonly string[];
   /** Files and folders, at any depth, whatever the scope says: `isProtected` decides for one path. */
   protectedNames: readonly string[];
-  /** Those of `protectedNames` that are folders. */
-  protectedFolders: readonly string[];
   /** Protected paths that the scope names literally, and so opens. */
   unlockedPaths: readonly string[];
-  dependencyFolders: readonly string[];
   vcsFolders: readonly string[];
 }
 
 const isVcsName = nameMatcher({ folders: VCS_FOLDERS });
-const isDependencyName = nameMatcher({ folders: DEPENDENCY_FOLDERS });
+const isDependencyName = nameMatcher({ files: DEPENDENCY_ENTRIES, folders: DEPENDENCY_FOLDERS });
 const runsLater = nameMatcher({ files: PROTECTED_FILES, folders: PROTECTED_FOLDERS });
 
 export function createPathPolicy({ scope, options = {}, root, base = "" }: PathPolicySpec = {}): PathPolicy {
@@ -57,11 +53,8 @@ export function createPathPolicy({ scope, options = {}, root, base = "" }: PathP
     isDependency: (path) => isDependencyName(foldPath(path)),
     inScope: scope ? writable.includes : () => true,
     secretGlobs: secrets.globs,
-    secretExceptionGlobs: secrets.exceptionGlobs,
     protectedNames: [...PROTECTED_FOLDERS, ...PROTECTED_FILES],
-    protectedFolders: PROTECTED_FOLDERS,
     unlockedPaths,
-    dependencyFolders: DEPENDENCY_FOLDERS,
     vcsFolders: VCS_FOLDERS,
   };
   return policy;

@@ -1,19 +1,19 @@
 import type { PathOptions } from "../options.js";
 import { nameMatcher } from "./fold.js";
 import { compileGlob, expandBraces } from "./glob.js";
-import { DOTENV_VARIANTS, SECRET_FILES, SECRET_FOLDERS, TEMPLATE_SUFFIXES } from "./names.js";
+import { DOTENV_TEMPLATES, DOTENV_VARIANTS, SECRET_FILES, SECRET_FOLDERS, TEMPLATE_SUFFIXES } from "./names.js";
 import { globsBelow } from "./sub-root.js";
 
 export interface SecretRules {
   matches(folded: string): boolean;
   globs: string[];
-  exceptionGlobs: string[];
 }
 
 const TEMPLATES = DOTENV_VARIANTS.flatMap((variant) => TEMPLATE_SUFFIXES.map((suffix) => variant + suffix));
 const isDotenvVariant = nameMatcher({ files: DOTENV_VARIANTS });
-const isTemplate = nameMatcher({ files: TEMPLATES });
-const isSecretName = nameMatcher({ files: SECRET_FILES, folders: SECRET_FOLDERS });
+const isTemplate = nameMatcher({ files: [...TEMPLATES, ...DOTENV_TEMPLATES] });
+const isSecretFile = nameMatcher({ files: SECRET_FILES });
+const isInSecretFolder = nameMatcher({ folders: SECRET_FOLDERS });
 
 const anyDepth = (name: string) => `**/${name}`;
 const withContents = (glob: string) => (glob.endsWith("/**") ? [glob] : [glob, `${glob}/**`]);
@@ -24,12 +24,12 @@ export function compileSecrets(options: Partial<PathOptions>, base: string): Sec
   const isExtra = matcher(extra);
   const isException = matcher(exceptions);
   const builtIn = !options.allow_secret_paths;
-  const isBuiltIn = (folded: string) => isSecretName(folded) || (isDotenvVariant(folded) && !isTemplate(folded));
+  const isBuiltIn = (folded: string) =>
+    isInSecretFolder(folded) || ((isSecretFile(folded) || isDotenvVariant(folded)) && !isTemplate(folded));
   const builtInGlobs = [...DOTENV_VARIANTS, ...SECRET_FILES, ...SECRET_FOLDERS.flatMap(withContents)].map(anyDepth);
   return {
     matches: (folded) => ((builtIn && isBuiltIn(folded)) || isExtra(folded)) && !isException(folded),
     globs: [...(builtIn ? builtInGlobs : []), ...extra],
-    exceptionGlobs: [...(builtIn ? TEMPLATES.map(anyDepth) : []), ...exceptions],
   };
 }
 

@@ -14,6 +14,7 @@ const ORDINARY = String.raw`
   npm --prefix packages/a test · npm exec -- tsc --noEmit · npm -w a run build · npm run --silent lint · npm test -- -t '/api x'
   pnpm test · pnpm vitest run · pnpm -C packages/a exec tsc -p ../b · pnpm --filter ./packages/* build · pnpm -w lint
   pnpm run docker · pnpm test -g /users · pnpm -F api exec vitest -c vitest.config.ts · pnpm why react
+  pnpm ls --depth 0 · npx cucumber-js · npx hardhat test · cargo xtask test · alembic check · forge test · ./main
   yarn lint · yarn run jest -c jest.config.js · yarn workspace api test · yarn workspaces foreach -Apt run test · yarn --version
   bun run test · bun run scripts/a.ts · bunx tsc · bun test -t /login · deno check main.ts · deno task test · deno fmt --check
   npx --no-install eslint --ext .ts,.tsx src · npx mocha -g /x test/a.js · npx playwright test --project=chromium

@@ -21,7 +21,7 @@ export const COMPILED: Programs = {
     words: { runsProgram: RUSTC_PROGRAM },
     subcommands: {
       [`test t build b check c clippy fmt run r bench doc d rustc rustdoc fix clean tree metadata version locate-project
-        pkgid verify-project nextest llvm-cov tarpaulin miri insta expand machete`]: {},
+        pkgid verify-project nextest llvm-cov tarpaulin miri insta expand machete xtask hack deny udeps`]: {},
     },
     refusedSubcommands: {
       installs: "install uninstall add remove rm update fetch vendor binstall",
@@ -109,4 +109,5 @@ export const COMPILED: Programs = {
   },
   swift: { options: { inlineCode: "-e" }, subcommands: { "build test run format": {} } },
   "swiftlint swiftformat": {},
+  xcodebuild: { targets: INSTALL_TARGET },
 };

@@ -67,6 +67,7 @@ export const JAVASCRIPT: Programs = {
     subcommands: {
       exec: { ...EXEC, values: "" },
       "run run-script": { ...RUN, operand: "any" },
+      "ls list ll why": {},
       "recursive multi m": { ...RUN, refusedSubcommands: REFUSED_SUBCOMMANDS },
     },
     refusedSubcommands: REFUSED_SUBCOMMANDS,
@@ -124,7 +125,7 @@ export const JAVASCRIPT: Programs = {
       publishes: "publish deploy",
     },
   },
-  "vitest jest mocha ava tap uvu jasmine karma tape": RUNNER,
+  "vitest jest mocha ava tap uvu jasmine karma tape borp cucumber-js": RUNNER,
   "playwright cypress": {
     ...RUNNER,
     refusedSubcommands: { installs: "install install-deps" },
@@ -148,14 +149,15 @@ export const JAVASCRIPT: Programs = {
     targets: RELEASE_SCRIPT,
     operand: "any",
   },
-  "ng astro nuxt nuxi next expo storybook prisma": {
+  "ng astro nuxt nuxi next expo storybook prisma hardhat changeset drizzle-kit": {
     refusedSubcommands: { installs: "add install update upgrade init", publishes: "deploy publish login" },
     operand: "any",
   },
   "tsup rollup": { options: { runsProgram: "--onSuccess" }, words: { runsProgram: /^--watch\.on/ } },
   [`tsc tsgo vue-tsc svelte-check svelte-kit tsd flow eslint biome oxlint oxfmt prettier dprint stylelint standard xo
     markdownlint markdownlint-cli2 cspell knip publint attw depcruise madge typedoc vite webpack esbuild swc babel
-    parcel rspack rolldown tsdown unbuild sass postcss tailwindcss react-scripts vue-cli-service nest gulp grunt`]: {
+    parcel rspack rolldown tsdown unbuild sass postcss tailwindcss react-scripts vue-cli-service nest gulp grunt
+    jscpd size-limit depcheck ts-prune type-coverage commitlint graphql-codegen api-extractor vitepress docusaurus`]: {
     text: "-t",
   },
 };

@@ -76,6 +76,7 @@ export const OTHERS: Programs = {
     subcommands: { "test compile format credo dialyzer run xref coveralls": {} },
   },
   "dart flutter": { subcommands: { "test analyze format fix run build compile": {} } },
+  "gleam crystal forge": { subcommands: { "test spec build check format fmt": {} } },
   "cabal stack dune rebar3": {
     options: { runsProgram: "--exec --test-wrapper --with-compiler" },
     subcommands: { "build test runtest run bench fmt compile eunit ct dialyzer": {} },
@@ -87,7 +88,7 @@ export const OTHERS: Programs = {
   "terraform tofu": { subcommands: { "fmt validate version": {} } },
   buf: { subcommands: { "lint format build generate breaking": {} } },
   protoc: { options: { runsProgram: "--plugin" } },
-  "shellcheck shfmt bats hadolint actionlint busted luacheck stylua hlint": {},
+  "shellcheck shfmt bats hadolint actionlint busted luacheck stylua hlint tflint": {},
 
   rg: {
     optIn: true,

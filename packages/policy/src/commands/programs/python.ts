@@ -75,7 +75,9 @@ export const PYTHON: Programs = {
   "pre-commit": { subcommands: { "run validate-config": {} } },
   mkdocs: { subcommands: { build: {} } },
   [`ruff black isort flake8 pyflakes pycodestyle pydocstyle pyright basedpyright pyrefly ty bandit yapf autopep8 vulture
-    codespell nose2 nosetests behave sphinx-build yamllint sqlfluff`]: { text: "-k" },
+    codespell nose2 nosetests behave sphinx-build yamllint sqlfluff alembic ansible-lint deptry lint-imports`]: {
+    text: "-k",
+  },
 };
 
 /** Any other module is taken to be a test runner or the project's own. */

@@ -60,8 +60,9 @@ export function createSurvey(root: string, top: string, paths: PathPolicy): () =
   function classify(entry: Dirent, name: string, path: string): Finding["kind"][] {
     if (entry.isSocket()) return ["socket"];
     const isSecret = paths.isSecret(name);
-    // A virtual environment is sometimes called `.env`.
-    if (entry.isDirectory() && (isSecret ? existsSync(`${path}${sep}pyvenv.cfg`) : paths.isDependency(name))) {
+    // A virtual environment is sometimes called `.env`, and a source package `venv`.
+    const needsSign = isSecret || entry.name === "venv";
+    if (entry.isDirectory() && (needsSign ? existsSync(`${path}${sep}pyvenv.cfg`) : paths.isDependency(name))) {
       return ["packages"];
     }
     // A link called `.github` gives whatever it leads to a protected name.
