@@ -25,7 +25,7 @@ export interface FileHits {
 export async function findLines(
   files: Files,
   query: Query,
-  { folder, filter, count }: { folder: string; filter: FileFilter; count: number },
+  { folder, filter, count, mapped }: { folder: string; filter: FileFilter; count: number; mapped?: boolean },
 ): Promise<Outcome<{ found: FileHits[]; unreadable: string[] }>> {
   const first = firstByPath<{ path: string; block: string }>(count, (path) => isShown(files, path));
   let pending = "";
@@ -46,13 +46,23 @@ export async function findLines(
   };
   const layout = ["--heading", "--with-filename", "--line-number", "--column", "--byte-offset", "--max-columns=1"];
   // To print a column, ripgrep stores every match of the line. One that takes the rest of the line is the only one.
-  const args = [...layout, "--no-mmap", `--max-count=${count}`, `--regexp=(?:${query.regex})(?-u:.)*`];
+  const args = [
+    ...layout,
+    mapped ? "--mmap" : "--no-mmap",
+    `--max-count=${count}`,
+    `--regexp=(?:${query.regex})(?-u:.)*`,
+  ];
   const searched = await ripgrep(files, {
     args: [...args, ...walkArguments(files, folder, filter)],
+    capsMemory: true,
     signal: query.signal,
     onOutput,
   });
-  if (!searched.ok) return searched;
+  if (!searched.ok) {
+    // Mapping is slower for small files, but searches a line of any length where it lies.
+    const mayMap = searched.code === "line_too_long" && !mapped;
+    return mayMap ? findLines(files, query, { folder, filter, count, mapped: true }) : searched;
+  }
   onOutput("\n");
   const found = first.sorted().map(({ path, block }) => ({
     path,

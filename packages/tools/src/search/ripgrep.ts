@@ -8,11 +8,15 @@ import type { Files } from "../workspace/files.js";
 interface RipgrepCall {
   args: readonly string[];
   input?: Buffer;
+  /** Ends the search with `line_too_long` rather than let one line fill the memory. */
+  capsMemory?: boolean;
   signal?: AbortSignal;
   onOutput(text: string): void;
 }
 
 const TIMEOUT_SECONDS = 60;
+/** Ripgrep holds each line whole, and has no limit of its own. Only Linux enforces this one, of 400 MB. */
+const WITH_MEMORY_CAP = ["/bin/sh", "-c", 'ulimit -c 0; ulimit -d 400000 2>/dev/null; exec "$@"', "sh"];
 const MAX_ERROR_CHARS = 64_000;
 /** What ripgrep needs to start on Windows and to find the user's global git ignore file. */
 const PASSED_VARIABLES = ["HOME", "USERPROFILE", "XDG_CONFIG_HOME", "SystemRoot"];
@@ -20,14 +24,16 @@ const PASSED_VARIABLES = ["HOME", "USERPROFILE", "XDG_CONFIG_HOME", "SystemRoot"
 /** Runs the bundled ripgrep in the root, and gives the paths that it could not read. */
 export async function ripgrep(
   { root, env }: Files,
-  { args, input, signal, onOutput }: RipgrepCall,
+  { args, input, capsMemory, signal, onOutput }: RipgrepCall,
 ): Promise<Outcome<{ unreadable: string[] }>> {
   // The package throws on import when its binary for this platform is missing.
   const program = await import("@vscode/ripgrep").catch((error: Error) => error);
   if (program instanceof Error) return failure("search_unavailable", `Search is unavailable: ${program.message}`);
   if (!existsSync(root)) return workspaceGone();
+  const starter = capsMemory && process.platform === "linux" ? WITH_MEMORY_CAP : [];
+  const [first = "", ...rest] = [...starter, program.rgPath, "--no-config", ...args];
   return new Promise((resolve) => {
-    const child = spawn(program.rgPath, ["--no-config", ...args], {
+    const child = spawn(first, rest, {
       cwd: root,
       env: Object.fromEntries(PASSED_VARIABLES.map((name) => [name, env[name]])),
       signal,
@@ -54,6 +60,9 @@ export async function ripgrep(
 }
 
 function conclude(code: number | null, timedOut: boolean, errors: string, answered: boolean) {
+  if (code === null && errors.includes("memory allocation of")) {
+    return failure("line_too_long", "A file has a line too long to search. Leave it out with path or include.");
+  }
   if (code === null) {
     const cause = timedOut ? `took over ${TIMEOUT_SECONDS} s` : "was killed";
     return failure("search_stopped", `The search ${cause}. Narrow its path.`);

@@ -1,4 +1,4 @@
-import { linkSync } from "node:fs";
+import { appendFileSync, linkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { ripgrep } from "../../src/search/ripgrep.js";
 import { bytes, KEY, PRIVATE_KEY, TOKEN, utf16be, workspaceWith } from "../workspace-fixture.js";
@@ -92,3 +92,17 @@ test("a search can be cancelled", async () => {
   controller.abort();
   expect((await search).code).toBe("cancelled");
 });
+
+test.runIf(process.platform === "linux")(
+  "a line too long to hold in memory is still searched",
+  async () => {
+    const ws = await workspaceWith({ a: "needle\n", huge: "" });
+    const block = Buffer.alloc(50_000_000, "x");
+    for (let count = 0; count < 4; count++) appendFileSync(ws.at("huge"), block);
+    appendFileSync(ws.at("huge"), "needle");
+    const held = { args: ["--no-mmap", "--count", "needle", "huge"], capsMemory: true, onOutput() {} };
+    expect((await ripgrep(ws.workspace.files, held)).code).toBe("line_too_long");
+    expect((await ws.grep("needle")).text).toMatch(/^a\n1: needle\nhuge\n1: …x+needle \[line cut\]$/);
+  },
+  120_000,
+);
