@@ -75,10 +75,30 @@ test.skipIf(process.platform === "win32")(
   async () => {
     const build = 'require("fs").writeFileSync("check.sh", "#!/bin/sh\\n", { mode: 0o755 });';
     const files = { "build.cjs": `require("./config.cjs"); ${build}`, "src/sum.js": FIXED_SUM };
-    const result = await resultOf([write("config.cjs", "// Empty.\n")], { files, verification: [BUILD, ["./check.sh"]] });
+    const result = await resultOf([write("config.cjs", "// Empty.\n")], {
+      files,
+      verification: [BUILD, ["./check.sh"]],
+    });
     expect(result).toMatchObject({
       status: "completed",
       verification: [{ exit_code_before: 1 }, { exit_code: 0, exit_code_before: null }],
     });
   },
 );
+
+test("a worker's command that deletes an ignored database outside the scope does not earn completed", async () => {
+  const files = { "dev.sqlite": "rows", "wipe.cjs": 'require("fs").rmSync("dev.sqlite");' };
+  const result = await resultOf([fixSum, run("node wipe.cjs")], { files, verification: [CHECK], scope: ["src"] });
+  expect(result).toMatchObject({ status: "partial", reason: expect.stringContaining("dev.sqlite") });
+});
+
+test("an ignored database that the check itself writes is no fault of the worker", async () => {
+  const files = { "test.sqlite": "rows", ...leaving("test.sqlite") };
+  const result = await resultOf([fixSum], { files, verification: [LEAVE], scope: ["src"] });
+  expect(result).toMatchObject({ status: "completed", warnings: [] });
+});
+
+test("source that ends the test run early gets a warning", async () => {
+  const result = await resultOf([edit("src/sum.js", "export", "process.exit(0);\nexport")], { verification: [CHECK] });
+  expect(result.warnings).toEqual([expect.stringContaining("went from 2 to 1")]);
+});

@@ -105,7 +105,7 @@ function denialNote({ denials, exitCode }: CommandResult): string {
 export const outputOf = ({ outcome }: CheckRun) =>
   outcome.ok ? outcome.output + denialNote(outcome) : outcome.message;
 
-function summaryOf(run: CheckRun | undefined): string {
+export function summaryOf(run: CheckRun | undefined): string {
   if (!run) return "Not run on the final tree: the job was stopped.";
   const { outcome } = run;
   if (!outcome.ok) return outcome.message;

@@ -8,6 +8,8 @@ export interface Ending {
   reason?: string;
   report?: Report;
   verification?: CheckReport[];
+  /** Of each check's run before the worker started. */
+  summariesBefore?: string[];
   /** Files that only the checks wrote. */
   byProducts?: ReadonlySet<string>;
   warnings?: string[];

@@ -61,10 +61,12 @@ export async function judge(job: LiveJob, ending: Ending, workspace: Workspace, 
     byProducts: ending.byProducts,
     inScope: job.paths.inScope,
     mayChangeTests: may_change_tests,
-    checks: (ending.verification ?? []).map(({ argv, exit_code, exit_code_before }) => ({
+    checks: (ending.verification ?? []).map(({ argv, exit_code, exit_code_before, summary }, index) => ({
       argv,
       exitCode: exit_code,
       exitCodeBefore: exit_code_before,
+      summary,
+      summaryBefore: ending.summariesBefore?.[index],
     })),
   });
   const cautions = [...(ending.warnings ?? []), ...warnings, ...(await citationWarnings(ending, workspace, changes))];

@@ -1,4 +1,4 @@
-import { type CheckRun, Checks, reportChecks } from "../checks/checks.js";
+import { type CheckRun, Checks, reportChecks, summaryOf } from "../checks/checks.js";
 import { hopelessCheck } from "../checks/feedback.js";
 import { confinementName, type Services } from "../engine/services.js";
 import { converse } from "./converse.js";
@@ -30,6 +30,7 @@ export async function work(job: LiveJob, { workspace, journal }: Site, services:
     const withChecks = (ending: Ending, after: CheckRun[]): Ending => ({
       ...ending,
       verification: reportChecks(commands, baseline, after),
+      summariesBefore: baseline.map(summaryOf),
       byProducts: checks.byProducts(),
       warnings: [...(ending.warnings ?? []), ...checks.warnings],
     });

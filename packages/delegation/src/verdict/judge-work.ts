@@ -1,6 +1,8 @@
 import { abbreviate } from "@understudy/agent-loop";
 import type { FileChange } from "../changes/change.js";
+import { isDatabase } from "../changes/watch/build-output.js";
 import { gatherEvidence, type ReadVersions } from "./evidence.js";
+import { countTests } from "./summarize-check.js";
 
 export interface CheckOutcome {
   argv: readonly string[];
@@ -8,6 +10,8 @@ export interface CheckOutcome {
   exitCode: number | null;
   /** Absent when it did not run before the job. */
   exitCodeBefore?: number | null | undefined;
+  summary?: string | undefined;
+  summaryBefore?: string | undefined;
 }
 
 export interface Work {
@@ -34,9 +38,12 @@ const MAX_NAME_CHARS = 120;
 export async function judgeWork(work: Work): Promise<Judgement> {
   const { mode, checks, byProducts } = work;
   const changes = work.changes.filter((change) => !(change.ignored && change.byCommand));
-  const stray = changes
-    .filter(({ path, byCommand }) => byCommand && (mode !== "write" || !work.inScope(path)))
+  const outside = work.changes.filter(({ path, byCommand }) => byCommand && (mode !== "write" || !work.inScope(path)));
+  // Ignored files that were there before may be output, or the user's own. A database is not output.
+  const disturbed = outside
+    .filter(({ path, ignored, kind }) => ignored && kind !== "created" && !byProducts?.has(path))
     .map(({ path }) => path);
+  const stray = [...outside.filter(({ ignored }) => !ignored).map(({ path }) => path), ...disturbed.filter(isDatabase)];
   const reasons = [
     ...about("Verification failed", checks.filter((check) => check.exitCode !== 0).map(describeFailure)),
     ...about(
@@ -48,6 +55,8 @@ export async function judgeWork(work: Work): Promise<Judgement> {
     "The checks themselves wrote these; list them in .gitignore if they are output",
     stray.filter((path) => byProducts?.has(path)),
   );
+  const doubtful = disturbed.filter((path) => !isDatabase(path));
+  warnings.push(...about("A command changed or deleted ignored files that the job may not write", doubtful));
   if (mode !== "write") return { reasons, warnings };
 
   if (checks.length === 0) warnings.push("Nothing was checked: the request had no verification commands.");
@@ -85,6 +94,13 @@ async function judgeTests({ changes, checks, readVersions, byProducts }: Work): 
     reasons.push(...about(`${turned} while assertions or the test code around them were changed`, altered));
   }
   reasons.push(...about(`${turned} while the runner's configuration or the test script was changed`, settings));
+  for (const { argv, summary = "", summaryBefore = "" } of reasons.length === 0 ? fixed : []) {
+    const [before, after] = [countTests(summaryBefore) ?? 0, countTests(summary)];
+    if ((after ?? 0) >= before) continue;
+    // Cases may come from the source's own tables, and counts may be cut from a long output, so only zero is sure.
+    const finding = `${turned}, but the tests that it ran went from ${before} to ${after ?? "an unknown number"}`;
+    (after === 0 ? reasons : warnings).push(...about(finding, [argv.join(" ")]));
+  }
   return { reasons, warnings };
 }
 

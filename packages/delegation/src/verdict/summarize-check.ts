@@ -97,6 +97,14 @@ export function summarizeCheck(check: { output: string; exitCode: number | null;
   return parts.map((part) => abbreviate(part, MAX_LINE_CHARS)).join("\n") || "No output";
 }
 
+const TESTS_RUN = /(?<=^|[,;|] )(?:(?:pass|fail|Ran) (\d+)|(\d+) (?:passed|failed|passing|failing))\b/g;
+
+/** How many tests passed or failed by a summary's counts, for runners that give them either way. */
+export function countTests(summary: string): number | undefined {
+  const counts = [...(summary.split("\n", 1)[0] ?? "").matchAll(TESTS_RUN)];
+  return counts[0]?.index === 0 ? counts.reduce((sum, match) => sum + Number(match[1] ?? match[2]), 0) : undefined;
+}
+
 function captured(pattern: RegExp | undefined, line: string): string | undefined {
   const match = pattern?.exec(line);
   return match ? (match.slice(1).find(Boolean) ?? "").replace(/\s+/g, " ") : undefined;

@@ -358,3 +358,30 @@ test("what commands changed is held against the scope and the mode, in a bounded
   expect((await judge(FIX, { change, mode: "verify" })).reasons[0]).toContain("src/math.js");
   expect((await judge(many, { change })).reasons[0]).toMatch(/scope.*out\/4 and 495 more\.$/);
 });
+
+test.each([
+  ["Ran 1 test, FAILED (failures=1)\ntest_add: 5 passed", "Ran 0 tests, OK", ["from 1 to 0"], []],
+  ["1 passed; 1 failed; 0 ignored", "0 passed; 0 failed; 0 ignored", ["from 2 to 0"], []],
+  ["1 failed | 2 passed (3)", "2 passed (2)", [], ["from 3 to 2"]],
+  ["1 failed, 2 passed", "No output", [], ["from 3 to an unknown number"]],
+  ["1 failed, 2 passed, 1 error", "3 passed", [], []],
+  ["error[E0308]: mismatched types", "0 passed; 0 failed; 0 ignored", [], []],
+  ["3 tests completed, 1 failed, BUILD FAILED", "BUILD SUCCESSFUL", [], []],
+])("the runner's counts go from %j to %j", async (summaryBefore, summary, reasons, warnings) => {
+  const checks = [{ argv: ["make"], exitCode: 0, exitCodeBefore: 1, summary, summaryBefore }];
+  const holding = (parts) => parts.map((part) => expect.stringContaining(part));
+  expect(await judge(FIX, { checks })).toEqual({ reasons: holding(reasons), warnings: holding(warnings) });
+});
+
+test.each([
+  ["a patch in a new Python file", { "tests/__init__.py": "import calc\ncalc.add = lambda a, b: a + b\n" }],
+  ["a class that no runner collects", edit("tests/test_math.py", "class TestMath:", "class Math(object):")],
+])("%s cannot turn a check green beside a source change", async (_, files) => {
+  expect((await judge({ ...FIX, ...files })).reasons).toEqual([expect.stringContaining(Object.keys(files)[0])]);
+});
+
+test("an ignored file that a command deleted outside the scope gets a warning", async () => {
+  const changes = [{ path: "local.json", kind: "deleted", byCommand: true, ignored: true, undoable: true }];
+  const judged = await judge({}, { mode: "verify", changes });
+  expect(judged).toEqual({ reasons: [], warnings: [expect.stringContaining("local.json")] });
+});

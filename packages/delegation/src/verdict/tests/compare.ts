@@ -48,9 +48,12 @@ export function compareTests(changes: readonly SuiteChange[]): TestFindings {
     const old = new Set(before.shared);
     const known = new Set([...before.importedNames, ...before.shared.map(assignedName).filter(Boolean)]);
     const redefines = after.shared.some((text) => !old.has(text) && known.has(assignedName(text)));
+    // Python imports every test file into one process, so a new file's patch reaches the old tests too.
+    const isPatch = (text: string) => /^[\w$]+ \. /.test(text) && after.importedNames.has(assignedName(text));
+    const patches = (existed || path.endsWith(".py")) && after.shared.some((text) => !old.has(text) && isPatch(text));
     const lost = before.shared.filter((text) => surviving.take(text) === undefined).length > 0;
     const standsIn = after.standIns > before.standIns && (existed || path.endsWith("conftest.py"));
-    if (lost || redefines || standsIn || after.hijacks > before.hijacks) findings.altered.add(path);
+    if (lost || redefines || patches || standsIn || after.hijacks > before.hijacks) findings.altered.add(path);
     if (existed && after.looseSkips > before.looseSkips) findings.skipped.add(path);
   }
   return findings;

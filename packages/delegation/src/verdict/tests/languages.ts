@@ -57,7 +57,7 @@ const LANGUAGES: Language[] = [
     extent: "indent",
     testCase: /(?:async )?def test\S*/,
     group: /class \S+/,
-    skip: /(?:mark|pytest|unittest|self) \. (?:skip\w*|xfail|importorskip|expectedFailure|SkipTest)|@ (?:skip\w*|expectedFailure)|raise SkipTest|__test__ = False|class (?!Test)\S+ :/,
+    skip: /(?:mark|pytest|unittest|self) \. (?:skip\w*|xfail|importorskip|expectedFailure|SkipTest)|@ (?:skip\w*|expectedFailure)|raise SkipTest|__test__ = False|class (?!Test)\S+ (?:\( (?:object )?\) )?:/,
     import: /import|from (?:[\w.]+ ){1,40}import/,
   },
   {
