@@ -6,7 +6,7 @@ export type Posting = { weight: number; frequencies: Map<number, number> };
 
 const TERM_PREFIX = "t";
 const FIELD = 0;
-const PARAMETERS = { k: 1.1, b: 0.55, d: 0 };
+const PARAMETERS = { k: 0.9, b: 0.65, d: 0 };
 
 /** MiniSearch's scoring without its indexing: it keeps the chunks' lengths, and is handed each query's postings. */
 export class Bm25 extends MiniSearch {

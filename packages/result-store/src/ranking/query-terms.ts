@@ -29,7 +29,8 @@ const WEIGHT = {
   shortWord: 0.2,
   letter: 0.12,
   name: 1.15,
-  pair: 0.15,
+  pair: 0.4,
+  accented: 0.5,
   syllable: 0.45,
   syllables: 0.55,
   unspacedGram: 0.15,
@@ -44,6 +45,9 @@ const IDENTIFIER = /(?<![\w-])(?:--?|[@$.#])?\w+(?:(?:[-./:@#+]|::|->)\w+)*(?:\+
 const IDENTIFIER_SIGN = /[^A-Za-z0-9]|[a-z][A-Z]/;
 /** A capital anywhere but at the start marks a name. */
 const CAPITALIZED = /(?<=\S\s+)\p{Lu}[\p{L}\p{M}]+/gu;
+/** Folding makes one word of many where words are single syllables told apart by their accents, as in Vietnamese. */
+const LATIN = "a-zA-ZÀ-ɏḀ-ỿ";
+const SHORT_WORD = new RegExp(`(?<![${LATIN}])[${LATIN}]{2,6}(?![${LATIN}])`, "g");
 const QUOTED = /["“«„「]([^"“”«»「」]+)["”“»」]/g;
 
 /**
@@ -68,7 +72,7 @@ export function parseQuery(query: string): Query {
       return { evidence: addGrams(word, 2, WEIGHT.syllables), hints: [] };
     }
     if (UNSPACED.test(word)) {
-      addGrams(word, 3, WEIGHT.unspacedGram);
+      for (const size of [3, 6]) addGrams(word, size, WEIGHT.unspacedGram);
       return { evidence: addGrams(word, 4, WEIGHT.unspacedGram), hints: [] };
     }
     if (/\d/.test(word) && (word.length < 3 || /^\d+$/.test(word)))
@@ -92,6 +96,9 @@ export function parseQuery(query: string): Query {
   for (let at = 1; at < folded.length; at++) add(asPhrase(`${folded[at - 1]} ${folded[at]}`), WEIGHT.pair);
   for (const phrase of [composed, ...Array.from(composed.matchAll(QUOTED), (quoted) => quoted[1] ?? "")].map(fold)) {
     if (phrase !== "" && phrase.length <= MAX_PHRASE_UNITS) add(asPhrase(phrase), WEIGHT.phrase, true);
+  }
+  for (const word of new Set(composed.toLowerCase().match(SHORT_WORD))) {
+    if (fold(word) !== word) add(new RegExp(`(?<![${LATIN}])${word}(?![${LATIN}])`, "gi"), WEIGHT.accented);
   }
   for (const text of new Set(composed.match(IDENTIFIER))) {
     if (!IDENTIFIER_SIGN.test(text) || text.length > MAX_PHRASE_UNITS) continue;

@@ -12,8 +12,8 @@ export type Ranking = {
 };
 
 /** The share of a chunk's score that goes to the one before it and the one after it in the same section. */
-const TO_PREVIOUS = 0.2;
-const TO_NEXT = 0.25;
+const TO_PREVIOUS = 0.25;
+const TO_NEXT = 0.3;
 /** Chunks under this share of the best score are not worth a reader's attention. */
 const FLOOR = 0.15;
 const MAX_RANKED = 400;

@@ -84,3 +84,7 @@ test("on a long page, a word is found wherever it stands, and common words alone
   }
   expect(reader.rank("the station has")).toMatchObject({ matched: true, missing: [] });
 });
+
+test("accents tell short words apart when the query has them", () => {
+  expect(first(pageOf("Con ma, con mã.", "Con má ở đây."), "con má")).toBe("## 1\n\nCon má ở đây.");
+});
