@@ -1,4 +1,5 @@
-import { existsSync, linkSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, linkSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
+import { constants, release } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import {
@@ -205,6 +206,38 @@ describeEach(CONFINING, (name) => {
     const { output } = await run(["./test.sh"]);
     expect(output).toMatch(/^ran/);
     expect(output).not.toContain(SECRET);
+  });
+
+  test("a folder that one command closes still hides its secrets from the next", async () => {
+    const root = makeFolder({ "config/deep/.env": SECRET });
+    const { shell } = openRunner(name, root);
+    await shell("chmod 444 config");
+    const { output } = await shell("chmod 755 config; cat config/deep/.env");
+    chmodSync(join(root, "config"), 0o755);
+    expect(output).not.toContain(SECRET);
+  });
+
+  test("an installed file cannot be changed by opening it again", async () => {
+    const root = makeFolder({ "node_modules/dep/index.js": "kept" });
+    await openRunner(name, root).shell("exec 7<node_modules/dep/index.js; echo x >>/proc/self/fd/7");
+    expect(read(root, "node_modules/dep/index.js")).toBe("kept");
+  });
+
+  const isGuarded = name === "landstrip" && process.platform === "linux" && isInstalled("perl");
+  test.runIf(isGuarded)("io_uring, which would open files unseen, looks absent", async () => {
+    const { shell } = openRunner(name, makeFolder());
+    const { output } = await shell(`perl -e 'syscall 425, 1, my $p = "\\0" x 120; print 0 + $!'`);
+    expect(output).toBe(String(constants.errno.ENOSYS));
+  });
+
+  const [major = 0, minor = 0] = release().split(".").map(Number);
+  const scopesSignals = name === "bubblewrap" || (isGuarded && major * 100 + minor >= 612);
+  test.runIf(scopesSignals)("a command can signal its own processes and no others", async () => {
+    const { shell } = openRunner(name, makeFolder());
+    const { output } = await shell(
+      `sleep 30 & kill $! && echo own; kill -0 ${process.pid} 2>/dev/null || echo refused`,
+    );
+    expect(output).toBe("own\nrefused\n");
   });
 
   test("a link cannot give ordinary files a protected name", async () => {

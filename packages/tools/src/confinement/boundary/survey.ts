@@ -32,8 +32,9 @@ export function createSurvey(root: string, top: string, paths: PathPolicy): () =
 
   function list(folder: string): Listing {
     const listing: Listing = { findings: [], folders: [] };
-    const entries = ifReachable(() => readdirSync(folder, { withFileTypes: true }));
-    // A command could make it readable, and nobody knows what it holds.
+    // Through `.`, so that a folder which can be listed but not entered fails too.
+    const entries = ifReachable(() => readdirSync(`${folder}${sep}.`, { withFileTypes: true }));
+    // A command could open it up, and nobody knows what it holds.
     if (!entries) return { ...listing, findings: [{ kind: "secret", path: folder, isFolder: true, isLink: false }] };
     const inRoot = isWithin(folder, root);
     const base = folder.slice((inRoot ? root : top).length + 1).replaceAll(sep, "/");

@@ -7,6 +7,7 @@ import { EVENTS_FD, launch } from "../process/launch.js";
 import { THROUGH_SHELL, withLoaderVariablesInside } from "../process/loader-variables.js";
 import { createMark } from "../process/mark.js";
 import { withHelpers } from "./helpers.js";
+import { findKernelGuard } from "./kernel-guard.js";
 import { landstripPolicy } from "./policy.js";
 import { listenToTraps } from "./traps.js";
 
@@ -25,9 +26,10 @@ export async function openLandstrip(): Promise<Outcome<{ confinement: Confinemen
 }
 
 function createLandstrip(program: string): Confinement {
+  const guard = findKernelGuard();
   return {
     name: "landstrip",
-    warnings: [],
+    warnings: guard.warnings,
     mountsAtOrigin: false,
     async run(command, boundary) {
       const helpers = join(boundary.scratch.private, "helpers");
@@ -44,7 +46,8 @@ function createLandstrip(program: string): Confinement {
       }
       const ended = await launch({
         ...helped,
-        argv: [program, "run", "-p", policy, ...reporting, "--", ...starter, ...helped.argv],
+        env: { ...helped.env, ...guard.env },
+        argv: [...guard.argv, program, "run", "-p", policy, ...reporting, "--", ...starter, ...helped.argv],
         mark,
         onOutput(text) {
           traps.hear(text);

@@ -65,10 +65,13 @@ export function landstripPolicy(boundary: Boundary, helpers: string) {
 /** All of a dependency folder but its caches. */
 function installedParts(folder: string): string[] {
   if (basename(folder) !== "node_modules") return tree(folder);
-  const dotted = namesIn(folder).filter((name) => name.startsWith(".") && !PACKAGE_CACHES.includes(name));
+  // A glob alone lets a file be reopened for writing through /proc. A link would stand for what it leads to.
+  const present = namesIn(folder).filter(
+    (name) => !PACKAGE_CACHES.includes(name) && !entryAt(join(folder, name))?.isSymbolicLink(),
+  );
   return [
     onlyItself(folder),
     ...withContents(`${literal(folder)}/[0-9A-Za-z@_]*`),
-    ...[...new Set([".bin", ...dotted])].flatMap((name) => tree(join(folder, name))),
+    ...[...new Set([".bin", ...present])].flatMap((name) => tree(join(folder, name))),
   ];
 }

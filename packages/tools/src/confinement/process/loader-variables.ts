@@ -1,7 +1,7 @@
 import type { Command } from "../confinement.js";
 
 /** They make a program load code as it starts, perhaps from the workspace: an empty entry means the current folder. */
-const LOADS_CODE = /^(?:LD_|DYLD_|BASH_|(?:ENV|GCONV_PATH|LOCPATH|SHELLOPTS|PS4)$)/;
+const LOADS_CODE = /^(?:LD_|DYLD_|BASH_|PERL|(?:ENV|GCONV_PATH|LOCPATH|SHELLOPTS|PS4)$)/;
 
 /** Put before a command, it starts that command unchanged. */
 export const THROUGH_SHELL = ["/bin/sh", "-c", 'exec "$@"', "sh"];
