@@ -34,6 +34,10 @@ export function nameMatcher(entries: {
   const source = (names: readonly string[] = []) =>
     names.map((name) => name.replaceAll(".", "\\.").replaceAll("*", "[^/]*").replaceAll("?", "[^/]")).join("|") ||
     "(?!)";
-  const pattern = new RegExp(`(?:^|/)(?:(?:${source(entries.files)})$|(?:${source(entries.folders)})(?:/|$))`);
+  const files = entries.files ?? [];
+  // Without its leading wildcard, an entry costs no scan of its own.
+  const endings = source(files.filter((name) => name.startsWith("*")).map((name) => name.slice(1)));
+  const wholes = source(files.filter((name) => !name.startsWith("*")));
+  const pattern = new RegExp(`(?:^|/)(?:(?:${wholes})$|(?:${source(entries.folders)})(?:/|$))|(?:${endings})$`);
   return (folded) => pattern.test(folded);
 }
