@@ -49,7 +49,7 @@ export function createWriter(folder: string, ttlMs: number, maxBytes: number): W
 
   async function publish(
     meta: ResultMeta,
-    value: object,
+    json: string[],
     files: [name: string, text: string][],
   ): Promise<StoreOutcome<{ meta: ResultMeta }>> {
     const stagingName = `${STAGING_PREFIX}${meta.result_id}`;
@@ -63,7 +63,7 @@ export function createWriter(folder: string, ttlMs: number, maxBytes: number): W
         const state = `The archive has no room for ${bytes} bytes: ${used} of ${maxBytes} are in use.`;
         return failure("STORE_QUOTA", `${state} Raise the quota, or delete results from ${folder}.`);
       }
-      await writeFile(join(staging, DATA_FILE), jsonSlices(value), { mode: 0o600 });
+      await writeFile(join(staging, DATA_FILE), json, { mode: 0o600 });
       for (const [name, text] of files) await writeFile(join(staging, name), text, { mode: 0o600 });
       await rename(staging, join(folder, meta.result_id));
       return { ok: true, meta };
@@ -76,7 +76,8 @@ export function createWriter(folder: string, ttlMs: number, maxBytes: number): W
 
   return {
     save(tool, value) {
-      const index = indexText(jsonSlices(value));
+      const json = [...jsonSlices(value)];
+      const index = indexText(json);
       const now = Date.now();
       const meta: ResultMeta = {
         version: 1,
@@ -90,7 +91,7 @@ export function createWriter(folder: string, ttlMs: number, maxBytes: number): W
       const files: [string, string][] = [[META_FILE, JSON.stringify(meta)]];
       const serialized = serializeIndex(index);
       if (serialized) files.push([indexPathOf(DATA_FILE), serialized]);
-      return change(() => publish(meta, value, files));
+      return change(() => publish(meta, json, files));
     },
     check,
     async sweep() {

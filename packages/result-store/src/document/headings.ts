@@ -31,7 +31,9 @@ export function findHeadings(text: string): Headings {
     const line = lineAt(text, start);
     if (line.length >= MAX_HEADING_LINE) continue;
     const isFirst = headings.starts.length === 0;
-    if (hashes && isComment(line, level, surroundings(text, start, line), !isFirst && hasSubheadings)) continue;
+    const standsApart = level > 1 && text.startsWith("\n\n", start - 2);
+    if (hashes && !standsApart && isComment(line, level, surroundings(text, start, line), !isFirst && hasSubheadings))
+      continue;
     headings.starts.push(start);
     headings.levels.push(level);
   }

@@ -2,6 +2,9 @@ import { jsonChars, largestPassing } from "../text/budget.js";
 import { alignToCodePoint } from "../text/code-points.js";
 
 const STEP = 4096;
+/** Every unit that is not exactly one code point of JSON. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON escapes them
+const UNEVEN = /["\\\x00-\x1f\ud800-\udfff]+/g;
 
 /** Converts between indexes into a string and code points of the JSON text that holds it. */
 export type OffsetMap = {
@@ -15,7 +18,7 @@ export type OffsetMap = {
 /** `start` is the offset of the string's first character; `encode` gives a slice as it was saved. */
 export function mapOffsets(text: string, start: number, encode = (slice: string) => slice): OffsetMap {
   const boundary = (step: number) => alignToCodePoint(text, Math.min(text.length, step * STEP));
-  const width = (from: number, to: number) => jsonChars(encode(text.slice(from, to))) - 2;
+  const width = (from: number, to: number) => widthInJson(encode(text.slice(from, to)));
   const checkpoints = [start];
   let end = start;
   for (let step = 0; step * STEP < text.length; step++) {
@@ -35,4 +38,10 @@ export function mapOffsets(text: string, start: number, encode = (slice: string)
       ),
     );
   return { end, offsetAt, indexAt };
+}
+
+/** The code points between a string's quotes. Encoding only its uneven units is several times faster than all. */
+function widthInJson(text: string): number {
+  const uneven = text.match(UNEVEN)?.join(" ") ?? "";
+  return text.length - uneven.length + jsonChars(uneven) - 2;
 }

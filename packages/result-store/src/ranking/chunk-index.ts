@@ -1,10 +1,11 @@
-import type { Document } from "../document/document.js";
+import type { Document, Part } from "../document/document.js";
 import { Bm25 } from "./bm25.js";
 import { type Chunk, splitIntoChunks } from "./chunks.js";
 import { FoldedText } from "./fold.js";
 
 /** All that ranking keeps between queries: the chunks, and their folded text end to end. */
 export type ChunkIndex = {
+  parts: Part[];
   chunks: Chunk[];
   bm25: Bm25;
   units: Uint16Array;
@@ -24,5 +25,12 @@ export function indexChunks(document: Document): ChunkIndex {
     folded.append(part.text, bodyStart, end);
     ends.push(folded.length - 1);
   }
-  return { chunks, bm25: new Bm25(chunks), units: folded.units.subarray(0, folded.length), headingEnds, ends };
+  return {
+    parts: document.parts,
+    chunks,
+    bm25: new Bm25(chunks),
+    units: folded.units.subarray(0, folded.length),
+    headingEnds,
+    ends,
+  };
 }

@@ -1,3 +1,4 @@
+import { largestPassing } from "../text/budget.js";
 import type { ChunkIndex } from "./chunk-index.js";
 import type { Term } from "./query-terms.js";
 
@@ -71,25 +72,35 @@ function tableOf(needles: Needle[], keyLength: number): NeedleTable {
   return { shift, bucketByHash, buckets };
 }
 
-function scanFolded(index: ChunkIndex, table: NeedleTable, stride: number): void {
-  for (let chunk = 0; chunk < index.ends.length; chunk += stride) scanChunk(index, chunk, table);
-}
-
 /** A chunk's folded text runs from the space before it to the space after it. */
-function scanChunk({ units, ends, headingEnds }: ChunkIndex, chunk: number, table: NeedleTable): void {
+function scanFolded({ units, ends, headingEnds }: ChunkIndex, table: NeedleTable, stride: number): void {
   const { shift, bucketByHash, buckets } = table;
-  const first = chunk === 0 ? 0 : (ends[chunk - 1] ?? 0);
-  const last = ends[chunk] ?? 0;
-  const headingEnd = headingEnds[chunk] ?? 0;
-  for (let end = first, hash = 0; end <= last; end++) {
-    hash = roll(hash, units[end] ?? 0, shift);
-    const bucket = bucketByHash[hash] ?? 0;
-    if (bucket === 0) continue;
-    for (let needle = buckets[bucket]; needle !== undefined; needle = needle.next) {
-      const at = end - needle.keyEnd;
-      if (at >= first && standsAt(units, at, last, needle.units)) record(needle.found, chunk, at < headingEnd);
+  const hits: number[] = [];
+  for (let chunk = 0; chunk < ends.length; chunk += stride) {
+    const first = chunk === 0 ? 0 : (ends[chunk - 1] ?? 0);
+    const last = ends[chunk] ?? 0;
+    const count = findKeys(units, first, last, shift, bucketByHash, hits);
+    for (let hit = 0; hit < count; hit += 2) {
+      for (let needle = buckets[hits[hit + 1] ?? 0]; needle !== undefined; needle = needle.next) {
+        const at = (hits[hit] ?? 0) - needle.keyEnd;
+        if (at < first || !standsAt(units, at, last, needle.units)) continue;
+        record(needle.found, chunk, at < (headingEnds[chunk] ?? 0));
+      }
     }
   }
+}
+
+/** Fills `hits` with each key's end and its bucket. This loop sees every unit, and alone it is compiled early. */
+function findKeys(units: Uint16Array, first: number, last: number, shift: number, table: Uint16Array, hits: number[]) {
+  let count = 0;
+  for (let end = first, hash = 0; end <= last; end++) {
+    hash = roll(hash, units[end] ?? 0, shift);
+    const bucket = table[hash] ?? 0;
+    if (bucket === 0) continue;
+    hits[count++] = end;
+    hits[count++] = bucket;
+  }
+  return count;
 }
 
 function standsAt(units: Uint16Array, at: number, last: number, wanted: number[]): boolean {
@@ -100,12 +111,21 @@ function standsAt(units: Uint16Array, at: number, last: number, wanted: number[]
   return true;
 }
 
-function scanPattern({ chunks }: ChunkIndex, pattern: RegExp, found: Occurrences): void {
-  let match: RegExpExecArray | null = null;
-  chunks.forEach(({ part, start, bodyStart, end }, number) => {
-    if (found.chunks.length > MAX_CHUNKS_PER_TERM) return;
-    // Each part ends with a failed search, which puts the pattern back at the start.
-    if (start === 0) match = pattern.exec(part.text);
-    for (; match && match.index < end; match = pattern.exec(part.text)) record(found, number, match.index < bodyStart);
-  });
+function scanPattern({ chunks, parts }: ChunkIndex, pattern: RegExp, found: Occurrences): void {
+  let chunk = 0;
+  for (const part of parts) {
+    const first = chunk;
+    const holder = (index: number) =>
+      first +
+      largestPassing(chunks.length - first - 1, (later) => {
+        const candidate = chunks[first + later];
+        return candidate?.part === part && candidate.start <= index;
+      });
+    for (const { index } of part.text.matchAll(pattern)) {
+      if (found.chunks.length > MAX_CHUNKS_PER_TERM) return;
+      if (index >= (chunks[chunk]?.end ?? 0)) chunk = holder(index);
+      record(found, chunk, index < (chunks[chunk]?.bodyStart ?? 0));
+    }
+    chunk = holder(part.text.length) + 1;
+  }
 }

@@ -10,7 +10,7 @@ const BELOW_HEADING = 0.7;
 const HEADING_REACH = 24;
 /** Only the chunks that hold one of the rarest terms are scored; terms are added until there are this many. */
 const MIN_CANDIDATES = 160;
-const CANDIDATE_SHARE = 0.1;
+const CANDIDATE_SHARE = 0.05;
 
 /** BM25 scores by chunk number, for the chunks that may be among the best. `occurrences` has the rarest term first. */
 export function scoreChunks({ chunks, bm25 }: ChunkIndex, occurrences: [Term, Occurrences][]) {
@@ -22,13 +22,16 @@ export function scoreChunks({ chunks, bm25 }: ChunkIndex, occurrences: [Term, Oc
     const twin = postings.find((posting) => posting.found && occursAlike(posting.found, found));
     if (twin) twin.weight += weight;
     else {
-      const frequencies = frequenciesOf(chunks, found);
-      if (candidates.size < enough) for (const chunk of frequencies.keys()) candidates.add(chunk);
-      postings.push({ weight, frequencies, found });
+      const isOpen = candidates.size < enough;
+      const posting = postingOf(chunks, found, isOpen ? undefined : candidates);
+      if (isOpen) for (const chunk of posting.frequencies.keys()) candidates.add(chunk);
+      postings.push({ weight, ...posting, found });
     }
-    if (exact) postings.push({ weight, frequencies: new Map(found.headings.map((chunk) => [chunk, 1])) });
+    const about = exact ? found.headings.filter((chunk) => candidates.has(chunk)) : [];
+    if (about.length === 0) continue;
+    postings.push({ weight, spread: found.headings.length, frequencies: new Map(about.map((chunk) => [chunk, 1])) });
   }
-  return bm25.score(postings, candidates);
+  return bm25.score(postings);
 }
 
 function occursAlike(a: Occurrences, b: Occurrences): boolean {
@@ -36,13 +39,14 @@ function occursAlike(a: Occurrences, b: Occurrences): boolean {
   return same(a.chunks, b.chunks) && same(a.counts, b.counts) && same(a.headings, b.headings);
 }
 
-function frequenciesOf(chunks: Chunk[], { chunks: holders, counts, headings }: Occurrences): Map<number, number> {
+/** How often a term occurs in each of `candidates`, or in every chunk without them. */
+function postingOf(chunks: Chunk[], found: Occurrences, candidates?: Set<number>): Omit<Posting, "weight"> {
   const frequencies = new Map<number, number>();
-  holders.forEach((chunk, at) => {
-    frequencies.set(chunk, counts[at] ?? 0);
-  });
-  const raise = (chunk: number, by: number) => frequencies.set(chunk, (frequencies.get(chunk) ?? 0) + by);
-  for (const heading of headings) {
+  const raise = (chunk: number, by: number) => {
+    if (!candidates || candidates.has(chunk)) frequencies.set(chunk, (frequencies.get(chunk) ?? 0) + by);
+  };
+  for (let at = 0; at < found.chunks.length; at++) raise(found.chunks[at] ?? 0, found.counts[at] ?? 0);
+  for (const heading of found.headings) {
     raise(heading, IN_HEADING);
     const level = chunks[heading]?.level ?? 0;
     for (let below = heading + 1; below <= heading + HEADING_REACH; below++) {
@@ -51,5 +55,5 @@ function frequenciesOf(chunks: Chunk[], { chunks: holders, counts, headings }: O
       raise(below, BELOW_HEADING);
     }
   }
-  return frequencies;
+  return { frequencies, spread: Math.max(frequencies.size, found.chunks.length) };
 }

@@ -2,7 +2,7 @@ import { alignToCodePoint } from "./code-points.js";
 
 const SLICE_UNITS = 65_536;
 
-/** `JSON.stringify(value)` for plain data, in slices, so that a very large string is never copied whole. */
+/** `JSON.stringify(value)` for plain data, in slices, so that a very large string is neither flattened nor encoded whole. */
 export function* jsonSlices(value: unknown): Generator<string> {
   let pending = "";
   for (const piece of jsonPieces(value)) {

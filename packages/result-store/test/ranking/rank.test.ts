@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { readerOf } from "../setup.js";
+import { createReader } from "../../src/index.js";
+import { readContent, readerOf } from "../setup.js";
 
 const pageOf = (...sections) => sections.map((text, number) => `## ${number}\n\n${text}`).join("\n\n");
 const first = (page, query) => readerOf(page).rank(query).best(2000)[0]?.text;
@@ -87,4 +88,14 @@ test("on a long page, a word is found wherever it stands, and common words alone
 
 test("accents tell short words apart when the query has them", () => {
   expect(first(pageOf("Con ma, con mã.", "Con má ở đây."), "con má")).toBe("## 1\n\nCon má ở đây.");
+});
+
+test("an identifier is placed in the right one of several texts", () => {
+  const pages = ["", pageOf("One.", "Two."), "", pageOf("Three.", "Call a.b now.", "Four."), "Five."];
+  const reader = createReader(
+    pages.map((content, number) => ({ content, url: `u${number}` })),
+    readContent,
+  );
+  expect(reader.rank("a.b").best(2000)).toMatchObject([{ url: "u3", heading: "1" }]);
+  expect(reader.rank("a.b").missing).toEqual([]);
 });
