@@ -20,6 +20,7 @@ test("a failure has exit code 1 and says why", async () => {
     exitCode: 1,
     stderr: expect.stringContaining("count"),
   });
+  expect((await run(["search", "x", "-site:a.com"])).stderr).toContain("quote the whole query");
   expect(await run(["serach"])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("unknown command") });
 });
 

@@ -56,6 +56,7 @@ export async function runCommandLine(argv: string[], env: Environment): Promise<
     program.command(usage).description(summary).allowExcessArguments(false);
 
   command("search <words...>", "search the web")
+    .showHelpAfterError('(To leave something out, quote the whole query: "rust -site:a.com")')
     .option("--count <number>", "results wanted, 1-50 (default 10)", Number)
     .option("--need-content", "also save the pages' text, for `read --query`")
     .option("--ori-question <text>", "the question behind the search")
