@@ -64,7 +64,7 @@ export async function gatherEvidence(
       if (excludesMore(old, current)) excluding.push(path);
       continue;
     }
-    const isSourceFile = role === "source" && !(isRun && isCheckingScript(path, before));
+    const isSourceFile = role === "source" && !(isRun && isCheckingScript(path, before, expanded));
     if (isSourceFile && !mayHoldTests) {
       sources.push(path);
       continue;

@@ -41,9 +41,13 @@ export function scriptsRunBy(commands: string): string[] {
 }
 
 const CHECKING_NAME = /(?:^|[/_.-])(?:tests?|checks?|verify|validate|smoke|lint|ci|spec|e2e|grade)(?:$|[/_.-])/i;
+/** A script or goal named for testing that does just one thing. */
+const SOLE_TEST_COMMAND = /^test\S*: [^;&|\n]*$/gm;
 const CHECKING_TEXT = /\bassert|\bexpect\(|\bFAIL|\bexit(?:Code = | |\()1\b/;
 
 /** A check may also simply run the program that the job is to fix. */
-export function isCheckingScript(path: string, text: string): boolean {
-  return !/(?:^|\/)(?:src|lib|bin|cmd)\//.test(path) && (CHECKING_NAME.test(path) || CHECKING_TEXT.test(text));
+export function isCheckingScript(path: string, text: string, commands: string): boolean {
+  if (/(?:^|\/)(?:src|lib|bin|cmd)\//.test(path)) return false;
+  const isWholeTest = scriptsRunBy(commands.match(SOLE_TEST_COMMAND)?.join("\n") ?? "").includes(path);
+  return isWholeTest || CHECKING_NAME.test(path) || CHECKING_TEXT.test(text);
 }
