@@ -17,7 +17,7 @@ import { isSystemError } from "@understudy/tools";
 import { attempt } from "../changes/record/attempt.js";
 import { forEachPaced } from "../changes/watch/pace.js";
 import type { Environment } from "../git/index.js";
-import { type Item, takeInventory } from "./inventory.js";
+import { type Item, stopIfAborted, takeInventory } from "./inventory.js";
 import {
   linkHoistedPackages,
   type Move,
@@ -37,6 +37,7 @@ export interface CopySpec {
   env: Environment;
   /** Commands will see the copy at `root`, with the dependency folders overlaid from the original. */
   mounted: boolean;
+  signal?: AbortSignal;
 }
 
 export interface Copy {
@@ -48,13 +49,16 @@ export interface Copy {
 }
 
 /** Copies the tree as it is now, without secrets, version-control data and caches. A failure leaves nothing behind. */
-export async function createCopy({ root, folder, paths, env, mounted }: CopySpec): Promise<Outcome<Copy>> {
+export async function createCopy({ root, folder, paths, env, mounted, signal }: CopySpec): Promise<Outcome<Copy>> {
   const outcome = await attempt("copy_failed", "The workspace could not be copied", async () => {
-    const { items, borrowed } = await takeInventory(root, paths, mounted);
+    const { items, borrowed } = await takeInventory(root, paths, mounted, signal);
     mkdirSync(join(folder, "tree"), { recursive: true, mode: 0o700 });
     const move = { from: root, to: realpathSync(join(folder, "tree")) };
     if (!mounted) refuseOutsideEditable(env, move);
-    await forEachPaced(items, (item) => copyItem(item, move, mounted));
+    await forEachPaced(items, (item) => {
+      stopIfAborted(signal);
+      copyItem(item, move, mounted);
+    });
     if (!mounted) linkHoistedPackages(move);
     const copy = { root: move.to, origin: { root, borrowed }, env: mounted ? env : relocateEnvironment(env, move) };
     return { ok: true, ...copy } as const;

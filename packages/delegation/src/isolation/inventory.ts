@@ -25,13 +25,19 @@ export interface Inventory {
 }
 
 /** Lists what a copy takes. Past the limits it refuses at once, before anything is written. */
-export async function takeInventory(root: string, paths: PathPolicy, mounted: boolean): Promise<Inventory> {
+export async function takeInventory(
+  root: string,
+  paths: PathPolicy,
+  mounted: boolean,
+  signal?: AbortSignal,
+): Promise<Inventory> {
   const disk = openDisk(root);
   const inventory: Inventory = { items: [], borrowed: [] };
   // `depth` counts the levels below a dependency folder.
   const folders = [{ path: "", depth: 0 }];
   let bytes = 0;
   await forEachPaced(folders, (folder) => {
+    stopIfAborted(signal);
     for (const name of readdirSync(disk.locate(folder.path))) {
       const path = childOf(folder.path, name);
       const stats = disk.stat(path);
@@ -52,6 +58,10 @@ export async function takeInventory(root: string, paths: PathPolicy, mounted: bo
     }
   });
   return inventory;
+}
+
+export function stopIfAborted(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw new RecordFault("cancelled", "The copy was stopped.");
 }
 
 function kindOf(stats: Stats): Item["kind"] | undefined {

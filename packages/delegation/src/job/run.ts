@@ -42,7 +42,7 @@ const crashed = (error: unknown) => failed(`The server failed unexpectedly: ${St
 async function perform(job: LiveJob, services: Services, defer: Defer): Promise<[Ending, Outcome<ChangeSet>?]> {
   if (job.contract.isolation === "copy") defer(() => removeCopy(job.record.path("copy")));
   const site = await openSite(job, services);
-  if (!site.ok) return [blocked(site.message)];
+  if (!site.ok) return [job.signal.aborted ? job.interruption : blocked(site.message)];
   defer(() => site.workspace.close());
   const ending = await work(job, site, services).catch(crashed);
   const closed = await site.journal.close();

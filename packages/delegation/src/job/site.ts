@@ -16,11 +16,11 @@ export interface Site {
 
 /** A follow-up's copy starts from the tree as it is now, plus what the jobs before it have not had applied. */
 async function makeCopy(job: LiveJob, ancestors: readonly JobRecord[], services: Services): Promise<Outcome<Copy>> {
-  const { record, paths, contract } = job;
+  const { record, paths, contract, signal } = job;
   const mounted = (await confinementName(services)) === "bubblewrap";
   const folder = record.path("copy");
   job.note({ type: "doing", action: "copying the tree" });
-  const copy = await createCopy({ root: contract.workspace, folder, paths, env: services.env, mounted });
+  const copy = await createCopy({ root: contract.workspace, folder, paths, env: services.env, mounted, signal });
   if (!copy.ok) return copy;
   for (const ancestor of ancestors) {
     const from = ancestor.path("changes");

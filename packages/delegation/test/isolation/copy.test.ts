@@ -93,3 +93,9 @@ it("removes a copy, read-only folders too, without following its links", async (
   ok(await removeCopy(`${project.home}/copy`));
   expect([fs.existsSync(`${project.home}/copy`), project.read("src/a")]).toEqual([false, "a"]);
 });
+
+it("stops copying when the job is cancelled, and leaves nothing behind", async () => {
+  const project = createProject("small", { a: "a" });
+  expect(await copyOf(project, { signal: AbortSignal.abort() })).toMatchObject({ ok: false, code: "cancelled" });
+  expect(fs.existsSync(`${project.home}/copy`)).toBe(false);
+});
