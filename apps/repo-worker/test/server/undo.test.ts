@@ -82,3 +82,10 @@ test("a server for another project can neither see nor undo a job", async () => 
   expect((await other.job({ job_id: "../../x" })).error.code).toBe("JOB_NOT_FOUND");
   expect(repo.read("src/sum.js")).toBe(FIXED_SUM);
 });
+
+test("an undo that finds every file already restored by name leaves the job undone", async () => {
+  const { delegate, act } = await serve([fixSum, finish()]);
+  const { job_id } = await delegate(WRITE);
+  expect((await act(job_id, "undo", { paths: ["src"] })).state).toBe("partly_undone");
+  expect(await act(job_id, "undo")).toMatchObject({ state: "undone", restored: [] });
+});

@@ -83,7 +83,8 @@ async function restore(subject: Subject, action: "undo" | "redo", named: readonl
   const { restored, conflicts, skipped, not_undoable } = done;
   const whole = paths.length + conflicts.length + not_undoable.length === 0;
   const goal = action === "undo" ? "undone" : isolated ? "applied" : undefined;
-  const unmoved = restored.length === 0 || result.state === goal;
+  const completesEarlier = whole && result.state === "partly_undone";
+  const unmoved = (restored.length === 0 && !completesEarlier) || result.state === goal;
   const message = [
     `Restored ${files(restored)}.`,
     conflicts.length > 0 ? `Left ${files(conflicts)} untouched that changed again since.` : "",

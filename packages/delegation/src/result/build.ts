@@ -2,6 +2,7 @@ import type { Outcome } from "@understudy/tools";
 import type { ChangeSet, FileChange } from "../changes/index.js";
 import { confinementName, type Services } from "../engine/services.js";
 import { type Ending, failed } from "../job/ending.js";
+import { unappliedAncestors } from "../job/lineage.js";
 import { reportSpend, type Tally } from "../job/tally.js";
 import type { JobRecord } from "../records/record.js";
 import { emptyResult } from "./empty.js";
@@ -31,7 +32,13 @@ async function serverWarnings({ record, ending, tally, changes }: ResultParts, s
   const selected = await services.confinement;
   const withheld = !selected.ok && mode === "write" && services.options.tools.enabled.includes("Run");
   const unsure = changes.ok ? changes.unattributed : [];
+  const beneath = unappliedAncestors(record, services.stateDir).map(
+    (earlier) => `${earlier.id} (${earlier.readResult()?.status})`,
+  );
   return [
+    ...(beneath.length > 0
+      ? [`This job builds on unapplied changes that its diff and verdict leave out: ${beneath.join(", ")}.`]
+      : []),
     ...(unsure.length > 0
       ? [`Changed meanwhile, perhaps not by the job (undo needs their names): ${unsure.join(", ")}`]
       : []),
