@@ -1,5 +1,5 @@
-import { realpathSync } from "node:fs";
-import { isAbsolute } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute } from "node:path";
 import { type Contract, createDelegator, type Delegator, type JobResult, pathWithin } from "@understudy/delegation";
 import type { Logger } from "@understudy/mcp-kit/logger";
 import { type Client, createChatModel, createClient, skipWasmOptimiser } from "@understudy/provider-deepseek";
@@ -41,10 +41,16 @@ function hidingConfig({ settings, file }: Config, root: string): Settings {
   return { ...settings, tools: { ...settings.tools, extra_secret_paths } };
 }
 
+/** Where a folder that may not exist yet would be made, once links are followed. */
+function nearestRealFolder(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : nearestRealFolder(dirname(path));
+}
+
 function startEngine(config: Config, { root, pinned }: Root, env: Environment, logger: Logger): Checked<Engine> {
   const settings = hidingConfig(config, root);
   const stateDir = settings.state_dir ?? platformFolders().stateDir;
-  if (!isAbsolute(stateDir) || pathWithin(root, stateDir) !== undefined) {
+  if (!isAbsolute(stateDir) || pathWithin(root, nearestRealFolder(stateDir)) !== undefined) {
     const problem = `The state folder ${stateDir} is inside the workspace. Set DEEPSEEK_MCP_STATE_DIR outside it.`;
     return { ok: false, problem };
   }

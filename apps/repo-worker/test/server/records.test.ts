@@ -6,6 +6,7 @@ import {
   readFileSync,
   rmSync,
   statSync,
+  symlinkSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
@@ -130,4 +131,12 @@ test("a workspace deleted mid-job fails the job, and the server lives", async ()
   expect(repo.has(".")).toBe(false);
   expect((await delegate(WRITE)).reason).toContain("not an existing folder");
   expect(await health()).toMatchObject({ status: "error", usage: { delegations: 1 } });
+});
+
+test("a state folder that a link leads into the workspace is refused", async () => {
+  const { base, repo, cli } = await setStage();
+  symlinkSync(repo.root, join(base, "link"));
+  const { stdout } = await cli(["--check"], { env: { DEEPSEEK_MCP_STATE_DIR: join(base, "link/state") } });
+  expect(JSON.parse(stdout).error).toContain("inside the workspace");
+  expect(repo.has("state")).toBe(false);
 });
