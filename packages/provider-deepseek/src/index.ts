@@ -3,5 +3,4 @@ export { type ChatOptions, createChatModel } from "./chat/chat-model.js";
 export { type Client, type ClientOptions, createClient } from "./http/client.js";
 export type { Failure, FailureCode, Result } from "./http/failure.js";
 export { skipWasmOptimiser } from "./http/wasm-optimiser.js";
-export { costOf, priceOf } from "./prices/cost.js";
-export { PRICES_CHECKED_ON } from "./prices/table.js";
+export { costOf } from "./prices/cost.js";

@@ -7,6 +7,8 @@ const MAX_LISTED = 50;
 const statusColour = (status: string) =>
   status === "completed" ? "green" : ["failed", "disabled"].includes(status) ? "red" : "yellow";
 
+const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
 function section(title: string, lines: readonly string[]): string[] {
   if (lines.length === 0) return [];
   const more = lines.length > MAX_LISTED ? [`and ${lines.length - MAX_LISTED} more (see --json)`] : [];
@@ -63,7 +65,7 @@ export function renderJob(job: JobResult | RunningJob): string[] {
     title + paint(undefined, `${job.state ? ` (${job.state})` : ""}${job.reason ? `: ${job.reason}` : ""}`);
   if (!job.job_id) return [heading];
   const { turns, tool_calls, duration_seconds, cost_usd } = job.metrics;
-  const figures = [`${turns} turns`, `${tool_calls} calls`, `${duration_seconds} s`, dollars(cost_usd)];
+  const figures = [counted(turns, "turn"), counted(tool_calls, "call"), `${duration_seconds} s`, dollars(cost_usd)];
   return [
     heading,
     "",

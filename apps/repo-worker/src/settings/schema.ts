@@ -13,7 +13,7 @@ import {
 import * as z from "zod";
 
 /** A relative path would depend on where the host happened to start the server. */
-export const absolutePath = z.string().refine(isAbsolute, "must be an absolute path (~ is not expanded)");
+const absolutePath = z.string().refine(isAbsolute, "must be an absolute path (~ is not expanded)");
 
 const loggingSchema = z.strictObject({
   level: z

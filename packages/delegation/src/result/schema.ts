@@ -27,15 +27,7 @@ const checkSchema = z.object({
   summary: z.string(),
 });
 
-export const statusSchema = z.enum([
-  "completed",
-  "partial",
-  "blocked",
-  "failed",
-  "budget_exceeded",
-  "cancelled",
-  "disabled",
-]);
+const statusSchema = z.enum(["completed", "partial", "blocked", "failed", "budget_exceeded", "cancelled", "disabled"]);
 
 /** Also the stored form of a result. The order of the fields is the order in which the host reads them. */
 export const resultSchema = z.object({

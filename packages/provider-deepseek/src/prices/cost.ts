@@ -4,7 +4,7 @@ import { HOLIDAYS, MODEL_PRICES } from "./table.js";
 
 const BEIJING_OFFSET_MS = 8 * 3_600_000;
 
-export function priceOf(model: string, prices: Prices): ModelPrice | undefined {
+function priceOf(model: string, prices: Prices): ModelPrice | undefined {
   return Object.hasOwn(prices.models, model) ? prices.models[model] : MODEL_PRICES.get(model);
 }
 
