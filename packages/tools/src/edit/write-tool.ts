@@ -3,7 +3,7 @@ import { failure, type Outcome } from "../outcome.js";
 import { isAscii, toEditable, unknownEncoding } from "../text/editable.js";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
 import type { Files } from "../workspace/files.js";
-import { locate, type Place, statEntry } from "../workspace/locate.js";
+import { locate, namesFolder, type Place, statEntry } from "../workspace/locate.js";
 import { type Snapshot, takeSnapshot, versionOf } from "../workspace/snapshot.js";
 import { judgeContent, save, staleFile, tooLarge } from "./save.js";
 
@@ -18,6 +18,8 @@ export const writeTool: FileTool<z.output<typeof inputSchema>> = {
   async run(files, { file_path, content }) {
     const place = locate(files, file_path, "judgeWrite");
     if (!place.ok) return place;
+    const folder = namesFolder(file_path);
+    if (folder) return folder;
     if (content.length > files.maxWriteBytes) return tooLarge(files, place.path);
     const plan = statEntry(place.absolute) ? planOverwrite(files, place, content) : planNew(files, content);
     if (!plan.ok) return plan;

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { failure, type Outcome } from "../outcome.js";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
 import type { Files } from "../workspace/files.js";
-import { locateEntry, type Place, statEntry } from "../workspace/locate.js";
+import { locateEntry, namesFolder, type Place, statEntry } from "../workspace/locate.js";
 import { isSameFile, pathChanged } from "../workspace/open-file.js";
 import { recordChange } from "../workspace/record-change.js";
 import { countOf, judgeNames, resurvey, type Survey, survey } from "./survey.js";
@@ -46,7 +46,7 @@ export const moveTool: FileTool<z.output<typeof inputSchema>> = {
 function judgeTarget(files: Files, source: Survey, given: string): Outcome<Place> {
   const target = locateEntry(files, given, "judgeRead");
   if (!target.ok) return target;
-  const refusal = judgeNames(files, target, source);
+  const refusal = judgeNames(files, target, source) ?? (source.stats.isDirectory() ? undefined : namesFolder(given));
   if (refusal) return refusal;
   if (`${target.path}/`.startsWith(`${source.path}/`)) {
     return failure("move_into_itself", `${source.path} cannot move onto or into itself. Name another path.`);

@@ -1,7 +1,7 @@
 import { lstatSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { toWorkspacePath } from "@understudy/policy";
-import { failure, type Outcome } from "../outcome.js";
+import { type Failure, failure, type Outcome } from "../outcome.js";
 import { isMissing, isSystemError, workspaceGone } from "./disk-errors.js";
 import type { Files } from "./files.js";
 
@@ -31,6 +31,10 @@ export function locateEntry(files: Files, given: string, access: Access): Outcom
   const place = judgeRealName(files, named.path, folder && join(folder, basename(named.path)), access);
   return place.ok ? { ...place, given: named.path } : place;
 }
+
+/** Normalising drops the slash, and a file would then take the name that was meant for a folder. */
+export const namesFolder = (given: string): Failure | undefined =>
+  /[/\\]$/.test(given) ? failure("is_folder", `${given} names a folder. Give the file's whole path.`) : undefined;
 
 export function statEntry(absolute: string): Stats | undefined {
   try {

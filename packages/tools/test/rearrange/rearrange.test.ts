@@ -93,3 +93,9 @@ test("a file that has changed since it was read is not deleted until it is read 
   await Promise.all([ws.read("d/a"), ws.read("d/b")]);
   expect((await ws.remove("d")).text).toBe("Deleted d (3 files).");
 });
+
+test("a path that ends in a slash never becomes a file", async () => {
+  const ws = await workspaceWith({ a: "a", "d/b": "b" });
+  expect([(await ws.move("a", "lib/")).error, (await ws.write("lib/", "")).error]).toEqual(["is_folder", "is_folder"]);
+  expect((await ws.move("d/", "lib/")).text).toBe("Moved d to lib (1 file).");
+});
