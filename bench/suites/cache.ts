@@ -3,6 +3,7 @@ import { type Step, startSimulator } from "@understudy/deepseek-sim";
 import { createChatModel, createClient } from "@understudy/provider-deepseek";
 import { DEFAULT_MODEL, pricesSchema } from "@understudy/provider-deepseek/options";
 import * as z from "zod";
+import type { Figure } from "../harness/figure.js";
 
 // At the simulator's four bytes a token: a 3,000-token opening, then 500 of output and 1,500 of result a turn.
 const OPENING_CHARS = 12_000;
@@ -73,7 +74,7 @@ function mostRebilled(usage: readonly Usage[]): number {
   return Math.max(0, ...usage.map((turn, index) => (usage[index - 1]?.promptTokens ?? 0) - turn.cacheHitTokens));
 }
 
-export async function measureCache(): Promise<{ name: string; value: number; unit: string; atMost?: number }[]> {
+export async function measureCache(): Promise<Figure[]> {
   const short = await runJob(24);
   const long = await runJob(100);
   const baseline = await runJob(100, { max_context_tokens: 1_000_000 }, withRollingMask);

@@ -7,6 +7,7 @@ const { validate } = wireSchema(schema)["~standard"];
 
 test("repairs only the fields that fail", () => {
   expect(validate({ text: "[1]", list: '["a"]', count: null })).toEqual({ value: { text: "[1]", list: ["a"] } });
+  expect(validate({ text: "", list: "a", count: "" })).toEqual({ value: { text: "", list: ["a"] } });
 });
 
 test("reports a few issues, and leaves long JSON text unparsed", () => {

@@ -40,7 +40,7 @@ test.each(["v1", "v2"])("a long job is handed back, listed, and followed with pr
   };
   expect((await job({ job_id }, { onprogress })).status).toBe("completed");
   expect(messages[0]).toMatch(/^turn 2: thinking \(\$0\.\d+\)$/);
-  expect(messages).toContainEqual(expect.stringContaining("R README.md"));
+  expect(messages).toContainEqual(expect.stringContaining("reading README.md"));
   expect(messages).toContainEqual(expect.stringContaining("turn 3"));
 });
 

@@ -89,3 +89,19 @@ test("an undo that finds every file already restored by name leaves the job undo
   expect((await act(job_id, "undo", { paths: ["src"] })).state).toBe("partly_undone");
   expect(await act(job_id, "undo")).toMatchObject({ state: "undone", restored: [] });
 });
+
+test.each(["none", "copy"])(
+  "a source folder named venv is watched like any other (isolation: %s)",
+  async (isolation) => {
+    const files = {
+      "x.mjs": 'import fs from "node:fs"; fs.writeFileSync("src/venv/new.py", "");',
+      "src/venv/a.py": "a",
+    };
+    const { delegate } = await serve([edit("src/venv/a.py", "a", "b"), run("node x.mjs"), finish()], {
+      files,
+      git: false,
+    });
+    const result = await delegate({ ...WRITE, isolation });
+    expect(result).toMatchObject({ changed_files: ["src/venv/a.py"], created_files: ["src/venv/new.py"] });
+  },
+);

@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { acquireLock } from "@understudy/result-store/disk";
 import { failure, type Outcome } from "@understudy/tools";
+import { isOwnerAlive, markAsOwned } from "../records/owner.js";
 import { stateFailure } from "../records/record.js";
 import type { Services } from "./services.js";
 import { createSlots } from "./slots.js";
@@ -20,24 +22,51 @@ function checkoutOf(workspace: string): string | undefined {
   return dirname(workspace) === workspace ? undefined : checkoutOf(dirname(workspace));
 }
 
+/** A killed holder's lock would take seconds to go stale. Waiters take turns, so that none clears a new holder's. */
+async function clearIfAbandoned(path: string, owner: string, signal: AbortSignal): Promise<void> {
+  if (isOwnerAlive(owner) !== false) return;
+  const turn = await acquireLock(`${path}.clearing`, { signal });
+  if (!turn.ok) return;
+  try {
+    if (isOwnerAlive(owner) === false) for (const part of [owner, path]) rmSync(part, { recursive: true, force: true });
+  } finally {
+    await turn.release();
+  }
+}
+
+async function lockAcrossProcesses(path: string, signal: AbortSignal): ReturnType<TreeLock> {
+  const owner = `${path}.owner`;
+  let lock: Awaited<ReturnType<typeof acquireLock>> | undefined;
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    await clearIfAbandoned(path, owner, signal);
+    lock = await acquireLock(path, { signal });
+    if (!lock.ok) return lock.code === "STORE_BUSY" ? BUSY : lock;
+    markAsOwned(owner);
+    const { release } = lock;
+    // The mark goes first: left beside the next holder's lock, it could get that lock cleared.
+    return { ok: true, release: () => rm(owner, { force: true }).then(release, release) };
+  } catch (error) {
+    if (lock?.ok) await lock.release();
+    return stateFailure(`create the lock ${path}`, error);
+  }
+}
+
 /** One writer at a time in a tree: in order of arrival within this process, and exclusive across processes. */
 export function createTreeLock({ root, stateDir }: Services): TreeLock {
   const queues = new Map<string, ReturnType<typeof createSlots>>();
-  const folder = join(stateDir, "locks");
   return async (workspace, signal) => {
     const tree = checkoutOf(workspace) ?? root;
-    try {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-    } catch (error) {
-      return stateFailure(`create ${folder}`, error);
-    }
     const queue = queues.get(tree) ?? createSlots(1);
     queues.set(tree, queue);
     const leaveQueue = await queue(signal);
     if (!leaveQueue) return BUSY;
-    const lock = await acquireLock(join(folder, createHash("sha256").update(tree).digest("hex")), { signal });
+    const lock = await lockAcrossProcesses(
+      join(stateDir, "locks", createHash("sha256").update(tree).digest("hex")),
+      signal,
+    );
     if (lock.ok) return { ok: true, release: () => lock.release().then(leaveQueue) };
     leaveQueue();
-    return lock.code === "STORE_BUSY" ? BUSY : lock;
+    return lock;
   };
 }

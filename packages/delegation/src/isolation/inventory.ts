@@ -2,7 +2,7 @@ import { existsSync, readdirSync, type Stats } from "node:fs";
 import type { PathPolicy } from "@understudy/policy";
 import { childOf, openDisk } from "../changes/disk.js";
 import { RecordFault } from "../changes/record/log.js";
-import { CACHE_MARKER, isOutputFolder, VIRTUAL_ENV_MARKER } from "../changes/watch/build-output.js";
+import { CACHE_MARKER, isOutputFolder, isPackageFolder, VIRTUAL_ENV_MARKER } from "../changes/watch/build-output.js";
 import { forEachPaced } from "../changes/watch/pace.js";
 
 export const COPY_LIMITS = { bytes: 4 * 1024 ** 3, entries: 400_000 } as const;
@@ -47,7 +47,7 @@ export async function takeInventory(
       const installed = folder.depth > 0;
       if (kind === "folder") {
         const holds = (marker: string) => existsSync(`${disk.locate(path)}/${marker}`);
-        const isDependency = installed || paths.isDependency(name) || holds(VIRTUAL_ENV_MARKER);
+        const isDependency = installed || isPackageFolder(name, paths) || holds(VIRTUAL_ENV_MARKER);
         if (isOutputFolder(name, false) || (!isDependency && holds(CACHE_MARKER))) continue;
         if (isDependency && mounted) inventory.borrowed.push(path);
         else folders.push({ path, depth: isDependency ? folder.depth + 1 : 0 });

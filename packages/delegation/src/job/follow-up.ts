@@ -2,6 +2,7 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { abbreviate, type Message } from "@understudy/agent-loop";
 import { failure, type Outcome, type Workspace } from "@understudy/tools";
+import { forEachPaced } from "../changes/watch/pace.js";
 import type { Services } from "../engine/services.js";
 import type { Entry } from "../records/entry.js";
 import { readEntries } from "../records/event-log.js";
@@ -73,6 +74,9 @@ export async function changedSince({ record, seen, endedMs }: Earlier, workspace
     const stats = lstatSync(join(record.head.contract.workspace, path), { throwIfNoEntry: false });
     return stats !== undefined && stats.ctimeMs > endedMs;
   };
-  const others = (listed.ok ? listed.paths : []).filter((path) => !Object.hasOwn(seen, path) && touched(path));
+  const others: string[] = [];
+  await forEachPaced(listed.ok ? listed.paths : [], (path) => {
+    if (!Object.hasOwn(seen, path) && touched(path)) others.push(path);
+  });
   return [...(await workspace.staleReads()), ...others];
 }

@@ -1,9 +1,10 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import * as z from "zod";
+import { readJson } from "./read-json.js";
 
-/** The process that runs a job. */
-export const ownerSchema = z.object({ pid: z.int().positive(), started: z.string().optional() });
-export type Owner = z.output<typeof ownerSchema>;
+/** The process that runs a job or holds a tree. */
+const ownerSchema = z.object({ pid: z.int().positive(), started: z.string().optional() });
+type Owner = z.output<typeof ownerSchema>;
 
 /** Linux tells a zombie, and a reused id, from the process that we mean. */
 function linuxProcess(pid: number): { state?: string; started?: string } {
@@ -16,9 +17,18 @@ function linuxProcess(pid: number): { state?: string; started?: string } {
   }
 }
 
-export const thisProcess = (): Owner => ({ pid: process.pid, started: linuxProcess(process.pid).started });
+export function markAsOwned(file: string): void {
+  const owner: Owner = { pid: process.pid, started: linuxProcess(process.pid).started };
+  writeFileSync(file, JSON.stringify(owner), { mode: 0o600 });
+}
 
-export function isAlive({ pid, started }: Owner): boolean {
+/** Undefined when the file names no owner. */
+export function isOwnerAlive(file: string): boolean | undefined {
+  const owner = readJson(file, ownerSchema);
+  return owner && isAlive(owner);
+}
+
+function isAlive({ pid, started }: Owner): boolean {
   if (started !== undefined) {
     const found = linuxProcess(pid);
     return found.started === started && found.state !== "Z";

@@ -1,12 +1,13 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ioFailure, replaceFile } from "@understudy/result-store/disk";
 import { type Failure, failure, type Outcome } from "@understudy/tools";
 import * as z from "zod";
 import { contractSchema } from "../contract/contract.js";
 import { type JobResult, resultSchema } from "../result/schema.js";
-import { isAlive, ownerSchema, thisProcess } from "./owner.js";
+import { isOwnerAlive, markAsOwned } from "./owner.js";
+import { readJson } from "./read-json.js";
 
 const FORMAT_VERSION = 1;
 const JOB_ID = /^j_[0-9a-z]{15}$/;
@@ -25,14 +26,6 @@ const headSchema = z.object({
 export type RecordHead = z.output<typeof headSchema>;
 
 export const jobsFolder = (stateDir: string) => join(stateDir, "jobs");
-
-function readJson<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
-  try {
-    return schema.parse(JSON.parse(readFileSync(path, "utf8")));
-  } catch {
-    return undefined;
-  }
-}
 
 export function stateFailure(action: string, error: unknown): Failure {
   return failure("STORE_IO", `${ioFailure(action, error).message} The setting is DEEPSEEK_MCP_STATE_DIR.`);
@@ -54,7 +47,7 @@ export class JobRecord {
     const record = new JobRecord(id, join(jobsFolder(stateDir), id), head);
     try {
       mkdirSync(record.folder, { recursive: true, mode: 0o700 });
-      writeFileSync(record.path("owner.json"), JSON.stringify(thisProcess()), PRIVATE_FILE);
+      markAsOwned(record.path("owner.json"));
       writeFileSync(record.path("job.json"), JSON.stringify(head), PRIVATE_FILE);
       return { ok: true, record };
     } catch (error) {
@@ -99,8 +92,7 @@ export class JobRecord {
   }
 
   isRunning(): boolean {
-    const owner = readJson(this.path("owner.json"), ownerSchema);
-    return owner !== undefined && isAlive(owner);
+    return isOwnerAlive(this.path("owner.json")) === true;
   }
 
   lastActiveMs(): number {

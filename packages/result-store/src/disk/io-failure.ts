@@ -7,6 +7,8 @@ const ADVICE: Record<string, string> = {
   EACCES: NO_ACCESS,
   EPERM: NO_ACCESS,
   EROFS: "The disk is read-only: choose another folder.",
+  // Node's recursive `mkdirSync` gives this code for a read-only disk too.
+  ENOENT: "The folder is gone, or its disk is read-only: choose another folder.",
   ENOSPC: NO_SPACE,
   EDQUOT: NO_SPACE,
   ENOTDIR: NOT_A_FOLDER,

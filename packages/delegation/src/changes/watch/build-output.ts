@@ -1,3 +1,5 @@
+import type { PathPolicy } from "@understudy/policy";
+
 const names = (list: string) => new Set(list.split(" "));
 
 /** Tools write these beside the source on every run, whether or not the project ignores them. */
@@ -22,6 +24,9 @@ export const isOutputFile = (name: string, ignored: boolean): boolean =>
   CACHE_FILE.test(name) || (ignored && OUTPUT_FILE.test(name));
 
 export const isDatabase = (path: string): boolean => DATABASE_FILE.test(path);
+
+/** All that such a folder holds is installed. A `venv` may be source, so it takes the marker below. */
+export const isPackageFolder = (name: string, paths: PathPolicy): boolean => paths.isDependency(`${name}/any`);
 
 /** A Python environment is known by this file, whatever its folder is called. */
 export const VIRTUAL_ENV_MARKER = "pyvenv.cfg";

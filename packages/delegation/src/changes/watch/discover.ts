@@ -3,7 +3,14 @@ import { isSystemError } from "@understudy/tools";
 import { type Candidate, hasGitEntry } from "../../git/index.js";
 import { childOf, type Disk, parentOf } from "../disk.js";
 import { CHANGE_LIMITS } from "../limits.js";
-import { CACHE_MARKER, isDatabase, isOutputFile, isOutputFolder, VIRTUAL_ENV_MARKER } from "./build-output.js";
+import {
+  CACHE_MARKER,
+  isDatabase,
+  isOutputFile,
+  isOutputFolder,
+  isPackageFolder,
+  VIRTUAL_ENV_MARKER,
+} from "./build-output.js";
 import { forEachPaced } from "./pace.js";
 import type { Repositories } from "./repositories.js";
 import { settledStamp, stampOf } from "./stamp.js";
@@ -93,7 +100,7 @@ export class Discovery {
   }
 
   #isForeign(name: string): boolean {
-    return this.site.paths.isVcsInternal(name) || this.site.paths.isDependency(name);
+    return this.site.paths.isVcsInternal(name) || isPackageFolder(name, this.site.paths);
   }
 
   /** Returns the folders to read next. */
