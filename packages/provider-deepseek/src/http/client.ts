@@ -43,12 +43,12 @@ export function createClient({ baseUrl = DEFAULT_BASE_URL, apiKey, env = {} }: C
   const root = basePath.replace(/\/v1$/, "");
   let version = basePath.slice(root.length);
   let versionConfirmed = false;
-  let opening: ReturnType<typeof openDispatcher> | undefined;
+  // Undici loads while the caller gets on with its other preparations.
+  const opening = openDispatcher(url, env);
   let closed = false;
 
   async function ask(request: ApiRequest, prefix: string): Promise<Answer> {
     if (closed) return aborted();
-    opening ??= openDispatcher(url, env);
     // The pool frees a connection just after its reply ends; asking sooner would open a second one.
     const [opened] = await Promise.all([opening, setImmediate()]);
     if (!opened.ok) return opened;
@@ -87,7 +87,7 @@ export function createClient({ baseUrl = DEFAULT_BASE_URL, apiKey, env = {} }: C
     async close() {
       closed = true;
       const opened = await opening;
-      if (opened?.ok) await opened.dispatcher.destroy();
+      if (opened.ok) await opened.dispatcher.destroy();
     },
   };
 }

@@ -1,7 +1,4 @@
-/// <reference path="./undici-pool.d.ts" />
 import type { Dispatcher } from "undici";
-// Undici's index also loads fetch, WebSocket, caches and mocks, none of which a direct connection needs.
-import Pool from "undici/lib/dispatcher/pool.js";
 import { permanent, type Result } from "./failure.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -18,7 +15,10 @@ const CONNECTION_OPTIONS = {
 export async function openDispatcher(url: URL, env: Environment): Promise<Result<{ dispatcher: Dispatcher }>> {
   const names = url.protocol === "https:" ? ["https_proxy", "http_proxy", "all_proxy"] : ["http_proxy", "all_proxy"];
   const variable = names.flatMap((name) => [name, name.toUpperCase()]).find((name) => env[name]?.trim());
-  if (!variable) return { ok: true, dispatcher: new Pool(url.origin, CONNECTION_OPTIONS) };
+  if (!variable) {
+    const { Pool } = await import("./pool.js");
+    return { ok: true, dispatcher: new Pool(url.origin, CONNECTION_OPTIONS) };
+  }
   const { openProxyDispatcher } = await import("./proxy-dispatcher.js");
   const noProxy = env.no_proxy || env.NO_PROXY || "";
   const dispatcher = openProxyDispatcher(env[variable] ?? "", noProxy, CONNECTION_OPTIONS);
