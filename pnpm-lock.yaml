@@ -192,9 +192,6 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
         version: 1.32.3(zod@4.6.7)
-      '@modelcontextprotocol/server':
-        specifier: 'catalog:'
-        version: 2.6.0
       '@understudy/deepseek-sim':
         specifier: workspace:*
         version: link:../../packages/deepseek-sim
@@ -231,9 +228,6 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
         version: 1.32.3(zod@4.6.7)
-      '@modelcontextprotocol/server':
-        specifier: 'catalog:'
-        version: 2.6.0
       '@understudy/deepseek-sim':
         specifier: workspace:*
         version: link:../../packages/deepseek-sim
@@ -255,9 +249,6 @@ importers:
 
   bench:
     devDependencies:
-      '@modelcontextprotocol/client':
-        specifier: 'catalog:'
-        version: 2.6.0
       '@understudy/agent-loop':
         specifier: workspace:*
         version: link:../packages/agent-loop

@@ -17,7 +17,7 @@ function settingsPage(): string {
 
 ${NOTICE}
 
-Neither server reads a \`.env\` or any other file of your project.
+Neither server takes settings from a \`.env\` or any other file of your project.
 
 ## Repo worker
 

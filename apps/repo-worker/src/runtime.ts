@@ -12,7 +12,6 @@ import { findRoot, type Root } from "./settings/workspace.js";
 
 export interface Engine {
   settings: Settings;
-  stateDir: string;
   client: Client;
   delegator: Delegator;
 }
@@ -78,7 +77,7 @@ function startEngine(config: Config, { root, pinned }: Root, env: Environment, l
       }),
     onJobEnd: (result, contract) => logJob(logger, settings, result, contract),
   });
-  return { ok: true, settings, stateDir, client, delegator };
+  return { ok: true, settings, client, delegator };
 }
 
 /** Never throws for bad settings: the server still starts, and says what is wrong. */

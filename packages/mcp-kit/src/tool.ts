@@ -15,7 +15,6 @@ export type Reply<Value = object> = { ok: true; value: Value } | { ok: false; co
 export interface ToolAnnotations {
   readOnlyHint: boolean;
   destructiveHint?: boolean;
-  idempotentHint?: boolean;
   openWorldHint: boolean;
 }
 

@@ -1,4 +1,3 @@
-export { removeEntry } from "./disk/entries.js";
 export { ioFailure } from "./disk/io-failure.js";
 export { acquireLock, type LockOptions } from "./disk/lock.js";
 export { replaceFile } from "./disk/replace-file.js";

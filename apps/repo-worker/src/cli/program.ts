@@ -33,7 +33,7 @@ function addRun(program: Command): void {
     .description("delegate one job and wait for it; Ctrl-C cancels")
     .argument("<objective>", "what to do")
     .addOption(choice("--mode <mode>", "what the worker may do (default: read_only)", mode))
-    .option("--scope <glob...>", "where it may write, from the project's root (default: anywhere in it)")
+    .option("--scope <glob...>", "where it may write, relative to the workspace (default: anywhere in it)")
     .option("--verify <command>", 'a check such as "npm test"; may be repeated', repeated)
     .option("--constraint <text>", "a rule to keep; may be repeated", repeated)
     .option("--accept <text>", "an acceptance criterion; may be repeated", repeated)

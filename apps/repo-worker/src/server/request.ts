@@ -20,4 +20,6 @@ export const delegateSchema = requestSchema.extend({
   wait_seconds,
 });
 
-export const jobSchema = viewSchema.extend({ wait_seconds });
+export const jobSchema = viewSchema.extend({
+  wait_seconds: wait_seconds.describe("As in delegate_to_deepseek. Default for diff and log: 0."),
+});

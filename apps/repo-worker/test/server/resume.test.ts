@@ -51,6 +51,21 @@ test("today's policy applies to a follow-up", async () => {
   expect((await stricter.delegate({ objective: "More.", resume: job_id })).status).toBe("blocked");
 });
 
+test("a follow-up does not hide what made the job before it partial", async () => {
+  const { delegate, script } = await serve([edit("test/sum.test.js", "3), 5", "3), -1"), finish()]);
+  const { job_id } = await delegate({ objective: "Fix sum.", mode: "write", verification: [CHECK] });
+  script([edit("README.md", "Sum", "Adds"), finish()]);
+  const { warnings } = await delegate({ objective: "Go on.", resume: job_id });
+  expect(warnings).toEqual([expect.stringMatching(new RegExp(`${job_id}.*partial.*test/sum.test.js`))]);
+});
+
+test("an unapplied job cannot be followed up in place", async () => {
+  const { delegate } = await serve([fixSum, finish()]);
+  const { job_id } = await delegate({ objective: "Fix sum.", mode: "write", isolation: "copy" });
+  const { status, reason } = await delegate({ objective: "Go on.", resume: job_id, isolation: "none" });
+  expect([status, reason]).toEqual(["blocked", expect.stringContaining("Apply or discard")]);
+});
+
 test("a running job cannot be followed up", async () => {
   const { delegate } = await serve([gate()]);
   const { job_id } = await delegate({ objective: "Look.", wait_seconds: 0 });

@@ -1,4 +1,4 @@
-import type { Outcome } from "@understudy/tools";
+import { failure, type Outcome } from "@understudy/tools";
 import { admit } from "../contract/admit.js";
 import type { JobRequest } from "../contract/request.js";
 import { failed } from "../job/ending.js";
@@ -74,6 +74,9 @@ export class Jobs {
     const earlier = loaded?.earlier;
     const admitted = await admit(request, earlier?.record.head.contract, services);
     if (!admitted.ok) return admitted;
+    if (admitted.contract.isolation === "none" && earlier?.record.readResult()?.state === "unapplied") {
+      return failure("WRONG_STATE", `Apply or discard ${earlier.record.id} before following it up in place.`);
+    }
     const head = { root: services.root, follows: earlier?.record.id, contract: admitted.contract };
     const created = JobRecord.create(services.stateDir, head);
     return created.ok ? { ok: true, job: new LiveJob(created.record, admitted.base, earlier, services) } : created;

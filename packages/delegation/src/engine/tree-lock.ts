@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { acquireLock } from "@understudy/result-store/disk";
 import { failure, type Outcome } from "@understudy/tools";
+import { workTreeOf } from "../git/index.js";
 import { isOwnerAlive, markAsOwned } from "../records/owner.js";
 import { stateFailure } from "../records/record.js";
 import type { Services } from "./services.js";
@@ -15,12 +16,6 @@ const BUSY = failure(
   "WORKSPACE_BUSY",
   "Another job is working in this tree. Wait for it or cancel it, then try again.",
 );
-
-/** Folders of one checkout share a lock, since a command in one of them sees the others. */
-function checkoutOf(workspace: string): string | undefined {
-  if (existsSync(join(workspace, ".git"))) return workspace;
-  return dirname(workspace) === workspace ? undefined : checkoutOf(dirname(workspace));
-}
 
 /** A killed holder's lock would take seconds to go stale. Waiters take turns, so that none clears a new holder's. */
 async function clearIfAbandoned(path: string, owner: string, signal: AbortSignal): Promise<void> {
@@ -56,7 +51,8 @@ async function lockAcrossProcesses(path: string, signal: AbortSignal): ReturnTyp
 export function createTreeLock({ root, stateDir }: Services): TreeLock {
   const queues = new Map<string, ReturnType<typeof createSlots>>();
   return async (workspace, signal) => {
-    const tree = checkoutOf(workspace) ?? root;
+    // Folders of one checkout share a lock, since a command in one of them sees the others.
+    const tree = workTreeOf(workspace) ?? root;
     const queue = queues.get(tree) ?? createSlots(1);
     queues.set(tree, queue);
     const leaveQueue = await queue(signal);

@@ -52,7 +52,8 @@ async function versionsOf(path: string, workspace: Workspace, changeSet: ChangeS
 
 /** Holds the worker's claim against what happened on disk and in the checks. */
 export async function judge(job: LiveJob, ending: Ending, workspace: Workspace, changes: ChangeSet): Promise<Ending> {
-  if (job.tally.spend.turns === 0 || job.signal.aborted) return ending;
+  // A stopped job must end at once, but a stop that came too late to change the status excuses no claim.
+  if (job.tally.spend.turns === 0 || (job.signal.aborted && ending.status !== "completed")) return ending;
   const { mode, may_change_tests } = job.contract;
   const { reasons, warnings } = await judgeWork({
     mode,

@@ -2,7 +2,7 @@ import type { Outcome } from "@understudy/tools";
 import type { ChangeSet, FileChange } from "../changes/index.js";
 import { confinementName, type Services } from "../engine/services.js";
 import { type Ending, failed } from "../job/ending.js";
-import { unappliedAncestors } from "../job/lineage.js";
+import { earlierJobs, unappliedAncestors } from "../job/lineage.js";
 import { reportSpend, type Tally } from "../job/tally.js";
 import type { JobRecord } from "../records/record.js";
 import { emptyResult } from "./empty.js";
@@ -27,6 +27,17 @@ function summaryFromLedger({ ledger }: Tally): string {
   return `The worker gave no report. Its last calls: ${ledger.slice(-LAST_ACTIONS).join("; ")}.`;
 }
 
+/** A follow-up starts from what the job before it left, so that job's rewritten test would pass unseen. */
+function inheritedDoubts(record: JobRecord, stateDir: string): string[] {
+  const [earlier] = earlierJobs(record, stateDir);
+  const result = earlier?.readResult();
+  const stands = result && result.metrics.files_changed > 0 && !["undone", "discarded"].includes(result.state ?? "");
+  if (!stands || result.status === "completed") return [];
+  return [
+    `Review the changes of ${result.job_id} too, which this verdict leaves out. It was ${result.status}: ${result.reason}`,
+  ];
+}
+
 async function serverWarnings({ record, ending, tally, changes }: ResultParts, services: Services): Promise<string[]> {
   const { mode, analysis } = record.head.contract;
   const selected = await services.confinement;
@@ -36,6 +47,7 @@ async function serverWarnings({ record, ending, tally, changes }: ResultParts, s
     (earlier) => `${earlier.id} (${earlier.readResult()?.status})`,
   );
   return [
+    ...inheritedDoubts(record, services.stateDir),
     ...(beneath.length > 0
       ? [`This job builds on unapplied changes that its diff and verdict leave out: ${beneath.join(", ")}.`]
       : []),

@@ -1,6 +1,6 @@
 import type { ModelPrice } from "../options.js";
 
-// These prices last agreed with https://api-docs.deepseek.com/quick_start/pricing on 2026-12-08.
+// As of 2026-12-08, by reports of https://api-docs.deepseek.com/quick_start/pricing.
 const FLASH = { cache_hit: 0.006, cache_miss: 0.3, output: 1.2, off_peak_ratio: 0.5 };
 
 export const MODEL_PRICES: ReadonlyMap<string, ModelPrice> = new Map([

@@ -4,7 +4,7 @@ import { looksLikeCode } from "./line-kinds.js";
 /** Parallel arrays, in page order, so that a page of nothing but headings stays small. */
 export type Headings = { starts: number[]; levels: number[] };
 
-export const MAX_HEADING_LINE = 400;
+const MAX_HEADING_LINE = 400;
 const MARKED_LINE = /(?<=^|\n)(?:(#{1,6})[ \t]+\S| {0,3}(`{3,}|~{3,})|(={3,}|-{3,})[ \t]*(?=\r?\n|$))/g;
 const HASH_LINE = /^#{1,6}(?:\s|$)/;
 

@@ -13,7 +13,7 @@ export type Chunk = {
   bodyStart: number;
 };
 
-export const TERM_LEVEL = 7;
+const TERM_LEVEL = 7;
 
 const SHORTEST = 160;
 const USUAL = 420;

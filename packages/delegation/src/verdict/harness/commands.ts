@@ -7,7 +7,7 @@ const ONLY_CHECKS = /^(?:--check|-c|-l|-m|check|lint|fmt)$/;
 
 export const usesPackageScripts = (commands: string) => PACKAGE_MANAGER.test(commands);
 
-export function wordsOf(commands: string): string[] {
+function wordsOf(commands: string): string[] {
   return commands.split(/[\s"';&|()@]+/).filter(Boolean);
 }
 
