@@ -57,6 +57,13 @@ async function measureLarge(sandbox: Sandbox): Promise<Figure[]> {
     }));
     figures.push(ratio(`${tool}, 100,000 files, ${what}`, ms.ours, { name: "ripgrep", value: ms.bare }, 1.3));
   }
+  for (const command of ["git status", "git diff"]) {
+    const ms = await medians(3, async () => ({
+      bare: await timeProgram({ argv: command.split(" "), cwd: sandbox.root }),
+      ours: await timeTool(sandbox, "Run", { command }, /^Exit code 0/),
+    }));
+    figures.push(ratio(`\`${command}\` through Run, 100,000 files`, ms.ours, { name: "git", value: ms.bare }));
+  }
   const ms = await medians(5, async () => ({
     node: await timeBareNode(),
     walk: await ripgrep("--files"),

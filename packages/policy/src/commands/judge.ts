@@ -2,7 +2,9 @@ import type { CommandRules } from "../options.js";
 import type { PathPolicy } from "../paths/policy.js";
 import { type Refusal, refuse } from "../verdict.js";
 import type { Context } from "./context.js";
+import { asExclusion } from "./git/exclusions.js";
 import { FILTER_PROBE } from "./git/filters.js";
+import { globsInUse } from "./git/narrowing.js";
 import { planGit } from "./git/plan.js";
 import { identify } from "./identify.js";
 import { judgeInvocation } from "./invocation.js";
@@ -35,6 +37,8 @@ export interface AllowedCommand {
   namedPaths: string[];
   /** For git: run this argv first, and add `filterOverrides(its output)` to the command's environment. */
   filterProbe?: string[];
+  /** For git: if `probe` succeeds, its output gives an argv that hides as much and is far quicker on many files. */
+  shortcut?: { probe: string[]; argv(probeOutput: string): string[] };
 }
 
 export type CommandVerdict = AllowedCommand | Refusal;
@@ -78,7 +82,15 @@ export function judgeCommand({ command, workdir, root, paths, rules = {} }: Comm
   if (identity.name !== "git") return judgeInvocation(words, context) ?? allow(words, words);
   const plan = planGit(rest, context);
   if (!plan.ok) return plan;
-  return { ...allow([program, ...plan.args], words), filterProbe: [program, ...plan.location, ...FILTER_PROBE] };
+  const excluding = (globs: readonly string[]) => [program, ...plan.args, ...globs.map(asExclusion)];
+  return {
+    ...allow(excluding(plan.excluded), words),
+    filterProbe: [program, ...plan.location, ...FILTER_PROBE],
+    shortcut: plan.listingArgs && {
+      probe: [program, ...plan.listingArgs],
+      argv: (listing) => excluding(globsInUse(plan.excluded, listing)),
+    },
+  };
 }
 
 function sizeProblem(parts: readonly string[]): string | undefined {

@@ -48,8 +48,15 @@ function run(command) {
   if (!verdict.ok) return { refused: true, output: "" };
   const spawn = ([program, ...args], more) =>
     spawnSync(program, args, { cwd: join(root, verdict.workdir), env: { ...env, ...more }, encoding: "utf8" });
-  const result = spawn(verdict.argv, filterOverrides(spawn(verdict.filterProbe).stdout));
-  return { status: result.status, output: result.stdout + result.stderr };
+  const overrides = filterOverrides(spawn(verdict.filterProbe).stdout);
+  const outcome = (argv) => {
+    const { status, stdout, stderr } = spawn(argv, overrides);
+    return { status, output: stdout + stderr };
+  };
+  const full = outcome(verdict.argv);
+  const listing = verdict.shortcut && outcome(verdict.shortcut.probe);
+  if (listing?.status === 0) expect(outcome(verdict.shortcut.argv(listing.output)), String(command)).toEqual(full);
+  return full;
 }
 
 beforeAll(() => {
@@ -59,11 +66,15 @@ beforeAll(() => {
   git("config", "user.email", "test@example.invalid");
   const shared = "A=1\nB=2\nC=3\nD=4\nE=5\nF=6\nG=7\nH=8\nI=9\nJ=10\n".repeat(3);
   write(".env.old", `KEY=hidden\n${shared}`);
+  write("gone/in-history.p12", "KEY=hidden\n");
+  write("gone/in-head.jks", "KEY=hidden\n");
+  write(".gitignore", "*.kdbx\n");
   write("same.txt", "same\n");
   write(".gitattributes", "* filter=a=b diff=x\n");
   edit(1);
   commit("first");
   rmSync(join(root, ".env.old"));
+  rmSync(join(root, "gone/in-history.p12"));
   write("renamed.txt", `KEY=\n${shared}`);
   edit(2);
   commit("second");
@@ -71,8 +82,10 @@ beforeAll(() => {
   edit(3);
   git("stash");
   edit(4);
+  rmSync(join(root, "gone/in-head.jks"));
   git("add", "-A");
   edit(5);
+  write("src/ignored.kdbx", "KEY=hidden\n");
   write("src/new.key", "KEY=hidden\n");
   utimesSync(join(root, "same.txt"), 1, 1);
   write("../program", `#!/bin/sh\ntouch '${marker}'\n`);
@@ -96,6 +109,10 @@ test.each([
   ["git diff", "plain-5-src/a.ts"],
   ["git diff", "plain-5-.env.example"],
   ["git diff --cached", "plain-4"],
+  ["git diff HEAD~2", "plain-1"],
+  ["git diff --cached HEAD~2 .", "plain-1"],
+  ["git grep -- KEY HEAD~2", "plain-1"],
+  ["git status -s --ignored", "src/a.ts"],
   ["git diff HEAD~2 src", "plain-1"],
   ["git diff HEAD~2...HEAD -- '*'", "plain-1"],
   ["cd src && git diff", "plain-5-.env.example"],
@@ -175,6 +192,25 @@ test("no way of naming an object prints a secret", () => {
   }
 }, 60_000);
 
+test.each([
+  ["src/a.ts\0.env.example\0keys.ts\0config\0", []],
+  ["a/B.PEM\0.kube/config\0", ["**/*.pem", "**/.kube/config"]],
+  [".env.test\0", ["**/.env[._-]*[!i]st"]],
+  [".ssh/é\0", ["**/.ssh", "**/.ssh/**"]],
+])("the shortcut for the paths %j excludes only %j", (listing, globs) => {
+  const argv = judgeCommand({ command: "git diff", root, paths }).shortcut.argv(listing);
+  expect(argv.flatMap((word) => /^:\(exclude.*?\)(.*)/.exec(word)?.[1] ?? [])).toEqual(globs);
+});
+
+test("every exclusion stays where the listing may not tell all", () => {
+  const judge = (command) => judgeCommand({ command, root, paths });
+  const { argv, shortcut } = judge("git status");
+  expect(shortcut.argv("a.pwarning: unreadable\nem\0")).toEqual(argv);
+  for (const words of ["log -p", "show", "diff a b", "diff a..b", "diff --merge-base a", "-C src diff -- ../a ../b"]) {
+    expect(judge(`git ${words}`)).toMatchObject({ ok: true, shortcut: undefined });
+  }
+});
+
 test("a commit id still works", () => {
   expect(run(["git", "show", git("rev-parse", "--short", "HEAD~1")]).output).toContain("plain-2");
 });
@@ -185,4 +221,15 @@ test("status and diff leave the index alone, and a touched file is not listed as
   expect(run("git status").output + run("git diff").output).not.toContain("same.txt");
   expect(readFileSync(join(root, ".git/index")).equals(index)).toBe(true);
   expect(run("git diff --name-only").output).toBe(".env.example\nsrc/a.ts\n");
+});
+
+test("each secret name keeps its own exclusion, wherever it stands among other paths", () => {
+  const { shortcut } = judgeCommand({ command: "git diff", root, paths });
+  for (const glob of paths.secretGlobs.filter((each) => !/^\*\*\/\.env[._-]\*$/.test(each))) {
+    const path = glob.replace("**/", "").replace(/[*?]+/g, "é").toUpperCase();
+    for (const listing of [`${path}\0`, `a.key\0src/${path}\0b\0`]) {
+      const exclusion = `:(exclude,top,glob,icase)**/${glob.replace("**/", "")}`;
+      expect(shortcut.argv(listing), listing).toContain(exclusion);
+    }
+  }
 });

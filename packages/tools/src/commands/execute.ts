@@ -22,8 +22,7 @@ export async function execute(
   const confirmed = confirmPaths(spec, site.top, allowed);
   if (!confirmed.ok) return confirmed;
   const { cwd } = confirmed;
-  const [name = "", ...args] = allowed.argv;
-  const program = resolveProgram(name, cwd, { ...spec, top: site.top });
+  const program = resolveProgram(allowed.argv[0] ?? "", cwd, { ...spec, top: site.top });
   if (!program.ok) return program;
 
   const refused = await recorder?.beforeCommand();
@@ -38,14 +37,18 @@ export async function execute(
       cwd,
       env: commandEnvironment({ env, options, site: confinedSite, virtualBin: program.virtualBin }),
     };
-    if (allowed.filterProbe) {
-      const filters: string[] = [];
-      const argv = allowed.filterProbe.with(0, program.path);
-      await confinement.run({ ...start, argv, onOutput: (text) => filters.push(text) }, boundary);
-      Object.assign(start.env, filterOverrides(filters.join("")));
-    }
+    const run = (argv: readonly string[], onOutput: Command["onOutput"]) =>
+      confinement.run({ ...start, argv: argv.with(0, program.path), onOutput }, boundary);
+    const ask = async (argv: readonly string[]) => {
+      const parts: string[] = [];
+      const answered = await run(argv, (text) => parts.push(text));
+      return { text: parts.join(""), isWhole: answered.ok && answered.exitCode === 0 };
+    };
+    const { filterProbe, shortcut } = allowed;
+    if (filterProbe) Object.assign(start.env, filterOverrides((await ask(filterProbe)).text));
+    const listing = shortcut && (await ask(shortcut.probe));
     const collected = collectOutput(spec.maxOutputChars - FRAME_CHARS, redactor);
-    const ended = await confinement.run({ ...start, argv: [program.path, ...args], onOutput: collected.add }, boundary);
+    const ended = await run(shortcut && listing?.isWhole ? shortcut.argv(listing.text) : allowed.argv, collected.add);
     const audited = audit(await site.survey(), ended.ok ? ended.sealed : []);
     if (!audited.ok) return audited;
     if (!ended.ok) return ended;

@@ -5,10 +5,10 @@ const DOTENV_GLOBS = DOTENV_VARIANTS.map((variant) => `**/${variant}`);
 const DOTENV_START = "**/.env[._-]";
 
 /**
- * Pathspecs that keep secret files out of git's output. They match at any depth, since the workspace may be only a
+ * Globs that keep secret files out of git's output. They match at any depth, since the workspace may be only a
  * part of the repository. With `rerooted`, git is comparing subfolders, so paths may have lost their first names.
  */
-export function secretExclusions(paths: PathPolicy, rerooted: boolean): string[] {
+export function excludedGlobs(paths: PathPolicy, rerooted: boolean): string[] {
   const others = paths.secretGlobs.filter((glob) => !DOTENV_GLOBS.includes(glob));
   const dotenv = others.length < paths.secretGlobs.length ? dotenvExceptTemplates() : [];
   const tails = others.flatMap((glob) => {
@@ -18,8 +18,10 @@ export function secretExclusions(paths: PathPolicy, rerooted: boolean): string[]
   });
   // Like the path policy, take brackets both as a class and as they are spelled.
   const spellings = tails.flatMap((tail) => [tail, tail.replaceAll("[", "\\[")]).map((tail) => `**/${tail}`);
-  return [...new Set([...dotenv, ...spellings])].map((glob) => `:(exclude,top,glob,icase)${glob}`);
+  return [...new Set([...dotenv, ...spellings])];
 }
+
+export const asExclusion = (glob: string): string => `:(exclude,top,glob,icase)${glob}`;
 
 /** Git cannot take an exclusion back, so "does not end in a template suffix" is spelled out, letter by letter. */
 function dotenvExceptTemplates(ending = ""): string[] {

@@ -3,7 +3,8 @@ import { words } from "../../words.js";
 import type { Context } from "../context.js";
 import { resolveReadable } from "../path-arguments.js";
 import { type GitArgument, readArguments } from "./arguments.js";
-import { secretExclusions } from "./exclusions.js";
+import { excludedGlobs } from "./exclusions.js";
+import { listingArguments } from "./narrowing.js";
 import { commitsOnly, judgeOperand } from "./operands.js";
 import { GIT_SUBCOMMANDS, type GitSubcommand, SAFE_SETTINGS, SHOWS_FILES } from "./subcommands.js";
 
@@ -20,6 +21,10 @@ export interface GitPlan {
   /** The `-C` options, which decide whose configuration applies. */
   location: string[];
   showsFiles: boolean;
+  /** Globs of secret files, to follow `args` as exclusions. */
+  excluded: string[];
+  /** Lists every path that the command can reach. */
+  listingArgs?: string[];
 }
 
 /** Allows read-only git, and rewrites it so that it shows no secret file and runs no program of the repository's. */
@@ -70,25 +75,26 @@ export function planGit(given: readonly string[], outer: Context): GitPlan | Ref
   const revisions = operands.filter((arg) => !arg.afterDashes);
   const namesPaths = operands.some((arg) => arg.afterDashes) || revisions.some((arg) => looksLikePath(arg.text));
   const settings = [...words(SAFE_SETTINGS), ...(has(NEEDS_REFRESH) ? [] : ["diff.autoRefreshIndex=false"])];
+  const start = ["--no-pager", "--no-optional-locks", ...settings.flatMap((setting) => ["-c", setting]), ...location];
+  const rerooted = revisions.some((arg) => arg.text.includes(":"));
+  const excluded = excludes ? excludedGlobs(context.paths, rerooted) : [];
+  // After `grep -- PATTERN`, git still takes revisions.
+  const listing = excluded.length > 0 && !pattern?.afterDashes && listingArguments({ name, operands, has });
   return {
     ok: true,
     location,
     showsFiles: tracesLines || (excludes && name !== "status" && name !== "ls-files"),
     args: [
-      ...["--no-pager", "--no-optional-locks", ...settings.flatMap((setting) => ["-c", setting]), ...location],
+      ...start,
       ...words(name),
       ...words(rule.hardening ?? ""),
       ...(tracesLines ? ["--no-renames"] : []),
       ...(excludes && rule.walks && !namesPaths ? ["--full-history", "--sparse"] : []),
       ...read.flatMap(spell),
       ...(name === "ls-files" && operands.length > 0 && !has("--error-unmatch") ? [MATCHES_NOTHING] : []),
-      ...(excludes
-        ? secretExclusions(
-            context.paths,
-            revisions.some((arg) => arg.text.includes(":")),
-          )
-        : []),
     ],
+    excluded,
+    ...(listing && { listingArgs: [...start, ...listing] }),
   };
 }
 
