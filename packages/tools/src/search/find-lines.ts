@@ -21,6 +21,9 @@ export interface FileHits {
   hits: Hit[];
 }
 
+/** Follows the lines of a file that turned out to be binary, and so comes before the next path. */
+const BINARY_NOTICE = /^.*: WARNING: stopped searching binary file [^\n]*\n/s;
+
 /** Where the pattern matches: up to `count` lines in each of the first `count` files. Ripgrep's text is not used. */
 export async function findLines(
   files: Files,
@@ -29,22 +32,32 @@ export async function findLines(
 ): Promise<Outcome<{ found: FileHits[]; unreadable: string[] }>> {
   const first = firstByPath<{ path: string; block: string }>(count, (path) => isShown(files, path));
   let pending = "";
-  // A file's block is its path, a NUL, and lines of `line:column:offset:text`. An empty line ends it.
+  let file: { name: string; kept?: { path: string; block: string } } | undefined;
+  // Each line is a path, a NUL and `line:column:offset:text`. The lines of one file come together.
   const onOutput = (text: string) => {
     pending += text;
     let start = 0;
     for (let nul = pending.indexOf("\0"); nul >= 0; nul = pending.indexOf("\0", start)) {
-      const end = pending.indexOf("\n\n", nul);
-      if (end < 0) break;
-      const path = pending.slice(start + "./".length, nul);
-      if (first.wants(path) && filter.accepts(path)) {
-        first.add({ path, block: pending.slice(nul + 1, end) });
+      const end = pending.indexOf("\n", nul) + 1;
+      if (end === 0) break;
+      const name = pending.slice(start, nul);
+      if (name !== file?.name) {
+        const own = name.replace(BINARY_NOTICE, "");
+        file = { name: own, kept: keep(own.slice("./".length)) };
       }
-      start = end + 2;
+      if (file.kept) file.kept.block += pending.slice(nul + 1, end);
+      start = end;
     }
     pending = pending.slice(start);
   };
-  const layout = ["--heading", "--with-filename", "--line-number", "--column", "--byte-offset", "--max-columns=1"];
+  const keep = (path: string) => {
+    if (!first.wants(path) || !filter.accepts(path)) return undefined;
+    const entry = { path, block: "" };
+    first.add(entry);
+    return entry;
+  };
+  // With headings, ripgrep would make two writes for each file instead of one.
+  const layout = ["--no-heading", "--with-filename", "--line-number", "--column", "--byte-offset", "--max-columns=1"];
   // To print a column, ripgrep stores every match of the line. One that takes the rest of the line is the only one.
   const args = [
     ...layout,
@@ -63,7 +76,6 @@ export async function findLines(
     const mayMap = searched.code === "line_too_long" && !mapped;
     return mayMap ? findLines(files, query, { folder, filter, count, mapped: true }) : searched;
   }
-  onOutput("\n");
   const found = first.sorted().map(({ path, block }) => ({
     path,
     get hits() {

@@ -106,3 +106,9 @@ test.runIf(process.platform === "linux")(
   },
   120_000,
 );
+
+test("a file that turns binary after a match does not cost the next file its matches", async () => {
+  const late = `needle\n${"filler\n".repeat(30_000)}\0`;
+  const ws = await workspaceWith(Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`f${n}`, late])));
+  expect((await ws.grep("needle")).data.matches).toHaveLength(12);
+});
