@@ -39,11 +39,14 @@ export async function openBubblewrap(env: Environment): Promise<Outcome<{ confin
   const searchPath = env.PATH?.split(":").filter((folder) => !/\/(?:node_modules|\.?venv)\//.test(folder));
   const program = findProgram("bwrap", { PATH: searchPath?.join(":") });
   if (!program) return failure("unavailable", 'bwrap is not on PATH. Install the "bubblewrap" package.');
-  const version = new Promise<string>((done) => execFile(program, ["--version"], { env: {} }, (_, out) => done(out)));
+  let version: Promise<string> | undefined;
   let fault: string | undefined;
   for (const features of BEST_FIRST) {
     const confinement = createBubblewrap(program, features);
-    fault = await probe(confinement);
+    const trial = probe(confinement);
+    // Started second, since the trial takes longer and runs meanwhile.
+    version ??= new Promise((done) => execFile(program, ["--version"], { env: {} }, (_, out) => done(out)));
+    fault = await trial;
     if (fault) continue;
     const warnings = / 0\.(?:\d|1[01])\./.test(await version) ? [OLD_VERSION] : [];
     return { ok: true, confinement: { ...confinement, warnings } };
@@ -94,7 +97,7 @@ function createBubblewrap(program: string, features: Features): Confinement {
         }
         return { ...ended, denials: [], sealed: placeholders.intact() };
       } finally {
-        placeholders.remove();
+        await placeholders.remove();
       }
     },
   };

@@ -1,4 +1,5 @@
 import { mkdirSync, rmdirSync, unlinkSync } from "node:fs";
+import { rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Boundary } from "../confinement.js";
 import { birthOf, entryAt, foldersBetween, ifReachable } from "../host-paths.js";
@@ -11,7 +12,7 @@ export interface Placeholders {
   folders: string[];
   /** Those that were never removed. Removing one on the host also lifts its mount. */
   intact(): string[];
-  remove(): void;
+  remove(): Promise<void>;
 }
 
 export function makePlaceholders({ root, reservedNames, origin }: Boundary): Placeholders {
@@ -25,11 +26,13 @@ export function makePlaceholders({ root, reservedNames, origin }: Boundary): Pla
   return {
     folders,
     intact: () => folders.filter((path, index) => birthOf(path) === births[index]),
-    remove() {
-      for (const path of [...folders, ...mountPoints].sort((a, b) => b.length - a.length)) {
+    async remove() {
+      for (const path of mountPoints.sort((a, b) => b.length - a.length)) {
         const stats = entryAt(path);
         ifReachable(() => (stats?.isFile() && stats.size === 0 ? unlinkSync(path) : rmdirSync(path)));
       }
+      // Each may wait for the disk. One that the user has filled meanwhile stays.
+      await Promise.allSettled(folders.map((path) => rmdir(path)));
     },
   };
 }
