@@ -1,5 +1,6 @@
-import { accessSync, constants, mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { randomUUID } from "node:crypto";
+import { accessSync, constants, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { addsOmissionMarker } from "@understudy/agent-loop";
 import writeFileAtomic from "write-file-atomic";
 import { type Failure, failure } from "../outcome.js";
@@ -8,6 +9,8 @@ import { locate, type Place, statEntry } from "../workspace/locate.js";
 import { pathChanged } from "../workspace/open-file.js";
 import { recordChange } from "../workspace/record-change.js";
 import { type Snapshot, takeSnapshot } from "../workspace/snapshot.js";
+
+const MAX_STAGED_NAME_BYTES = 240;
 
 export const staleFile = (path: string): Failure =>
   failure("stale_read", `Refused: ${path} has changed since you read it. Read it again first.`);
@@ -49,10 +52,25 @@ export async function save(files: Files, place: Place, bytes: Buffer, previous?:
     const overtaken = recheck(files, place, previous);
     if (overtaken) return overtaken;
     mkdirSync(dirname(place.absolute), { recursive: true });
-    // The library ignores a short write, so on a full disk it would install half a file.
-    writeFileAtomic.sync(place.absolute, "", { tmpfileCreated: (temporary) => writeFileSync(temporary, bytes) });
+    replaceFile(place.absolute, bytes, previous?.stats);
     return undefined;
   });
+}
+
+function replaceFile(path: string, bytes: Buffer, old: Snapshot["stats"] | undefined): void {
+  // The library stages under a longer name, for which a name near the limit has no room.
+  const target = Buffer.byteLength(basename(path)) > MAX_STAGED_NAME_BYTES ? join(dirname(path), randomUUID()) : path;
+  writeFileAtomic.sync(target, "", {
+    ...(old && process.getuid && { mode: old.mode, chown: { uid: old.uid, gid: old.gid } }),
+    // It also ignores a short write, so on a full disk it would install half a file.
+    tmpfileCreated: (temporary) => writeFileSync(temporary, bytes),
+  });
+  if (target === path) return;
+  try {
+    renameSync(target, path);
+  } finally {
+    rmSync(target, { force: true });
+  }
 }
 
 /** The recorder may have taken a while, and the user works in the same folder. */

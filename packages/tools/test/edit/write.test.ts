@@ -27,6 +27,16 @@ test.each([
   expect(ws.raw("a")).toEqual(Buffer.from(content));
 });
 
+test("a name of 255 bytes can be created and overwritten, and keeps its mode", async () => {
+  const name = `${"é".repeat(127)}x`;
+  const ws = await workspaceWith({});
+  expect((await ws.write(name, "one")).error).toBeUndefined();
+  chmodSync(ws.at(name), 0o750);
+  const { mode } = statSync(ws.at(name));
+  expect((await ws.write(name, "two")).error).toBeUndefined();
+  expect([String(ws.raw(name)), statSync(ws.at(name)).mode, readdirSync(ws.at("."))]).toEqual(["two", mode, [name]]);
+});
+
 test("overwriting needs a current Read, or the model's own last write", async () => {
   const ws = await workspaceWith({ a: "user" });
   expect((await ws.write("a", "x")).error).toBe("not_read");
