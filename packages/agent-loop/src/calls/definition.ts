@@ -18,16 +18,23 @@ function dropNoise(schema: JsonSchema): void {
   if (schema.additionalProperties === false) delete schema.additionalProperties;
 }
 
-export function inputJsonSchema(tool: Tool): JsonSchema {
-  const { $schema: _dialect, ...schema } = z.toJSONSchema(tool.inputSchema, {
+/** A zod schema never changes, and converting one takes longer than most calls do. */
+const converted = new WeakMap<Tool["inputSchema"], JsonSchema>();
+
+/** The result is shared, and must not be changed. */
+export function inputJsonSchema({ inputSchema }: Tool): JsonSchema {
+  const known = converted.get(inputSchema);
+  if (known) return known;
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(inputSchema, {
     io: "input",
     unrepresentable: "any",
     override: ({ jsonSchema }) => dropNoise(jsonSchema),
   });
+  converted.set(inputSchema, schema);
   return schema;
 }
 
 /** A tool as a model is shown it. The same tool always gives the same bytes, which keeps the prefix cache warm. */
 export function toolDefinition(tool: Tool): ToolDefinition & { parameters: JsonSchema } {
-  return { name: tool.name, description: tool.description, parameters: inputJsonSchema(tool) };
+  return { name: tool.name, description: tool.description, parameters: structuredClone(inputJsonSchema(tool)) };
 }

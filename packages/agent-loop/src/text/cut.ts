@@ -15,13 +15,17 @@ export function abbreviate(text: string, max: number): string {
   return max < 1 ? "" : `${head(text, max - 1)}…`;
 }
 
-/** The start of a text, in at most `max` UTF-16 units, the marker of the cut included. */
-export function keepHead(text: string, max: number): string {
-  if (text.length <= max) return text;
-  const room = max - omissionMarker(text.length).length;
+/**
+ * The start of a text, in at most `max` UTF-16 units, the marker of the cut included. The marker also counts
+ * `dropped` characters, which followed the text and are already gone.
+ */
+export function keepHead(text: string, max: number, dropped = 0): string {
+  if (dropped === 0 && text.length <= max) return text;
+  const length = text.length + dropped;
+  const room = max - omissionMarker(length).length;
   if (room < 1) return abbreviate(text, max);
   const kept = head(text, room);
-  return kept + omissionMarker(text.length - kept.length);
+  return kept + omissionMarker(length - kept.length);
 }
 
 /** Both ends of a text, in at most `max` UTF-16 units, the marker of the cut included. */

@@ -13,7 +13,7 @@ export interface ArgumentSchema {
 /** Describes the arguments but lets anything through, since the call itself repairs and then validates them. */
 export function argumentSchema(tool: Tool): ArgumentSchema {
   // A copy each time, because SDKs add keywords to what they are given.
-  const describe = () => structuredClone(toolDefinition(tool).parameters);
+  const describe = () => toolDefinition(tool).parameters;
   return {
     "~standard": {
       version: 1,

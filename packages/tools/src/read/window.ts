@@ -48,7 +48,8 @@ export async function readWindow(
   const finish = (total?: number): Window => {
     const masked = redactor.mask(kept.join("\n")).split("\n");
     const lines = masked.slice(offset - first, Math.min(kept.length, last - first + 1));
-    return { lines: lines.map((text, index) => withLength(text, dropped[offset - first + index] ?? 0)), total };
+    const withMarker = (text: string, gone = 0) => (gone === 0 ? text : keepHead(text, MAX_LINE_CHARS, gone));
+    return { lines: lines.map((text, index) => withMarker(text, dropped[offset - first + index])), total };
   };
 
   for await (const chunk of chunks) {
@@ -78,7 +79,3 @@ export async function readWindow(
   if (length > 0 && number >= first && number <= last + MARGIN_LINES) keep();
   return finish(length > 0 ? number : number - 1);
 }
-
-/** Cuts a line of which `dropped` characters were never kept. The padding makes the marker count them too. */
-const withLength = (masked: string, dropped: number): string =>
-  dropped === 0 ? masked : keepHead(masked.padEnd(masked.length + dropped), MAX_LINE_CHARS);
