@@ -7,5 +7,6 @@ export default defineConfig({
     // Most tests start real processes; the limit only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    maxWorkers: "100%",
   },
 });

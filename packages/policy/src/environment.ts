@@ -1,6 +1,6 @@
 import { words } from "./words.js";
 
-/** Variables that say where things are or how to speak; none holds a credential or makes a program load code. */
+/** Variables that say where things are or how to speak; none holds a credential. */
 const INHERITED = new Set(
   words(`
     PATH HOME USER LOGNAME LANG LANGUAGE TZ TMPDIR TEMP TMP CI SOURCE_DATE_EPOCH

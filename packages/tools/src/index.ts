@@ -1,5 +1,8 @@
 export * from "./commands/index.js";
+export { isWithin } from "./confinement/host-paths.js";
 export { createTools } from "./create-tools.js";
+export { removeTree } from "./disk/remove-tree.js";
+export { hasSettled } from "./disk/settled.js";
 export * from "./options.js";
 export { type Failure, failure, type Outcome } from "./outcome.js";
 export { createCallOrder } from "./workspace/call-order.js";

@@ -26,6 +26,12 @@ test("the first message has the contract, the files in scope, the guide and the 
   for (const part of ["Use spaces.", "README.md"]) expect(told(0)).not.toContain(part);
 });
 
+test("an absolute scope is listed like a relative one", async () => {
+  const { delegate, told, repo } = await serve([finish()]);
+  await delegate({ objective: "Look.", scope: [join(repo.root, "src")] });
+  expect(told(0)).toContain("Files in scope:\nsrc/sum.js\n\n");
+});
+
 test("the listing and the guide stay bounded, and the guide goes through the policy", async () => {
   const many = Array.from({ length: 3000 }, (_, n) => [`packages/part-${n % 30}/src/file-${n}.js`, ""]);
   const files = { ...Object.fromEntries(many), ".env": "KEY=hidden-value", "CLAUDE.md": "Rule.\n".repeat(50_000) };

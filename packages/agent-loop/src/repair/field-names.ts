@@ -6,11 +6,8 @@ import { asSchema, soleVariant } from "./schema.js";
 const ALIASES: Record<string, readonly string[]> = {
   file_path: ["path", "file", "filename", "targetfile", "absolutepath", "relativepath"],
   path: ["filepath", "file", "dir", "directory", "folder", "dirpath", "targetdirectory", "searchpath"],
-  source: ["from", "src", "sourcepath", "oldpath", "frompath", "filepath", "path"],
-  destination: ["to", "dest", "dst", "target", "destinationpath", "newpath", "topath"],
   from: ["source", "src", "sourcepath", "oldpath", "frompath", "filepath", "path"],
   to: ["destination", "dest", "dst", "target", "destinationpath", "newpath", "topath"],
-  new_path: ["destination", "to", "dest", "dst", "target", "destinationpath", "topath"],
   content: ["contents", "filetext", "filecontent", "text"],
   old_string: ["oldstr", "oldtext", "old", "search"],
   new_string: ["newstr", "newtext", "new", "replace", "replacement"],

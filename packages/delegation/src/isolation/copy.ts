@@ -9,11 +9,10 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
-import { chmod, lstat, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { PathPolicy } from "@understudy/policy";
 import type { Outcome } from "@understudy/tools";
-import { isSystemError } from "@understudy/tools";
+import { isSystemError, removeTree } from "@understudy/tools";
 import { attempt } from "../changes/record/attempt.js";
 import { forEachPaced } from "../changes/watch/pace.js";
 import type { Environment } from "../git/index.js";
@@ -85,18 +84,9 @@ function copyItem(item: Item, move: Move, mounted: boolean): void {
   }
 }
 
-/** Removes links, never what they lead to. */
 export function removeCopy(folder: string): Promise<Outcome<object>> {
   return attempt("remove_failed", `The copy in ${folder} could not be removed`, async () => {
-    const remove = () => rm(folder, { recursive: true, force: true });
-    await remove().catch(() => unlockFolders(folder).then(remove));
+    await removeTree(folder);
     return { ok: true } as const;
   });
-}
-
-/** Some tools, Go's among them, leave folders that their owner may not write. */
-async function unlockFolders(path: string): Promise<void> {
-  if (!(await lstat(path).catch(() => undefined))?.isDirectory()) return;
-  await chmod(path, 0o700);
-  for (const name of await readdir(path).catch(() => [])) await unlockFolders(join(path, name));
 }

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, realpathSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isWithin } from "@understudy/tools";
 import { RecordFault } from "../changes/record/log.js";
 import { type Environment, workTreeOf } from "../git/index.js";
 
@@ -24,8 +25,6 @@ export function relocateText(text: string, { from, to }: Move): string {
   return text.replace(new RegExp(`(?<![\\w.-])${literal}(?![\\w.@+~-])`, "g"), () => to);
 }
 
-const isInside = (path: string, folder: string) => path === folder || path.startsWith(folder + sep);
-
 /** The target for the copy of a link: inside the copy if it led into the original, else where it led before. */
 export function relocateLink(path: string, { from, to }: Move): string {
   const link = join(from, path);
@@ -33,8 +32,8 @@ export function relocateLink(path: string, { from, to }: Move): string {
   const named = resolve(dirname(link), target);
   const leavesRoot = isAbsolute(target) || join(dirname(path), target).split(sep)[0] === "..";
   if (!leavesRoot) return target;
-  const reached = isInside(named, from) || !existsSync(named) ? named : realpathSync(named);
-  return isInside(reached, from) ? join(to, relative(from, reached)) : named;
+  const reached = isWithin(named, from) || !existsSync(named) ? named : realpathSync(named);
+  return isWithin(reached, from) ? join(to, relative(from, reached)) : named;
 }
 
 /** Search paths and an active virtual environment may lead into the original too. */
@@ -53,7 +52,7 @@ export function linkHoistedPackages({ from, to }: Move): void {
       if (existsSync(link) || !existsSync(installed)) continue;
       const real = realpathSync(installed);
       mkdirSync(dirname(link), { recursive: true });
-      symlinkSync(isInside(real, from) ? join(to, relative(from, real)) : real, link);
+      symlinkSync(isWithin(real, from) ? join(to, relative(from, real)) : real, link);
     }
   }
 }
@@ -70,7 +69,7 @@ export function refuseOutsideEditable(env: Environment, move: Move): void {
   const onPath = (env.PATH ?? "").split(delimiter).map((folder) => dirname(folder));
   const active = [env.VIRTUAL_ENV, env.CONDA_PREFIX, ...onPath.filter((home) => existsSync(join(home, "pyvenv.cfg")))];
   for (const home of new Set(active)) {
-    if (!home || isInside(home, move.from)) continue;
+    if (!home || isWithin(home, move.from)) continue;
     const versions = namesIn(join(home, "lib")).filter((name) => name.startsWith("python"));
     const sites = versions.map((name) => join(home, "lib", name, "site-packages"));
     const hooks = sites

@@ -27,6 +27,6 @@ export function toWorkspacePath(root: string, given: string): { ok: true; path: 
   return { ok: true, path: relative || "." };
 }
 
-export function outsideWorkspace(given: string): Refusal {
+function outsideWorkspace(given: string): Refusal {
   return refuse("outside_workspace", `${quoted(given)} is outside the workspace. Use a path relative to its root.`);
 }

@@ -1,4 +1,4 @@
-import type { Failure, Outcome } from "../outcome.js";
+import type { Outcome } from "../outcome.js";
 
 export interface CommandRequest {
   /** An argv array, or a string that is split into words. */
@@ -31,8 +31,6 @@ export interface CommandResult {
 }
 
 export interface CommandRunner {
-  /** The policy's refusal, if any, without running anything. */
-  judge(request: CommandRequest): Failure | undefined;
   run(request: CommandRequest): Promise<Outcome<CommandResult>>;
   /** Text about a command as one short, masked line. */
   label(text: string, maxChars: number): string;

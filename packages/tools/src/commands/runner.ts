@@ -1,9 +1,9 @@
 import { keepHead } from "@understudy/agent-loop";
 import type { PathPolicy, Redactor } from "@understudy/policy";
-import { removeScratch } from "../confinement/boundary/scratch.js";
 import { openSite, type Site } from "../confinement/boundary/site.js";
 import type { Confinement, Environment, Origin } from "../confinement/confinement.js";
 import { realPathOf } from "../confinement/host-paths.js";
+import { removeTree } from "../disk/remove-tree.js";
 import { failure, type Outcome } from "../outcome.js";
 import { createCallOrder } from "../workspace/call-order.js";
 import { catchDiskErrors } from "../workspace/disk-errors.js";
@@ -53,10 +53,6 @@ export function createCommandRunner(given: CommandRunnerSpec): CommandRunner {
   }
 
   return {
-    judge(request) {
-      const verdict = judge(spec, request);
-      return verdict.ok ? undefined : failure(verdict.code, redactor.mask(verdict.message));
-    },
     run: (request) =>
       order.alone(async () => {
         // `AbortSignal.any` would keep every joined signal alive for as long as the runner lives.
@@ -75,7 +71,7 @@ export function createCommandRunner(given: CommandRunnerSpec): CommandRunner {
     label: (text, maxChars) => keepHead(redactor.mask(text).replace(/\p{Cc}+/gu, " "), maxChars),
     close() {
       closing.abort();
-      return order.alone(() => site && removeScratch(site.scratch));
+      return order.alone(() => site && removeTree(site.scratch.folder));
     },
   };
 }

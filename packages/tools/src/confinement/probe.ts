@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { removeTree } from "../disk/remove-tree.js";
 import type { Failure } from "../outcome.js";
 import { catchDiskErrors } from "../workspace/disk-errors.js";
-import { createScratch, removeScratch } from "./boundary/scratch.js";
+import { createScratch } from "./boundary/scratch.js";
 import { SYSTEM_FOLDERS } from "./boundary/system.js";
 import type { Confinement } from "./confinement.js";
 
@@ -62,6 +63,6 @@ async function trial(confinement: Confinement): Promise<string | undefined> {
     if (output.includes(CANARY) || existsSync(`${canary}.new`)) return "A trial command reached outside its workspace.";
     return existsSync(join(root, "ran")) ? undefined : `A trial command did not run: ${output.trim().slice(0, 300)}`;
   } finally {
-    await removeScratch(scratch);
+    await removeTree(scratch.folder);
   }
 }

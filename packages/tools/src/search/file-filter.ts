@@ -18,8 +18,8 @@ const PLAIN_NAME = /^(?:[\w.*?-]|\{[\w.*?-]+(?:,[\w.*?-]+)+\})+$/;
 
 const PLAIN_FOLDERS = /^(?:\w[\w.-]*\/)+(?!.*\.\.)/;
 
-export function scopeFilter(scope?: readonly string[]): FileFilter {
-  return { names: [], stem: [], accepts: scope ? createPathPolicy({ scope }).inScope : () => true };
+export function scopeFilter(scope?: readonly string[], root?: string): FileFilter {
+  return { names: [], stem: [], accepts: scope ? createPathPolicy({ scope, root }).inScope : () => true };
 }
 
 /** A glob relative to `folder`. Without a `/` it matches at any depth; a leading `!` turns it round. */

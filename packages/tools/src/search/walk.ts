@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { join, sep } from "node:path";
+import { ancestorsOf } from "../confinement/host-paths.js";
 import { shownPath } from "../text/numbered.js";
 import type { Files } from "../workspace/files.js";
 
@@ -43,14 +44,10 @@ function foldersBeside(root: string, stem: readonly string[]): string[] {
   return beside;
 }
 
-function upwards(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...upwards(dirname(folder))];
-}
-
 const hasIgnoreFile = (folder: string) => existsSync(join(folder, ".gitignore"));
 
 function ignoreArguments({ root, origin }: Files, folder: string): string[] {
-  const [, ...above] = upwards(root);
+  const above = ancestorsOf(root);
   // A private copy belongs to no repository that happens to enclose it.
   if ([root, ...(origin ? [] : above)].some((place) => existsSync(join(place, ".git")))) return [];
   if (!above.some(hasIgnoreFile)) return ["--no-require-git"];

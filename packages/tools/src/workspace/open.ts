@@ -93,7 +93,8 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
       commands,
       files,
       readText: (path, maxChars) => look(`Reading ${path}`, () => readText(files, path, maxChars)),
-      listFiles: (query) => look("Listing files", () => listFiles(files, ".", scopeFilter(query.globs), query.limit)),
+      listFiles: (query) =>
+        look("Listing files", () => listFiles(files, ".", scopeFilter(query.globs, origin?.root ?? root), query.limit)),
       lineCount: (path) => look(`Reading ${path}`, () => lineCount(files, path)),
       rememberedReads: () => Object.fromEntries(files.seen),
       staleReads: () => order.shared(() => staleReads(files)),

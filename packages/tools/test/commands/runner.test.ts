@@ -20,9 +20,7 @@ test("a refused command is neither run nor recorded", async () => {
   const recorder = { beforeCommand: () => expect.unreachable() };
   const { runner } = openRunner("none", makeFolder(), { recorder });
   const refusal = { ok: false, code: "program_not_allowed", message: expect.stringMatching(/^Refused/) };
-  expect(runner.judge({ command: "cat a" })).toEqual(refusal);
   expect(await runner.run({ command: "cat a" })).toEqual(refusal);
-  expect(runner.judge({ command: "npm test" })).toBeUndefined();
 });
 
 test.for([

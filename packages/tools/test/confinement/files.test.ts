@@ -224,11 +224,14 @@ describeEach(CONFINING, (name) => {
   });
 
   const isGuarded = name === "landstrip" && process.platform === "linux" && isInstalled("perl");
-  test.runIf(isGuarded)("io_uring, which would open files unseen, looks absent", async () => {
-    const { shell } = openRunner(name, makeFolder());
-    const { output } = await shell(`perl -e 'syscall 425, 1, my $p = "\\0" x 120; print 0 + $!'`);
-    expect(output).toBe(String(constants.errno.ENOSYS));
-  });
+  // Under bubblewrap there is nothing outside for it to open.
+  if (name === "landstrip") {
+    test.runIf(isGuarded)("io_uring, which would open files unseen, looks absent", async () => {
+      const { shell } = openRunner(name, makeFolder());
+      const { output } = await shell(`perl -e 'syscall 425, 1, my $p = "\\0" x 120; print 0 + $!'`);
+      expect(output).toBe(String(constants.errno.ENOSYS));
+    });
+  }
 
   const [major = 0, minor = 0] = release().split(".").map(Number);
   const scopesSignals = name === "bubblewrap" || (isGuarded && major * 100 + minor >= 612);

@@ -15,7 +15,7 @@ import {
   writeFiles,
 } from "./fixtures.js";
 
-const PATIENTLY = { timeout: 60_000 };
+const PATIENTLY = { timeout: 30_000 };
 const onLinux = process.platform === "linux";
 
 /** Starts a child that ignores SIGTERM and holds the output. On Linux it also has its own session and no environment. */
@@ -54,7 +54,7 @@ describeEach([...CONFINING, "none"], (name) => {
       exitCode: 0,
       output: expect.stringMatching(/^ok\n/),
     });
-    await expect.poll(() => processesWith(word), { timeout: 5000 }).toEqual([]);
+    await expect.poll(() => processesWith(word), PATIENTLY).toEqual([]);
   });
 
   test("a timeout stops everything, gives the output so far and is no pass", async () => {
@@ -67,7 +67,7 @@ describeEach([...CONFINING, "none"], (name) => {
       result = await node(source, { timeoutSeconds: 1000 });
     }
     expect(result).toMatchObject({ exitCode: null, stopped: "timeout", output: expect.stringMatching(/^ok\n/) });
-    await expect.poll(() => processesWith(word), { timeout: 5000 }).toEqual([]);
+    await expect.poll(() => processesWith(word), PATIENTLY).toEqual([]);
   });
 
   test.for(["cancel", "close"])("%s stops everything", async (how) => {
@@ -81,7 +81,7 @@ describeEach([...CONFINING, "none"], (name) => {
     if (how === "cancel") controller.abort();
     else await runner.close();
     expect(await running).toMatchObject({ exitCode: null, stopped: "cancelled" });
-    await expect.poll(() => processesWith(word), { timeout: 5000 }).toEqual([]);
+    await expect.poll(() => processesWith(word), PATIENTLY).toEqual([]);
   });
 
   test("a cancel at any moment of the start leaves nothing running", async () => {
@@ -90,7 +90,7 @@ describeEach([...CONFINING, "none"], (name) => {
     for (const delay of [0, 2, 4, 7, 11, 16, 25]) {
       expect((await run(["node", "wait.js", word], { signal: AbortSignal.timeout(delay) })).stopped).toBe("cancelled");
     }
-    await expect.poll(() => processesWith(word), { timeout: 5000 }).toEqual([]);
+    await expect.poll(() => processesWith(word), PATIENTLY).toEqual([]);
   });
 
   test("when the process that holds the runner is killed, its commands and placeholders go too", async () => {

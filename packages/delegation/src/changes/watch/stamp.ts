@@ -1,4 +1,5 @@
 import type { Stats } from "node:fs";
+import { hasSettled } from "@understudy/tools";
 
 const ABSENT = "absent";
 
@@ -7,9 +8,8 @@ export function stampOf(stats: Stats | undefined): string {
   return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino} ${stats.mode}` : ABSENT;
 }
 
-/** Undefined while a second change could still get the same times: a clock tick, or two seconds on a coarse disk. */
+/** Undefined while a second change could still get the same times. */
 export function settledStamp(stats: Stats | undefined): string | undefined {
   if (!stats) return ABSENT;
-  const tick = stats.ctimeMs % 1000 === 0 ? 2_000 : 30;
-  return Date.now() - stats.ctimeMs > tick ? stampOf(stats) : undefined;
+  return hasSettled(stats) ? stampOf(stats) : undefined;
 }

@@ -13,7 +13,7 @@ const SETTINGS_FILE = /config|credential|^hgrc/i;
 const MAX_MODULE_DEPTH = 8;
 
 /** The text of a git config file, less its credentials. */
-export function withoutCredentials(settings: string, redactor: Redactor): string {
+function withoutCredentials(settings: string, redactor: Redactor): string {
   const lines = settings.replace(/\\\r?\n/g, "").split("\n");
   const kept = lines.map((line) => (CREDENTIAL_KEY.test(line) ? (/^\s*\[[^\]]*\]/.exec(line)?.[0] ?? "") : line));
   return redactor.mask(kept.join("\n").replace(URL_LOGIN, "$1"));

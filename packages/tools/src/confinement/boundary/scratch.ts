@@ -1,8 +1,6 @@
-import { chmodSync, mkdirSync, mkdtempSync, readdirSync, realpathSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { ifReachable } from "../host-paths.js";
 
 /** A runner's temporary folders. */
 export interface Scratch {
@@ -23,22 +21,4 @@ export function createScratch(): Scratch {
   const scratch = { folder, private: join(folder, "private"), home, temporary };
   for (const path of [scratch.private, home, temporary]) mkdirSync(path);
   return scratch;
-}
-
-export async function removeScratch(scratch: Scratch): Promise<void> {
-  const remove = () => rm(scratch.folder, { recursive: true, force: true });
-  await remove().catch(() => {
-    // Go, for one, leaves read-only folders behind.
-    makeRemovable(scratch.folder);
-    return remove();
-  });
-}
-
-function makeRemovable(folder: string): void {
-  ifReachable(() => {
-    chmodSync(folder, 0o700);
-    for (const entry of readdirSync(folder, { withFileTypes: true })) {
-      if (entry.isDirectory()) makeRemovable(join(folder, entry.name));
-    }
-  });
 }

@@ -2,6 +2,7 @@ import { type Dirent, existsSync, readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { PathPolicy } from "@understudy/policy";
+import { hasSettled } from "../../disk/settled.js";
 import type { Entry } from "../confinement.js";
 import { entryAt, ifReachable, isWithin } from "../host-paths.js";
 
@@ -79,7 +80,7 @@ export function createSurvey(root: string, top: string, paths: PathPolicy): () =
       const stats = entryAt(folder);
       if (!stats?.isDirectory()) continue;
       const version = `${stats.ino} ${stats.ctimeMs}`;
-      const isSettled = Date.now() - stats.ctimeMs > (stats.ctimeMs % 1000 === 0 ? 2100 : 30);
+      const isSettled = hasSettled(stats);
       const before = known.get(folder);
       const listing =
         before?.version === version ? before : { ...list(folder), version: isSettled ? version : undefined };
