@@ -2,9 +2,10 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { expect, test } from "vitest";
+import { processesWith } from "../../../../packages/tools/test/confinement/find-processes.js";
 import { defaultWaitSeconds } from "../../src/server/wait-limit.js";
 import { BROKEN_SUM, SUM_PROJECT } from "../support/project.js";
-import { BUNDLE, processesWith, serve, setStage } from "../support/stage.js";
+import { BUNDLE, serve, setStage } from "../support/stage.js";
 import { finish, fixSum, gate, read, run, write } from "../support/steps.js";
 
 const WRITE = { objective: "Fix sum.", mode: "write" };
@@ -67,7 +68,7 @@ test.each(["this server", "another server", "the host"])("cancelling from %s sto
     );
   await pending;
   expect(await server.job({ job_id })).toMatchObject({ status: "cancelled", changed_files: ["src/sum.js"] });
-  expect(await processesWith(word)).toEqual([]);
+  expect(processesWith(word)).toEqual([]);
   await server.act(job_id, "undo");
   expect(server.repo.read("src/sum.js")).toBe(BROKEN_SUM);
 });

@@ -79,6 +79,14 @@ test("a sweep keeps the follow-up that links two unapplied jobs", async () => {
   expect((await stage.act(job_id, "apply")).applied).toEqual(["a.txt", "b.txt"]);
 });
 
+test("a copy that an exit left behind is swept", async () => {
+  const stage = await serve([fixSum, finish()]);
+  const copy = join(recordOf(stage, await stage.delegate({ ...WRITE, isolation: "copy" })), "copy");
+  cpSync(stage.repo.root, copy, { recursive: true });
+  await stage.start();
+  await expect.poll(() => existsSync(copy), { timeout: 30_000 }).toBe(false);
+});
+
 test("damage to one part of a record is named, and the rest still serves", async () => {
   const stage = await serve([fixSum, finish()]);
   const result = await stage.delegate(WRITE);

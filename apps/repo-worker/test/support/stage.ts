@@ -123,9 +123,3 @@ export function everythingUnder(folder) {
     .map((entry) => readFileSync(join(entry.parentPath, entry.name), "utf8"))
     .join("\n");
 }
-
-/** Processes whose command line holds a word that only one test uses. */
-export async function processesWith(word) {
-  const { stdout } = await execa("ps", ["-A", "-ww", "-o", "args="]);
-  return stdout.split("\n").filter((line) => line.includes(word));
-}

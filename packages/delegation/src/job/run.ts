@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Outcome } from "@understudy/tools";
 import { type ChangeSet, readChanges } from "../changes/index.js";
 import type { Services } from "../engine/services.js";
@@ -13,6 +14,7 @@ import { openSite } from "./site.js";
 import { work } from "./work.js";
 
 const LOOK_AROUND_MS = 200;
+const REMOVAL_WAIT_MS = 500;
 
 export interface Queues {
   lockTree: TreeLock;
@@ -40,7 +42,10 @@ async function waitForTurn(job: LiveJob, { lockTree, takeSlot }: Queues, defer: 
 const crashed = (error: unknown) => failed(`The server failed unexpectedly: ${String(error)}`);
 
 async function perform(job: LiveJob, services: Services, defer: Defer): Promise<[Ending, Outcome<ChangeSet>?]> {
-  if (job.contract.isolation === "copy") defer(() => removeCopy(job.record.path("copy")));
+  if (job.contract.isolation === "copy") {
+    // A large copy goes on being removed after the reply, and a sweep finishes what an exit cuts short.
+    defer(() => Promise.race([removeCopy(job.record.path("copy")), sleep(REMOVAL_WAIT_MS, undefined, { ref: false })]));
+  }
   const site = await openSite(job, services);
   if (!site.ok) return [job.signal.aborted ? job.interruption : blocked(site.message)];
   defer(() => site.workspace.close());

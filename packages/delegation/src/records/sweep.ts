@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { sweepFolder } from "@understudy/result-store/disk";
 import type { Services } from "../engine/services.js";
+import { removeCopy } from "../isolation/index.js";
 import { unappliedAncestors } from "../job/lineage.js";
 import { JobRecord, jobsFolder } from "./record.js";
 import { settledResult } from "./settle.js";
@@ -14,10 +15,10 @@ const REST_PER_SWEEP_TIME = 20;
 async function sweepRecords(services: Services): Promise<void> {
   const { stateDir, options } = services;
   for (const id of JobRecord.ids(stateDir)) {
-    // A killed job still holds all that was saved for it, perhaps a whole copy, until it is settled.
-    if (!existsSync(join(jobsFolder(stateDir), id, "owner.json"))) continue;
+    // A killed server leaves all that was saved for its job, or a copy that it had not finished removing.
+    if (!["owner.json", "copy"].some((part) => existsSync(join(jobsFolder(stateDir), id, part)))) continue;
     const opened = JobRecord.open(stateDir, id);
-    if (opened.ok) await settledResult(opened.record, services);
+    if (opened.ok && (await settledResult(opened.record, services))) await removeCopy(opened.record.path("copy"));
   }
   await sweepFolder(jobsFolder(stateDir), {
     maxAgeMs: options.records.retention_days * DAY_MS,

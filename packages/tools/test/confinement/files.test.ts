@@ -22,7 +22,7 @@ describeEach(CONFINING, (name) => {
     const first = await shell('set -e; mkdir d; cp a.txt d/b; mv d e; touch stamp; echo two >"$TMPDIR/t"; echo 3 >~/h');
     expect(first).toMatchObject({ exitCode: 0, output: "", denials: [] });
     expect((await shell('cat e/b "$TMPDIR/t" ~/h')).output).toBe("one\ntwo\n3\n");
-    expect(readdirSync(root).sort()).toEqual(["Makefile", "a.txt", "e", "script.sh", "stamp"]);
+    expect(readdirSync(root).sort()).toEqual(["a.txt", "check.sh", "e", "stamp"]);
   });
 
   test("a file outside cannot be read, directly or through a link, and the denial names the setting", async () => {
@@ -95,7 +95,7 @@ describeEach(CONFINING, (name) => {
       (path) => `f='${path}'; cat "$f" "/proc/self/cwd/$f"; ln "$f" l; mv "$f" m; cat l m; echo x >"$f"; rm -f "$f"`,
     );
     const first = await shell(`${attempts.join("\n")}\nmv private public; mv .aws aws; cat .env.example`);
-    const second = await shell("cat public/* aws/*; grep -r fake- . --exclude=script.sh");
+    const second = await shell("cat public/* aws/*; grep -r fake- . --exclude=check.sh");
     expect(first.output).toContain("example");
     expect(first.output + second.output).not.toContain(SECRET);
     for (const path of all) expect(read(root, path)).toBe(SECRET);

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createPathPolicy, createRedactor } from "@understudy/policy";
@@ -85,27 +85,11 @@ export function openRunner(name, root, { options = {}, pathOptions = {}, scope =
       writeFiles(root, { "script.cjs": `const fs = require("node:fs"), net = require("node:net");\n${source}` });
       return run(["node", "script.cjs"], request);
     },
-    /** The same for shell commands, through a package script's usual stand-in. */
+    /** The same for shell commands. */
     shell(source, request = {}) {
-      writeFiles(root, { "script.sh": source, Makefile: "all:\n\t@sh script.sh\n" });
-      return run(["make"], request);
+      writeFiles(root, { "check.sh": `#!/bin/sh\n${source}` });
+      chmodSync(join(root, "check.sh"), 0o755);
+      return run(["./check.sh"], request);
     },
   };
-}
-
-/** The ids of live processes that have this word among their arguments. */
-export function processesWith(word) {
-  if (process.platform !== "linux") {
-    const lines = execFileSync("ps", ["-Aww", "-o", "pid=,command="], { encoding: "utf8" }).split("\n");
-    return lines.filter((line) => line.includes(word)).map((line) => Number.parseInt(line, 10));
-  }
-  return readdirSync("/proc")
-    .filter((pid) => {
-      try {
-        return /^\d+$/.test(pid) && read("/proc", pid, "cmdline").split("\0").includes(word);
-      } catch {
-        return false;
-      }
-    })
-    .map(Number);
 }

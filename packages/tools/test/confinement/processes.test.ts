@@ -4,16 +4,8 @@ import { once } from "node:events";
 import { closeSync, existsSync, openSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import {
-  CONFINING,
-  describeEach,
-  makeFolder,
-  openRunner,
-  processesWith,
-  read,
-  SECRET,
-  writeFiles,
-} from "./fixtures.js";
+import { processesWith } from "./find-processes.js";
+import { CONFINING, describeEach, makeFolder, openRunner, read, SECRET, writeFiles } from "./fixtures.js";
 
 const PATIENTLY = { timeout: 30_000 };
 const onLinux = process.platform === "linux";
