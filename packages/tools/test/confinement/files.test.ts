@@ -223,12 +223,12 @@ describeEach(CONFINING, (name) => {
     expect(read(root, "node_modules/dep/index.js")).toBe("kept");
   });
 
-  const isGuarded = name === "landstrip" && process.platform === "linux" && isInstalled("perl");
+  const isGuarded = name === "landstrip" && process.platform === "linux";
   // Under bubblewrap there is nothing outside for it to open.
   if (name === "landstrip") {
     test.runIf(isGuarded)("io_uring, which would open files unseen, looks absent", async () => {
       const { shell } = openRunner(name, makeFolder());
-      const { output } = await shell(`perl -e 'syscall 425, 1, my $p = "\\0" x 120; print 0 + $!'`);
+      const { output } = await shell(`/usr/bin/perl -e 'syscall 425, 1, my $p = "\\0" x 120; print 0 + $!'`);
       expect(output).toBe(String(constants.errno.ENOSYS));
     });
   }

@@ -7,7 +7,7 @@ import { EVENTS_FD, launch } from "../process/launch.js";
 import { THROUGH_SHELL, withLoaderVariablesInside } from "../process/loader-variables.js";
 import { createMark } from "../process/mark.js";
 import { withHelpers } from "./helpers.js";
-import { findKernelGuard } from "./kernel-guard.js";
+import { findKernelGuard, type KernelGuard } from "./kernel-guard.js";
 import { landstripPolicy } from "./policy.js";
 import { listenToTraps } from "./traps.js";
 
@@ -19,17 +19,18 @@ export async function openLandstrip(): Promise<Outcome<{ confinement: Confinemen
     const platform = `${process.platform}-${process.arch}`;
     return failure("unavailable", `Its binary for ${platform} is missing. Reinstall with optional dependencies.`);
   }
-  const confinement = createLandstrip(program);
+  const guard = findKernelGuard();
+  if (!guard.ok) return guard;
+  const confinement = createLandstrip(program, guard);
   const fault = await probe(confinement);
   if (!fault) return { ok: true, confinement };
   return failure("unavailable", `${fault} It needs Landlock on Linux, and cannot run inside another sandbox.`);
 }
 
-function createLandstrip(program: string): Confinement {
-  const guard = findKernelGuard();
+function createLandstrip(program: string, guard: KernelGuard): Confinement {
   return {
     name: "landstrip",
-    warnings: guard.warnings,
+    warnings: [],
     mountsAtOrigin: false,
     async run(command, boundary) {
       const helpers = join(boundary.scratch.private, "helpers");

@@ -1,3 +1,4 @@
+import { failure, type Outcome } from "../../outcome.js";
 import { isProgram } from "../find-program.js";
 
 const PERL = "/usr/bin/perl";
@@ -33,15 +34,15 @@ export interface KernelGuard {
   /** Goes before landstrip's own words. */
   argv: string[];
   env: Record<string, string>;
-  warnings: string[];
 }
 
-export function findKernelGuard(): KernelGuard {
-  if (process.platform !== "linux") return { argv: [], env: {}, warnings: [] };
+/** Without the guard a command could read any file, so landstrip is then not used at all. */
+export function findKernelGuard(perl = PERL): Outcome<KernelGuard> {
+  if (process.platform !== "linux") return { ok: true, argv: [], env: {} };
   const prctl = PRCTL[process.arch];
+  if (!prctl || !isProgram(perl)) {
+    return failure("unavailable", `It needs ${perl} to close io_uring. Install the "perl" package.`);
+  }
   // Perl would otherwise complain of a locale that is not installed.
-  if (prctl && isProgram(PERL))
-    return { argv: [PERL, "-e", GUARD, String(prctl)], env: { PERL_BADLANG: "0" }, warnings: [] };
-  const warning = `Without ${PERL}, a command under landstrip can read any file through io_uring, where the system allows that. Install Perl or bubblewrap.`;
-  return { argv: [], env: {}, warnings: [warning] };
+  return { ok: true, argv: [perl, "-e", GUARD, String(prctl)], env: { PERL_BADLANG: "0" } };
 }
