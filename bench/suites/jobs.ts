@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { JobResult } from "@understudy/delegation";
@@ -34,6 +34,8 @@ async function timeIsolatedFix(stage: Stage, host: Host, root: string) {
   const apply = await timeAction(host, result, "apply", 1);
   assertSum(root, SUM.fixed);
   await timeAction(host, result, "undo", 1);
+  // A large copy is removed after the reply, which would disturb what is timed next.
+  while (existsSync(join(stage.state, "jobs", result.job_id ?? "", "copy"))) await setTimeout(100);
   return { job: ms, apply };
 }
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Host, textOf } from "../../harness/host.js";
-import { FINISH, FIX_SUM, READ_SUM } from "../../harness/model.js";
+import { call, FINISH, FIX_SUM, READ_SUM } from "../../harness/model.js";
 import { childrenOf } from "../../harness/processes.js";
 import { git, SUM } from "../../harness/repository.js";
 import { delegate, SEARCH, type Stage, timeAction, timeJob, WORKER } from "../../harness/stage.js";
@@ -32,7 +32,9 @@ const fullState =
     const { host, fill, free } = await serveOnSmallDisk(stage, WORKER, stage.state, root);
     const original = readSum(root);
     if (turn === undefined) fill();
-    const task = stage.assign(FIX, (asked) => void (asked === turn && fill()));
+    // A short report fits in the space that the job frees as it ends.
+    const report = turn === 2 ? call("Finish", { status: "completed", summary: "Done. ".repeat(5000) }) : FINISH;
+    const task = stage.assign([READ_SUM, FIX_SUM, report], (asked) => void (asked === turn && fill()));
     const result = await delegate(host, task, { mode: "write" });
     const said = [result.status, result.reason, ...result.warnings].join(" ");
     assert.match(said, FULL);

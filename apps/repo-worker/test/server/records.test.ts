@@ -129,6 +129,19 @@ test("when the record is lost mid-job, no write happens and the result still com
   expect(stage.repo.read("src/sum.js")).toBe(BROKEN_SUM);
 });
 
+test("a write whose old bytes cannot be saved does not happen, and the host is told why", async () => {
+  const pause = gate(fixSum);
+  const stage = await serve([pause, finish()]);
+  const started = await stage.delegate({ ...WRITE, wait_seconds: 0 });
+  await pause.reached;
+  writeFileSync(join(recordOf(stage, started), "changes"), "a file in the way");
+  pause.open();
+  const { status, warnings } = await stage.job({ job_id: started.job_id });
+  expect(status).not.toBe("completed");
+  expect(warnings).toContainEqual(expect.stringContaining("could not be saved for undo"));
+  expect(stage.repo.read("src/sum.js")).toBe(BROKEN_SUM);
+});
+
 test("a workspace deleted mid-job fails the job, and the server lives", async () => {
   const pause = gate();
   const { delegate, repo, health } = await serve([fixSum, pause]);

@@ -27,6 +27,8 @@ export const openJournal = (spec: JournalSpec): Journal => new Journal(spec);
 
 /** Records what one job changes. Differences that appear between its writes and commands are someone else's. */
 export class Journal implements ChangeRecorder {
+  /** Why writes or commands were stopped. The worker cannot mend that, so the host must hear of it too. */
+  readonly refusals = new Set<string>();
   readonly #spec: JournalSpec;
   readonly #blobs: Blobs;
   readonly #oneAtATime = pLimit(1);
@@ -149,11 +151,13 @@ export class Journal implements ChangeRecorder {
 
   async #attempt(work: (site: Site) => Promise<void> | void): Promise<Failure | undefined> {
     if (this.#fault) return this.#fault;
-    return attempt("cannot_save", "Refused: the files could not be saved for undo", async () => {
+    const fault = await attempt("cannot_save", "Refused: the files could not be saved for undo", async () => {
       this.#site ??= await this.#start();
       await work(this.#site);
       return undefined;
     });
+    if (fault) this.refusals.add(fault.message);
+    return fault;
   }
 
   async #start(): Promise<Site> {

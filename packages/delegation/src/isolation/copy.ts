@@ -1,11 +1,14 @@
 import {
   constants,
   copyFileSync,
+  lstatSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   readlinkSync,
   realpathSync,
   symlinkSync,
+  unlinkSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
@@ -84,8 +87,21 @@ function copyItem(item: Item, move: Move, mounted: boolean): void {
   }
 }
 
+/** A recursive `rm` of a large tree fills the thread pool, and every other call would wait behind it. */
+async function removeFiles(top: string): Promise<void> {
+  const folders = lstatSync(top).isDirectory() ? [top] : [];
+  await forEachPaced(folders, (folder) => {
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      if (entry.isDirectory()) folders.push(join(folder, entry.name));
+      else unlinkSync(join(folder, entry.name));
+    }
+  });
+}
+
 export function removeCopy(folder: string): Promise<Outcome<object>> {
   return attempt("remove_failed", `The copy in ${folder} could not be removed`, async () => {
+    // What cannot be unlinked as it stands is left to `removeTree`, which also reports a failure.
+    await removeFiles(folder).catch(() => {});
     await removeTree(folder);
     return { ok: true } as const;
   });

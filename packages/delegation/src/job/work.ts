@@ -32,7 +32,7 @@ export async function work(job: LiveJob, { workspace, journal }: Site, services:
       verification: reportChecks(commands, baseline, after),
       summariesBefore: baseline.map(summaryOf),
       byProducts: checks.byProducts(),
-      warnings: [...(ending.warnings ?? []), ...checks.warnings],
+      warnings: [...(ending.warnings ?? []), ...checks.warnings, ...journal.refusals],
     });
     if (job.signal.aborted) return withChecks(job.interruption, []);
     const hopeless = hopelessCheck(baseline);
