@@ -19,7 +19,7 @@ const read: Tool<{ file_path: string }> = {
   description: "Reads a file.",
   inputSchema: z.object({ file_path: z.string() }),
   readOnly: true,
-  describe: ({ file_path }) => `R ${file_path}`,
+  describe: ({ file_path }) => file_path,
   execute: async ({ file_path }) => ({ text: filler(`a line of ${file_path}`, RESULT_CHARS) }),
 };
 

@@ -40,11 +40,19 @@ export interface ModelRequest {
   signal: AbortSignal;
 }
 
+export interface ModelReply {
+  message: AssistantMessage;
+  /** The output cap ended the reply. */
+  cutOff: boolean;
+  /** The model wrote a call as text that could not be converted. That text is not in `message`. */
+  garbledCall?: boolean;
+}
+
 export type ModelOutcome = {
   /** One entry for each attempt that reported its usage, failed attempts included. */
   usage: Usage[];
 } & (
-  | { ok: true; message: AssistantMessage /** The output cap ended the reply. */; cutOff: boolean }
+  | ({ ok: true } & ModelReply)
   /** The loop answers the code `context_overflow` by compacting; any other ends it. */
   | { ok: false; code: string; message: string }
 );

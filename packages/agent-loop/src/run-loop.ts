@@ -1,6 +1,6 @@
-import { type Job, startJob } from "./job.js";
 import type { Conclusion, LoopOutcome, LoopSpec, LoopStop } from "./spec.js";
-import { type Notices, noticeMessages, wordNotices } from "./turn/notices.js";
+import { type Notices, noticeMessages, wordNotices } from "./text/notices.js";
+import { type LoopState, startLoop } from "./turn/loop-state.js";
 import { takeTurn } from "./turn/take-turn.js";
 
 const REPEATING: LoopStop = {
@@ -10,8 +10,8 @@ const REPEATING: LoopStop = {
 
 /** Lets a model work with tools until it concludes or a limit stops it. The history is always valid to resume. */
 export async function runLoop<Report>(spec: LoopSpec<Report>): Promise<LoopOutcome<Report>> {
-  const job = startJob(spec);
-  const { conversation, deadline, meter, repeats } = job;
+  const loop = startLoop(spec);
+  const { conversation, deadline, meter, repeats } = loop;
   const notices = wordNotices(spec.finish?.name);
   let conclusion: Conclusion<Report> | undefined;
   let reminder: string | undefined;
@@ -22,8 +22,8 @@ export async function runLoop<Report>(spec: LoopSpec<Report>): Promise<LoopOutco
   try {
     for (;;) {
       const closing = repeats.stuck ? "repeating" : meter.ending();
-      const pending = [...(reminder ? [reminder] : []), ...advise(job, notices, closing)];
-      const turn = await takeTurn(job, noticeMessages(pending), closing !== undefined);
+      const pending = [...(reminder ? [reminder] : []), ...advise(loop, notices, closing)];
+      const turn = await takeTurn(loop, noticeMessages(pending), closing !== undefined);
       if ("stop" in turn) return end(closing === "repeating" && turn.stop.kind === "budget" ? REPEATING : turn.stop);
       refusedWork ||= turn.refusedWork;
 
@@ -35,7 +35,7 @@ export async function runLoop<Report>(spec: LoopSpec<Report>): Promise<LoopOutco
       else if (answered || (textOnly && closing)) reached = { kind: "text", text: turn.message.text };
       conclusion = reached ?? conclusion;
 
-      if (!reached && deadline.passed()) return end(job.interruption());
+      if (!reached && deadline.passed()) return end(loop.interruption());
       if (closing === "repeating") return end(REPEATING);
       // Text that was denied its reminder may only announce more work, so it is kept but not vouched for.
       if (closing) return end(meter.stop(closing, refusedWork || !(turn.finished || answered)));
@@ -50,7 +50,7 @@ export async function runLoop<Report>(spec: LoopSpec<Report>): Promise<LoopOutco
       if (!review || meter.ending() || repeats.stuck) return end({ kind: "concluded" });
       const reviewed = reached;
       const objection = await deadline.run((signal) => review(reviewed, signal));
-      if (deadline.passed()) return end(job.interruption());
+      if (deadline.passed()) return end(loop.interruption());
       if (objection === undefined) return end({ kind: "concluded" });
       conversation.append([{ role: "user", text: objection }]);
       reminder = undefined;
@@ -61,7 +61,7 @@ export async function runLoop<Report>(spec: LoopSpec<Report>): Promise<LoopOutco
   }
 }
 
-function advise({ meter }: Job, notices: Notices, closing: string | undefined): string[] {
+function advise({ meter }: LoopState, notices: Notices, closing: string | undefined): string[] {
   if (closing) return [notices.closing(closing === "repeating" ? "you keep repeating yourself" : closing)];
   const left = meter.takeWarnings();
   return left.length > 0 ? [notices.nearEnd(left)] : [];

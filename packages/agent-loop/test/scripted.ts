@@ -38,13 +38,31 @@ export const SCHEMAS = {
   }),
 };
 
+const editor = (command) => ({ name: "str_replace_editor", when: { command } });
+const file_path = ["path"];
+const ALIASES = {
+  Read: { names: ["read_file"], fields: { file_path } },
+  Grep: { fields: { pattern: ["query"], path: ["directory"], include: ["glob"] } },
+  Edit: {
+    names: [editor("str_replace")],
+    fields: { file_path, old_string: ["old_str", "old_text"], new_string: ["new_str", "new_text"] },
+  },
+  Write: { names: [editor("create")], fields: { file_path, content: ["file_text"] } },
+  Run: {
+    names: ["bash"],
+    convert: (name, value) => (name === "timeoutms" ? { timeout_seconds: value / 1000 } : undefined),
+  },
+};
+
 export function makeTool(name, execute = async (input) => ({ text: "ok", data: input })) {
   return {
     name,
     description: `${name} something.`,
     inputSchema: SCHEMAS[name],
     readOnly: name === "Read" || name === "Grep",
-    describe: (input) => `${name} ${input.file_path ?? input.command ?? ""}`.trim(),
+    aliases: ALIASES[name],
+    verbatim: ["content", "old_string", "new_string"],
+    describe: (input) => input.file_path ?? input.command ?? "",
     execute,
   };
 }
@@ -84,7 +102,7 @@ export async function play(script, { handlers = {}, ...spec } = {}) {
       if (step.failure) return { ok: false, code: step.failure, message: `It failed: ${step.failure}.`, usage };
       const calls = (step.calls ?? []).map((each, index) => ({ id: `c${turn}_${index}`, ...each }));
       const message = { role: "assistant", text: step.text ?? "", reasoning: step.reasoning ?? "", calls };
-      return { ok: true, message, cutOff: step.cutOff ?? false, usage };
+      return { ok: true, message, cutOff: step.cutOff ?? false, garbledCall: step.garbledCall, usage };
     },
   };
   const tools = ["Read", "Grep", "Edit", "Write", "Move", "Run"].map((name) =>

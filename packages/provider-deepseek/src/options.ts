@@ -34,7 +34,14 @@ export const providerOptionsSchema = z.strictObject({
     .default(8)
     .describe("Most seconds between retries, unless the service asks for more."),
   temperature: z.number().min(0).max(2).default(0).describe("Sampling temperature. DeepSeek ignores it when thinking."),
-  max_output_tokens: z.int().min(1).max(393_216).default(32_768).describe("Cap on one reply, thinking included."),
+  max_output_tokens: z
+    .int()
+    .min(1)
+    .max(393_216)
+    .optional()
+    .describe(
+      "Cap on one reply, thinking included. Unset, it follows `effort`: 8,192 at `none`, 131,072 at `max`, otherwise 65,536.",
+    ),
 });
 
 const modelPriceSchema = z.strictObject({

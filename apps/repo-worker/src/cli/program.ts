@@ -21,6 +21,8 @@ interface RunFlags extends Output {
   accept?: string[];
   mayChangeTests?: boolean;
   maxCostUsd?: number;
+  maxTurns?: number;
+  maxWallSeconds?: number;
   workspace?: string;
 }
 
@@ -45,8 +47,21 @@ function addRun(program: Command): void {
     .option("--model <name>", "overrides the configured model")
     .addOption(choice("--effort <level>", "how much the model thinks", effort))
     .option("--max-cost-usd <dollars>", "lowers the cost limit", Number)
+    .option("--max-turns <count>", "lowers the turn limit", Number)
+    .option("--max-wall-seconds <seconds>", "lowers the time limit", Number)
     .action((objective: string, flags: RunFlags, command: Command) => {
-      const { json, verify, constraint, accept, mayChangeTests, maxCostUsd, workspace, ...sameNames } = flags;
+      const {
+        json,
+        verify,
+        constraint,
+        accept,
+        mayChangeTests,
+        maxCostUsd,
+        maxTurns,
+        maxWallSeconds,
+        workspace,
+        ...sameNames
+      } = flags;
       const parsed = delegateSchema.safeParse({
         ...sameNames,
         objective,
@@ -54,6 +69,8 @@ function addRun(program: Command): void {
         acceptance_criteria: accept,
         may_change_tests: mayChangeTests,
         max_cost_usd: maxCostUsd,
+        max_turns: maxTurns,
+        max_wall_seconds: maxWallSeconds,
         workspace: workspace && resolve(workspace),
       });
       if (parsed.success) return perform(({ run }) => run({ ...parsed.data, verification: verify }, { json }));

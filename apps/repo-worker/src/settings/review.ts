@@ -30,7 +30,8 @@ export function cautions({ model, allowed_models, provider, api_key, commands }:
   const retired = [...new Set([model, ...allowed_models])].filter((name) => RETIRED_MODELS.has(name));
   return [
     ...retired.map((name) => `DeepSeek has retired the model name ${name}. Use ${RETIRED_MODELS.get(name)}.`),
-    provider.max_output_tokens < LOW_OUTPUT_TOKENS &&
+    provider.max_output_tokens !== undefined &&
+      provider.max_output_tokens < LOW_OUTPUT_TOKENS &&
       `provider.max_output_tokens (${provider.max_output_tokens}) is low: thinking counts against it. Remove it.`,
     api_key !== undefined && "api_key keeps the key on disk in the config file. Prefer api_key_env.",
     commands.confinement === "none" && "commands.confinement is none: commands run with all your rights.",

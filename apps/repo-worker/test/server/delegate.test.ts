@@ -177,7 +177,7 @@ test("model, effort and a lower cost limit come from the request; a higher limit
   const { delegate, chats } = await serve([endless], { config: { effort: "max", budgets: { max_cost_usd: 0.0001 } } });
   const raised = await delegate({ objective: "Look.", model: "deepseek-v4-pro", effort: "low", max_cost_usd: 50 });
   expect(raised).toMatchObject({ model: "deepseek-v4-pro", reason: expect.stringContaining("(0.0001)") });
-  expect(chats()[0].body).toMatchObject({ model: "deepseek-v4-pro", reasoning_effort: "low", max_tokens: 32768 });
+  expect(chats()[0].body).toMatchObject({ model: "deepseek-v4-pro", reasoning_effort: "low", max_tokens: 65536 });
   expect((await delegate({ objective: "Look.", max_cost_usd: 0.00002 })).reason).toContain("(0.00002)");
   expect(chats().at(-1).body.reasoning_effort).toBe("max");
 });

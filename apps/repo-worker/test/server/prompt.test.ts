@@ -66,3 +66,20 @@ test("no secret reaches the model, the result, the log or the record", async () 
   await expect.poll(log).toMatch(/delegation_finished job_id=\w+ status=completed mode=verify .*turns=6/);
   expect(log()).not.toContain("Private task");
 });
+
+test("the worker is told every limit, which a request can lower but not raise", async () => {
+  const { delegate, told } = await serve([finish()]);
+  await delegate({ objective: "Look.", mode: "verify", max_turns: 500, max_wall_seconds: 1e6 });
+  expect(told(0)).toMatch(/100 turns, 300 tool calls, 1\d{3} seconds and \$1,.* 200000 tokens\. A command gets \d+ s/);
+  await delegate({ objective: "Look.", max_turns: 7, max_wall_seconds: 99, max_cost_usd: 0.2 });
+  expect(told(1)).toMatch(/You have 7 turns, 300 tool calls, \d\d seconds and \$0\.2,/);
+});
+
+test.each([
+  ["max_turns", 2, read("src/sum.js")],
+  ["max_wall_seconds", 0.5, { fault: "stall" }],
+])("a request's %s stops the job", async (budget, limit, step) => {
+  const { delegate } = await serve([step]);
+  const { reason } = await delegate({ objective: "Look.", [budget]: limit });
+  expect(reason).toContain(`${budget} (${limit})`);
+});

@@ -73,7 +73,7 @@ test("health reports the set-up and the usage, and warns of a tracked secret", a
     workspace: repo.root,
     workspace_source: ".git, found from the working directory",
     capabilities: { modes: ["read_only", "verify", "write"] },
-    budgets: { max_turns: 24, max_tool_calls: 80, max_wall_seconds: 900, max_cost_usd: 1, max_parallel_jobs: 4 },
+    budgets: { max_turns: 100, max_tool_calls: 300, max_wall_seconds: 1800, max_cost_usd: 1, max_parallel_jobs: 4 },
     usage: { delegations: 1, turns: 1, since: "server start" },
     warnings: expect.arrayContaining([expect.stringMatching(/tracks secret files.*\.env/)]),
   });

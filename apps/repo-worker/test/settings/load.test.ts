@@ -28,7 +28,7 @@ test.each([
 test.each([undefined, "", "// nothing yet\n", "{}"])("no settings means the defaults (%j)", (text) => {
   expect(load(text)).toMatchObject({
     warnings: [],
-    settings: { model: "deepseek-flash", provider: { max_output_tokens: 32768 }, commands: { confinement: "auto" } },
+    settings: { model: "deepseek-flash", budgets: { max_turns: 100 }, commands: { confinement: "auto" } },
   });
 });
 
@@ -119,7 +119,7 @@ test("variables outrank the file, and are read as each setting's own type", () =
     model: "4",
     allowed_models: ["4", "b"],
     debug: true,
-    budgets: { max_turns: 9, max_tool_calls: 80 },
+    budgets: { max_turns: 9, max_tool_calls: 300 },
     commands: { allow_loopback: true, allow_network: false },
     tools: { enabled: ["Read", "Grep"], extra_secret_paths: ["*.{crt,cer}", "vault"] },
     logging: { level: "DEBUG" },

@@ -1,6 +1,5 @@
 import type { Deadline } from "../budget/deadline.js";
-import type { LoopEvent } from "../events.js";
-import { isFields } from "../repair/fields.js";
+import type { CallFacts, LoopEvent } from "../events.js";
 import type { ToolResult } from "../tool.js";
 import { executeTool } from "./call-tool.js";
 import type { PreparedCall } from "./toolbox.js";
@@ -38,9 +37,13 @@ const UNSEEN_FAILURE = {
   error: "not_accepted",
 };
 
-/** A command that ran and exited badly is no error of its tool, but the model must still see it. */
-const wentWrong = ({ error, data }: ToolResult): boolean =>
-  error !== undefined || (isFields(data) && "exitCode" in data && data.exitCode !== 0);
+const wentWrong = ({ error, unsuccessful }: ToolResult): boolean => error !== undefined || unsuccessful === true;
+
+function factsOf(prepared: PreparedCall): CallFacts {
+  const { id: callId, name } = prepared.call;
+  if ("rejection" in prepared) return { callId, name, subject: "" };
+  return { callId, name, subject: prepared.subject, input: prepared.input };
+}
 
 /** Neighbouring reads form one group. Every other call is a group of its own, so that it sees what came before. */
 function groupReads(calls: readonly PreparedCall[]): PreparedCall[][] {
@@ -61,7 +64,7 @@ async function answer(prepared: PreparedCall, context: BatchContext, objection?:
   if ("rejection" in prepared) return { prepared, result: prepared.rejection };
   if (objection) return { prepared, result: objection };
   if (isWork && !context.takeCall()) return { prepared, result: NO_CALLS_LEFT };
-  emit({ type: "tool_started", name: prepared.call.name, action: prepared.action });
+  emit({ type: "tool_started", ...factsOf(prepared) });
   const result = await deadline.run((signal) => executeTool(prepared.tool, prepared, { signal }));
   return { prepared, result: result ?? ABANDONED };
 }
@@ -72,7 +75,7 @@ export async function runBatch(calls: readonly PreparedCall[], context: BatchCon
   const record = (answered: AnsweredCall) => {
     const { prepared, result } = answered;
     answers.push(answered);
-    context.emit({ type: "tool_finished", name: prepared.call.name, action: prepared.action, result });
+    context.emit({ type: "tool_finished", ...factsOf(prepared), result });
   };
 
   for (const group of groupReads(calls.filter((call) => call.kind !== "finish"))) {

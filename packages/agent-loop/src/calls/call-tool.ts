@@ -2,7 +2,6 @@ import { repairArguments } from "../repair/arguments.js";
 import { decodeArguments } from "../repair/decode.js";
 import { keepHead } from "../text/cut.js";
 import type { Tool, ToolContext, ToolResult } from "../tool.js";
-import { inputJsonSchema } from "./definition.js";
 
 export const errorResult = (problem: { code: string; message: string }): ToolResult<never> => ({
   text: problem.message,
@@ -37,7 +36,7 @@ export async function callTool<Input, Data>(
   const decoded = await decodeArguments(rawArguments);
   if (!decoded.ok) return errorResult(decoded);
   try {
-    const repaired = repairArguments(tool, inputJsonSchema(tool), decoded.fields);
+    const repaired = repairArguments(tool, decoded.fields, !tool.readOnly);
     return repaired.ok ? executeTool(tool, repaired, context) : errorResult(repaired);
   } catch (error) {
     // A schema's refinements are the tool's own code.

@@ -1,7 +1,7 @@
 import type { Message, ToolCall } from "../model.js";
 import { abbreviate } from "../text/cut.js";
 import { omissionMarker } from "../text/marker.js";
-import { isNotice } from "../turn/notices.js";
+import { isNotice } from "../text/notices.js";
 import { weighText } from "./weight.js";
 
 const HEADER =

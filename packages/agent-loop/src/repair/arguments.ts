@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type * as z from "zod";
-import type { JsonSchema } from "../calls/definition.js";
+import { inputJsonSchema, type JsonSchema } from "../schema/definition.js";
+import { type Fields, foldName, isBlank, isFields, parseJson } from "../schema/fields.js";
 import { abbreviate } from "../text/cut.js";
 import type { Tool } from "../tool.js";
 import { coerceFields, undisguise } from "./coerce.js";
 import { renameFields } from "./field-names.js";
-import { type Fields, foldName, isBlank, isFields, parseJson } from "./fields.js";
 
 export type Repaired<Input> =
   /** `fields` is the very object that was given when nothing in it changed. */
@@ -43,22 +43,22 @@ const describeIssue = (issue: z.core.$ZodIssue): string =>
  * Validates arguments, and repairs the fields that fail. An unknown field such as `append` or `dry_run`
  * may change what a call means, so it stops a call that has effects and is pointed out in any other.
  */
-export function repairArguments<Input>(
-  tool: Pick<Tool<Input>, "inputSchema" | "readOnly">,
-  schema: JsonSchema,
-  given: Fields,
-): Repaired<Input> {
+export function repairArguments<Input>(tool: Tool<Input>, given: Fields, hasEffects: boolean): Repaired<Input> {
+  const { verbatim = [] } = tool;
+  const schema = inputJsonSchema(tool);
   const unwrapped = unwrap(given, schema);
-  const renamed = renameFields(unwrapped, schema);
+  const renamed = renameFields(unwrapped, schema, tool);
   const ignored = Object.entries(renamed.unknown)
     .filter(([name, value]) => !isBlank(value) && value !== false && !REMARKS.includes(foldName(name)))
     .map(([name]) => name);
-  if (ignored.length > 0 && !tool.readOnly) return invalid([`cannot use ${listNames(ignored)}`], unwrapped, schema);
+  if (ignored.length > 0 && hasEffects) return invalid([`cannot use ${listNames(ignored)}`], unwrapped, schema);
 
-  let fields = undisguise(renamed.fields, schema);
+  let fields = undisguise(renamed.fields, schema, verbatim);
   let parsed = tool.inputSchema.safeParse(fields);
   if (!parsed.success) {
-    fields = coerceFields(fields, schema, new Set(parsed.error.issues.flatMap((issue) => issue.path.slice(0, 1))));
+    const failing = new Set(parsed.error.issues.flatMap((issue) => issue.path.slice(0, 1)));
+    for (const name of verbatim) failing.delete(name);
+    fields = coerceFields(fields, schema, failing);
     parsed = tool.inputSchema.safeParse(fields);
   }
   if (!parsed.success) return invalid(parsed.error.issues.map(describeIssue), unwrapped, schema);

@@ -1,7 +1,7 @@
-import type { JsonSchema } from "../calls/definition.js";
+import type { JsonSchema } from "../schema/definition.js";
+import { type Fields, isBlank, isFields, isPathField, parseJson } from "../schema/fields.js";
+import { accepts, asSchema, soleVariant, variants } from "../schema/variants.js";
 import { renameFields } from "./field-names.js";
-import { type Fields, isBlank, isFields, isFileContent, isPathField, parseJson } from "./fields.js";
-import { accepts, asSchema, soleVariant, variants } from "./schema.js";
 
 function coerceString(text: string, schema: JsonSchema): unknown {
   const word = text.trim().toLowerCase();
@@ -37,7 +37,7 @@ function coerce(value: unknown, schema: JsonSchema): unknown {
 /** Gives the `failing` fields the types that the schema asks for, and drops those that stand for "none". */
 export function coerceFields(fields: Fields, schema: JsonSchema, failing: ReadonlySet<PropertyKey>): Fields {
   const entries = Object.entries(fields).flatMap(([name, value]) => {
-    if (!failing.has(name) || isFileContent(name)) return [[name, value]];
+    if (!failing.has(name)) return [[name, value]];
     const property = asSchema(schema.properties?.[name]);
     const required = schema.required?.includes(name);
     if (required && isBlank(value) && accepts(property, "array")) return [[name, []]];
@@ -50,9 +50,9 @@ export function coerceFields(fields: Fields, schema: JsonSchema, failing: Readon
 const AUTOLINK = /\[([^[\]]+)\]\((?:https?:\/\/)?\1\)/g;
 
 /** Two slips pass as valid strings: a file name turned into a link to itself, and a list sent as its JSON text. */
-export function undisguise(fields: Fields, schema: JsonSchema): Fields {
+export function undisguise(fields: Fields, schema: JsonSchema, verbatim: readonly string[]): Fields {
   const entries = Object.entries(fields).map(([name, value]) => {
-    if (typeof value !== "string" || isFileContent(name) || !value.includes("[")) return [name, value];
+    if (typeof value !== "string" || verbatim.includes(name) || !value.includes("[")) return [name, value];
     const list = accepts(asSchema(schema.properties?.[name]), "array") && parseJson(value);
     if (Array.isArray(list)) return [name, list];
     return [name, isPathField(name) ? value.replace(AUTOLINK, "$1") : value];

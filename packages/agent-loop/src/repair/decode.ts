@@ -1,4 +1,4 @@
-import { type Fields, isFields, parseJson } from "./fields.js";
+import { type Fields, isFields, parseJson } from "../schema/fields.js";
 
 export type Decoded = { ok: true; fields: Fields; mended: boolean } | { ok: false; code: string; message: string };
 

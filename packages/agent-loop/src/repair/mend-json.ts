@@ -1,5 +1,5 @@
 import { jsonrepair } from "jsonrepair";
-import { isFields, isPathField, parseJson } from "./fields.js";
+import { isFields, isPathField, parseJson } from "../schema/fields.js";
 
 // The closing quote is optional, so that an unclosed string is scanned once and not again from each quote in it.
 const STRING_LITERAL = /"([^"\\]*(?:\\[\s\S]?[^"\\]*)*)("?)|'([^'\\]*(?:\\[\s\S]?[^'\\]*)*)('?)/g;

@@ -1,41 +1,21 @@
-import { type Fields, foldName } from "./fields.js";
+import { type Fields, foldName } from "../schema/fields.js";
+import type { Tool } from "../tool.js";
 
-/** Other agents' names for our tools, folded. A name that could mean two things, such as `search`, is left out. */
-const ALIASES: Record<string, readonly string[]> = {
-  read: ["readfile", "view", "viewfile", "openfile", "cat"],
-  write: ["writefile", "writetofile", "createfile"],
-  edit: ["editfile", "strreplace", "searchreplace", "replace", "replaceinfile"],
-  glob: ["findfiles", "globfilesearch"],
-  grep: ["grepsearch", "grepfiles", "ripgrep", "rg", "searchfilecontent"],
-  run: ["bash", "shell", "exec", "runcommand", "execcommand", "executecommand", "runshellcommand", "runterminalcmd"],
-  delete: ["deletefile", "removefile"],
-  move: ["movefile", "rename", "renamefile"],
-  finish: ["attemptcompletion", "finalanswer", "taskcomplete", "done"],
-};
-
-const EDITORS = ["strreplaceeditor", "strreplacebasededittool"];
-const EDITOR_COMMANDS = new Map<unknown, string>([
-  ["view", "read"],
-  ["create", "write"],
-  ["str_replace", "edit"],
-]);
-
-/** The offered name that a call means, with the fields that are left for that tool. */
-export function resolveToolName(
+/** The offered tool that a call means, with the fields that are left for it. */
+export function resolveTool(
   given: string,
   fields: Fields,
-  offered: readonly string[],
-): { name: string; fields: Fields } | undefined {
-  if (offered.includes(given)) return { name: given, fields };
-  const offeredAs = (folded: string | undefined, rest: Fields) => {
-    const name = offered.find((candidate) => foldName(candidate) === folded);
-    return name === undefined ? undefined : { name, fields: rest };
-  };
+  offered: readonly Tool[],
+): { tool: Tool; fields: Fields } | undefined {
   const folded = foldName(given).replace(/^functions?[.:]/, "");
-  if (EDITORS.includes(folded)) {
-    const { command, ...rest } = fields;
-    return offeredAs(EDITOR_COMMANDS.get(command), rest);
+  const named = offered.find(({ name }) => name === given) ?? offered.find(({ name }) => foldName(name) === folded);
+  if (named) return { tool: named, fields };
+  for (const tool of offered) {
+    for (const alias of tool.aliases?.names ?? []) {
+      const { name, when } = typeof alias === "string" ? { name: alias, when: {} } : alias;
+      if (foldName(name) !== folded || Object.entries(when).some(([key, value]) => fields[key] !== value)) continue;
+      return { tool, fields: Object.fromEntries(Object.entries(fields).filter(([key]) => !Object.hasOwn(when, key))) };
+    }
   }
-  const meant = Object.keys(ALIASES).find((name) => ALIASES[name]?.includes(folded));
-  return offeredAs(folded, fields) ?? offeredAs(meant, fields);
+  return undefined;
 }

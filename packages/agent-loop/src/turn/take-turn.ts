@@ -1,46 +1,46 @@
 import { type Batch, runBatch } from "../calls/batch.js";
-import type { Job } from "../job.js";
 import type { Message, ModelOutcome } from "../model.js";
 import type { LoopStop } from "../spec.js";
+import type { LoopState } from "./loop-state.js";
 import { type Reply, readReply } from "./reply.js";
 
 type Stopped = { stop: LoopStop };
 
 /** The hard limits, looked at just before each paid call. */
-function limitReached({ deadline, meter, conversation, interruption }: Job, pending: readonly Message[]) {
+function limitReached({ deadline, meter, conversation, interruption }: LoopState, pending: readonly Message[]) {
   if (deadline.passed()) return interruption();
   if (meter.outOfMoney()) return meter.stop("max_cost_usd", true);
   return conversation.fit(pending) ? undefined : meter.stop("max_context_tokens", true);
 }
 
-async function complete(job: Job, pending: readonly Message[]): Promise<ModelOutcome | undefined> {
-  const { conversation, deadline } = job;
-  const request = { messages: [...conversation.messages, ...pending], tools: job.toolbox.definitions };
+async function complete(loop: LoopState, pending: readonly Message[]): Promise<ModelOutcome | undefined> {
+  const { conversation, deadline } = loop;
+  const request = { messages: [...conversation.messages, ...pending], tools: loop.toolbox.definitions };
   const started = deadline.elapsedSeconds();
-  const outcome = await deadline.run((signal) => job.model.complete({ ...request, signal }));
+  const outcome = await deadline.run((signal) => loop.model.complete({ ...request, signal }));
   const usage = outcome?.usage ?? [];
-  job.meter.bill(usage, deadline.elapsedSeconds() - started);
-  for (const attempt of usage) job.emit({ type: "billed", usage: attempt });
+  loop.meter.bill(usage, deadline.elapsedSeconds() - started);
+  for (const attempt of usage) loop.emit({ type: "billed", usage: attempt });
   conversation.calibrate(usage.at(-1)?.promptTokens ?? 0, pending);
   return outcome;
 }
 
 const overflowed = (outcome: ModelOutcome | undefined) => outcome?.ok === false && outcome.code === "context_overflow";
 
-async function askModel(job: Job, pending: readonly Message[]): Promise<Reply | Stopped> {
-  const stop = limitReached(job, pending);
+async function askModel(loop: LoopState, pending: readonly Message[]): Promise<Reply | Stopped> {
+  const stop = limitReached(loop, pending);
   if (stop) return { stop };
-  job.emit({ type: "turn_started", turn: job.meter.startTurn() });
+  loop.emit({ type: "turn_started", turn: loop.meter.startTurn() });
 
-  let outcome = await complete(job, pending);
-  if (overflowed(outcome) && job.conversation.shrinkAfterOverflow()) {
-    const stop = limitReached(job, pending);
+  let outcome = await complete(loop, pending);
+  if (overflowed(outcome) && loop.conversation.shrinkAfterOverflow()) {
+    const stop = limitReached(loop, pending);
     if (stop) return { stop };
-    outcome = await complete(job, pending);
+    outcome = await complete(loop, pending);
   }
 
-  if (outcome?.ok) return readReply(outcome.message, outcome.cutOff, job.toolbox);
-  if (outcome === undefined || job.deadline.passed()) return { stop: job.interruption() };
+  if (outcome?.ok) return readReply(outcome, loop.toolbox);
+  if (outcome === undefined || loop.deadline.passed()) return { stop: loop.interruption() };
   if (!overflowed(outcome)) return { stop: { kind: "failed", code: outcome.code, message: outcome.message } };
   const message = "The conversation does not fit the model's context window, even after compaction.";
   return { stop: { kind: "budget", budget: "max_context_tokens", message, refusedWork: true } };
@@ -51,14 +51,14 @@ async function askModel(job: Job, pending: readonly Message[]): Promise<Reply | 
  * so that a resumed job never inherits an unanswered "this is your last turn".
  */
 export async function takeTurn(
-  job: Job,
+  loop: LoopState,
   pending: readonly Message[],
   closing: boolean,
 ): Promise<(Reply & Batch) | Stopped> {
-  const reply = await askModel(job, pending);
+  const reply = await askModel(loop, pending);
   if ("stop" in reply) return reply;
 
-  const { conversation, deadline, emit, meter, repeats } = job;
+  const { conversation, deadline, emit, meter, repeats } = loop;
   const batch = await runBatch(reply.calls, { closing, takeCall: () => meter.takeCall(), deadline, emit });
   const results = batch.answers.map(({ prepared, result }) => ({
     prepared,

@@ -13,7 +13,7 @@ test.each([1, 2, 3, 24])("max_turns %i is hard, and its last turn runs no work",
 });
 
 test("one warning comes before the last turn", async () => {
-  const { notices } = await play(busy);
+  const { notices } = await play(busy, { budgets: { max_turns: 24 } });
   expect(notices.flatMap((text, index) => (text ? [index + 1] : []))).toEqual([19, 24]);
   expect(notices[18]).toContain("Left: 6 turns");
 });

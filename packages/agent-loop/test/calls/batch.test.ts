@@ -31,7 +31,7 @@ test.each([
 ])("a finishing call is not accepted beside %s", async (_label, failing) => {
   const { results, conclusion } = await play([[failing, finish("early")], [finish("informed")]], {
     handlers: {
-      Run: () => ({ text: "Exit code 1", data: { exitCode: 1 } }),
+      Run: () => ({ text: "Exit code 1", unsuccessful: true }),
       Write: () => ({ text: "Refused", error: "scope" }),
     },
   });
@@ -39,9 +39,9 @@ test.each([
   expect(conclusion.report.summary).toBe("informed");
 });
 
-test("a command that passes does not hold up a finishing call", async () => {
+test("what `data` holds does not hold up a finishing call", async () => {
   const { stop } = await play([[run("test"), finish()]], {
-    handlers: { Run: () => ({ text: "ok", data: { exitCode: 0 } }) },
+    handlers: { Run: () => ({ text: "ok", data: { exitCode: 1 } }) },
   });
   expect(stop.kind).toBe("concluded");
 });
@@ -59,7 +59,10 @@ test("a tool that throws is an error result, and an empty result is spelt out", 
   });
   expect(results.slice(0, 2)).toEqual(["Write failed: boom", "(no output)"]);
   expect(events.find(({ type }) => type === "tool_finished")).toMatchObject({
-    action: "Write a",
+    callId: "c1_0",
+    name: "Write",
+    subject: "a",
+    input: { file_path: "a" },
     result: { error: "tool_crashed" },
   });
 });

@@ -3,7 +3,7 @@ import { addsOmissionMarker } from "../../src/index.js";
 import { finish, play, read, TASK, write } from "../scripted.js";
 
 const reads = (chars) => ({ Read: ({ file_path }) => ({ text: `${file_path} begins\n`.padEnd(chars, "x") }) });
-const LONG = { max_turns: 200, max_tool_calls: 900 };
+const LONG = { max_turns: 200, max_tool_calls: 900, max_context_tokens: 96_000 };
 const readFor =
   (turns, step = {}) =>
   (turn) =>

@@ -10,9 +10,6 @@ test.each([
   ["Read", { file_path: "a", offset: null, limit: "" }, { file_path: "a" }],
   ["Read", { file_path: "a", offset: {}, limit: [] }, { file_path: "a" }],
   ["Read", { file_path: "a", offset: "10", limit: " 5" }, { file_path: "a", offset: 10, limit: 5 }],
-  ["Read", { path: "a", start_line: 5, end_line: 9 }, { file_path: "a", offset: 5, limit: 5 }],
-  ["Read", { end_line: "9", startLine: "5", filePath: "a" }, { file_path: "a", offset: 5, limit: 5 }],
-  ["Read", { path: "a", view_range: [3, -1] }, { file_path: "a", offset: 3 }],
   ["Read", { file_path: null, path: "a" }, { file_path: "a" }],
   ["Read", { file_path: ["a"] }, { file_path: "a" }],
   ["Read", { file_path: "docs/[notes.md](http://notes.md)" }, { file_path: "docs/notes.md" }],
@@ -31,12 +28,13 @@ test.each([
   ["Edit", { ...edit, path: "a", explanation: "why" }, edit],
   ["Write", { path: "a", file_text: '["null"]' }, { file_path: "a", content: '["null"]' }],
   ["Write", '{"file_path":"a","content":"1,}\n\t“2” // 3",}', { file_path: "a", content: "1,}\n\t“2” // 3" }],
-  ["Move", { source: "a", destination: "b" }, { from: "a", to: "b" }],
   ["Run", { command: '["npm","test"]' }, { command: ["npm", "test"] }],
+  [
+    "Run",
+    { command: "ls", timeoutMs: 2000, description: "List", background: false },
+    { command: "ls", timeout_seconds: 2 },
+  ],
   ["Run", { command: ["sleep", 1] }, { command: ["sleep", "1"] }],
-  ["Run", { cmd: "ls", cwd: "src", timeoutMs: 1500 }, { command: "ls", workdir: "src", timeout_seconds: 2 }],
-  ["Run", { command: "ls", timeout: 60, description: "List" }, { command: "ls", timeout_seconds: 60 }],
-  ["Run", { command: "ls", timeout: 120000, run_in_background: false }, { command: "ls", timeout_seconds: 120 }],
   ["Finish", { ...done, status: "Completed", unresolved: '["a","b"]' }, { ...done, unresolved: ["a", "b"] }],
   ["Finish", { ...done, unresolved: "[a] one thing" }, { ...done, unresolved: ["[a] one thing"] }],
   ["Finish", { ...done, unresolved: "null", analysis: "" }, done],
@@ -108,4 +106,8 @@ test("keys of the model's choosing reach a tool that takes them", async () => {
 test("a schema that throws gives an error result", async () => {
   const inputSchema = z.object({ url: z.string().transform((text) => new URL(text)) });
   expect((await callTool({ ...makeTool("Read"), inputSchema }, { url: "?" })).error).toBe("tool_crashed");
+});
+
+test("a tool gets only the aliases that it declares", async () => {
+  expect((await callTool({ ...makeTool("Read"), aliases: undefined }, { path: "a" })).error).toBe("invalid_arguments");
 });

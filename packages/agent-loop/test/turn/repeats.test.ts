@@ -29,8 +29,8 @@ test("key order, run times and narration do not hide a repeat", async () => {
   expect(runs).toBe(7);
 });
 
-test("endless leaked markup ends the job", async () => {
-  const { stop, conclusion, requests } = await play(() => "<｜DSML｜tool_calls");
+test("endless garbled calls end the job", async () => {
+  const { stop, conclusion, requests } = await play(() => ({ garbledCall: true }));
   expect([stop.kind, conclusion, requests.length]).toEqual(["repeating", undefined, 8]);
 });
 

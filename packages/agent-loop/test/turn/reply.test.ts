@@ -50,56 +50,11 @@ test("an extra field does not cost a report", async () => {
   expect(stop.kind).toBe("concluded");
 });
 
-const dsml = (tag, wrapper) =>
-  [
-    `<${tag}${wrapper}>`,
-    `<${tag}invoke name="write">`,
-    `<${tag}parameter name="file_path" string="true">a</${tag}parameter>`,
-    `<${tag}parameter name="content" string="true">\n 12 \`\`\` </b>\n</${tag}parameter>`,
-    `</${tag}invoke>`,
-    `<${tag}invoke name="Read">`,
-    `<${tag}parameter name="file_path" string="true">a</${tag}parameter>`,
-    `<${tag}parameter name="limit" string="false">5</${tag}parameter>`,
-    `</${tag}invoke>`,
-    `</${tag}${wrapper}>`,
-  ].join("\n");
-const V4 = dsml("｜DSML｜", "tool_calls");
-
-test.each([
-  V4,
-  dsml("｜DSML｜ ", "calls"),
-  dsml("｜｜DSML｜｜ ", "calls"),
-  dsml("|DSML|", "tool_calls"),
-  dsml("", "function_calls"),
-])("complete markup is recovered (%#)", async (markup) => {
-  const { executed, messages } = await play([`Writing it.\n\n${markup}\n`, [finish()]]);
-  expect(executed).toEqual([
-    { name: "Write", file_path: "a", content: "\n 12 ``` </b>\n" },
-    { name: "Read", file_path: "a", limit: 5 },
-  ]);
-  expect(messages[2].text).toBe("Writing it.");
-});
-
-test.each([
-  V4.slice(0, 150),
-  V4.slice(0, -60),
-  "<｜DSML｜tool_calls",
-  "Done.</｜DSML｜ invoke>",
-  `The file says:\n\`\`\`\n${V4}\n\`\`\``,
-  `${V4}\nis what the file says.`,
-  '<tool_call>{"name":"Read"}</tool_call>',
-  '{"name": "Read", "arguments": {"file_path": "a"}}',
-  'Read({"file_path": "a"})',
-])("other markup is asked for again and is never an answer (%#)", async (text) => {
-  const { executed, notices, conclusion } = await play(["Thinking.", text, text, [finish()]]);
-  expect(executed).toEqual([]);
+test("a call that the model garbled is asked for again and is never an answer", async () => {
+  const garbled = { text: "Reading it.", garbledCall: true };
+  const { notices, conclusion } = await play(["Thinking.", garbled, garbled, [finish()]]);
   expect(notices[3]).toContain("arrived as text");
   expect(conclusion.kind).toBe("report");
-});
-
-test("an answer may name a tag in a code span", async () => {
-  const text = "The parser looks for `<｜DSML｜tool_calls>`.";
-  expect((await play([text], { finish: undefined })).conclusion).toEqual({ kind: "text", text });
 });
 
 test.each([{ text: "The cause is", cutOff: true }, { text: " \n" }])("%j is never an answer", async (step) => {

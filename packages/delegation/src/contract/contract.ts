@@ -1,3 +1,4 @@
+import type { LoopBudgets } from "@understudy/agent-loop/options";
 import { modeSchema } from "@understudy/tools/options";
 import * as z from "zod";
 import type { JobRequest } from "./request.js";
@@ -19,6 +20,8 @@ export const contractSchema = z.object({
   model: z.string(),
   effort: z.string().optional(),
   max_cost_usd: z.number().optional(),
+  max_turns: z.number().optional(),
+  max_wall_seconds: z.number().optional(),
 });
 
 export type Contract = z.output<typeof contractSchema>;
@@ -46,5 +49,18 @@ export function settleContract(
     model: request.model || (earlier?.model ?? server.model),
     effort: request.effort ?? earlier?.effort,
     max_cost_usd: request.max_cost_usd ?? earlier?.max_cost_usd,
+    max_turns: request.max_turns ?? earlier?.max_turns,
+    max_wall_seconds: request.max_wall_seconds ?? earlier?.max_wall_seconds,
+  };
+}
+
+/** The server's budgets, lowered where the contract asks. A request can raise none. */
+export function budgetsFor(contract: Contract, server: LoopBudgets): LoopBudgets {
+  const lower = (name: keyof Contract & keyof LoopBudgets) => Math.min(server[name], contract[name] ?? server[name]);
+  return {
+    ...server,
+    max_turns: lower("max_turns"),
+    max_wall_seconds: lower("max_wall_seconds"),
+    max_cost_usd: lower("max_cost_usd"),
   };
 }

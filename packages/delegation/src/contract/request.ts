@@ -41,6 +41,8 @@ export const requestSchema = z.strictObject({
   workspace: item.optional().describe("A sub-folder or linked git worktree to work in. Default: the project root."),
   model: item.optional().describe("Overrides the configured model."),
   max_cost_usd: z.number().positive().optional().describe("Lowers this job's cost limit."),
+  max_turns: z.int().positive().optional().describe("Lowers its turn limit."),
+  max_wall_seconds: z.number().positive().optional().describe("Lowers its time limit."),
 });
 
 export type JobRequest = Omit<z.output<typeof requestSchema>, "verification"> & {

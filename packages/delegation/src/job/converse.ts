@@ -2,6 +2,7 @@ import { type Conclusion, type LoopEvent, type Message, runLoop } from "@underst
 import { createTools, toolNamesFor, type Workspace } from "@understudy/tools";
 import type { CheckRun, Checks } from "../checks/checks.js";
 import { describeFailures, redRuns } from "../checks/feedback.js";
+import { budgetsFor } from "../contract/contract.js";
 import type { Services } from "../engine/services.js";
 import { finishTool, type Report } from "../prompt/finish.js";
 import { describeFiles, readGuide } from "../prompt/orientation.js";
@@ -28,8 +29,9 @@ async function openingMessages(job: LiveJob, bench: Bench, { options, redactor }
     ? ["A follow-up job, with a fresh budget.", describeChangedFiles(await changedSince(earlier, workspace))]
     : await Promise.all([readGuide(workspace), describeFiles(workspace, contract.scope)]);
   const earlierObjectives = earlier?.objectives ?? [];
-  const maxTurns = options.budgets.max_turns;
-  const text = redactor.mask(taskMessage({ contract, maxTurns, baseline, context, earlierObjectives }));
+  const budgets = { ...budgetsFor(contract, options.budgets), max_wall_seconds: bench.secondsLeft() };
+  const commands = contract.mode !== "read_only" && workspace.commands ? options.commands : undefined;
+  const text = redactor.mask(taskMessage({ contract, budgets, commands, baseline, context, earlierObjectives }));
   return [...(earlier?.history ?? []), { role: "user", text }];
 }
 
@@ -55,7 +57,8 @@ export async function converse(
 ): Promise<{ ending: Ending; after?: CheckRun[] }> {
   const { contract } = job;
   const { workspace, checks } = bench;
-  const { budgets, tools } = services.options;
+  const { tools } = services.options;
+  const budgets = budgetsFor(contract, services.options.budgets);
   const names = toolNamesFor(contract.mode, tools.enabled).filter((name) => name !== "Run" || workspace.commands);
   const onEvent = eventSaver(job, workspace, services);
   const messages = await openingMessages(job, bench, services);
@@ -81,11 +84,7 @@ export async function converse(
     tools: createTools(workspace, names).map((tool) => (tool.name === "Run" ? checks.watch(tool) : tool)),
     finish: finishTool,
     messages: [{ role: "system", text: systemPrompt(contract.mode) }, ...messages],
-    budgets: {
-      ...budgets,
-      max_wall_seconds: bench.secondsLeft(),
-      max_cost_usd: Math.min(budgets.max_cost_usd, contract.max_cost_usd ?? budgets.max_cost_usd),
-    },
+    budgets: { ...budgets, max_wall_seconds: bench.secondsLeft() },
     signal: job.signal,
     review: contract.mode === "write" ? review : undefined,
     onEvent,

@@ -1,7 +1,23 @@
-import type { LoopEvent, Message } from "@understudy/agent-loop";
+import type { CallFacts, LoopEvent, Message } from "@understudy/agent-loop";
 import type { Entry } from "../records/entry.js";
 
 type Mask = (text: string) => string;
+
+/** How progress and the ledger name each tool. */
+const WORDING = new Map([
+  ["Read", { verb: "reading", letter: "R" }],
+  ["Glob", { verb: "listing", letter: "L" }],
+  ["Grep", { verb: "searching for", letter: "G" }],
+  ["Edit", { verb: "editing", letter: "E" }],
+  ["Write", { verb: "writing", letter: "W" }],
+  ["Delete", { verb: "deleting", letter: "D" }],
+  ["Move", { verb: "moving", letter: "M" }],
+  ["Run", { verb: "running", letter: "X" }],
+  ["Finish", { verb: "finishing as", letter: "F" }],
+]);
+
+const wordCall = ({ name, subject }: CallFacts, style: "verb" | "letter") =>
+  subject ? `${WORDING.get(name)?.[style] ?? name} ${subject}` : name;
 
 export function maskMessage(message: Message, mask: Mask): Message {
   if (message.role !== "assistant") return { ...message, text: mask(message.text) };
@@ -28,11 +44,11 @@ export function toEntry(event: LoopEvent, mask: Mask): Entry {
       return { type: "billed", model, ...tokens, cost_usd: costUsd };
     }
     case "tool_started":
-      return { type: "doing", action: mask(event.action), tool: event.name };
+      return { type: "doing", action: mask(wordCall(event, "verb")), tool: event.name };
     case "tool_finished": {
       const { error, data } = event.result;
       const read = event.name === "Read" && !error ? pathIn(data) : undefined;
-      return { type: "call", action: mask(event.action), error, read };
+      return { type: "call", action: mask(wordCall(event, "letter")), error, read };
     }
     case "history_appended":
     case "history_compacted":

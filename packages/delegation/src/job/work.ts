@@ -1,5 +1,6 @@
 import { type CheckRun, Checks, reportChecks, summaryOf } from "../checks/checks.js";
 import { hopelessCheck } from "../checks/feedback.js";
+import { budgetsFor } from "../contract/contract.js";
 import { confinementName, type Services } from "../engine/services.js";
 import { converse } from "./converse.js";
 import { blocked, type Ending, outOfTime } from "./ending.js";
@@ -16,7 +17,7 @@ async function needsBaseline({ contract }: LiveJob, services: Services): Promise
 /** Checks, worker, checks again, all within the wall limit. */
 export async function work(job: LiveJob, { workspace, journal }: Site, services: Services): Promise<Ending> {
   const { verification: commands } = job.contract;
-  const { budgets } = services.options;
+  const budgets = budgetsFor(job.contract, services.options.budgets);
   const timeoutSeconds = services.options.commands.max_timeout_seconds;
   const note = job.note.bind(job);
   const checks = new Checks({ commands, runner: workspace.commands, journal, timeoutSeconds, note });

@@ -17,6 +17,10 @@ export const finishTool: Tool<Report, Report> = {
   description: "End the job with your report. Give analysis only if asked.",
   inputSchema: reportSchema,
   readOnly: false,
-  describe: ({ status }) => `F ${status}`,
+  aliases: {
+    names: ["attempt_completion", "final_answer", "task_complete", "done"],
+    fields: { summary: ["result", "message", "answer"] },
+  },
+  describe: ({ status }) => status,
   execute: async (report) => ({ text: "Report received.", data: report }),
 };

@@ -1,3 +1,4 @@
+import type { LoopBudgets } from "@understudy/agent-loop/options";
 import { type CheckRun, titleOf } from "../checks/checks.js";
 import { describeFailures, redRuns } from "../checks/feedback.js";
 import type { Contract } from "../contract/contract.js";
@@ -22,15 +23,27 @@ function describeBaseline(baseline: readonly CheckRun[]): string {
 
 export interface TaskParts {
   contract: Contract;
-  maxTurns: number;
+  budgets: LoopBudgets;
+  /** Absent when the worker has no Run. */
+  commands?: { default_timeout_seconds: number; max_timeout_seconds: number };
   baseline: readonly CheckRun[];
   /** What the worker would otherwise spend its opening turns on. */
   context: readonly string[];
   earlierObjectives: readonly string[];
 }
 
+function describeLimits(budgets: LoopBudgets, commands: TaskParts["commands"]): string {
+  const { max_turns, max_tool_calls, max_wall_seconds, max_cost_usd, max_context_tokens } = budgets;
+  const timeout = commands && Math.min(commands.default_timeout_seconds, commands.max_timeout_seconds);
+  return [
+    `You have ${max_turns} turns, ${max_tool_calls} tool calls, ${Math.ceil(max_wall_seconds)} seconds and $${max_cost_usd}, and are warned before any runs out.`,
+    `Old results are dropped to keep the context under ${max_context_tokens} tokens.`,
+    ...(commands ? [`A command gets ${timeout} seconds, or up to ${commands.max_timeout_seconds} if you ask.`] : []),
+  ].join(" ");
+}
+
 /** The message that starts a job. What jobs in one repository share comes first, for the prefix cache. */
-export function taskMessage({ contract, maxTurns, baseline, context, earlierObjectives }: TaskParts): string {
+export function taskMessage({ contract, budgets, commands, baseline, context, earlierObjectives }: TaskParts): string {
   const { objective, mode, scope, constraints, acceptance_criteria, verification } = contract;
   const checks = verification.map((command) => titleOf({ command }));
   return [
@@ -43,7 +56,8 @@ export function taskMessage({ contract, maxTurns, baseline, context, earlierObje
     bullets("Checks", checks),
     describeBaseline(baseline),
     mode === "write" && contract.may_change_tests ? "Changing existing tests is allowed." : "",
-    `You have ${maxTurns} turns. ${contract.analysis ? "Give analysis in Finish." : "No analysis is wanted."}`,
+    describeLimits(budgets, commands),
+    contract.analysis ? "Give analysis in Finish." : "No analysis is wanted.",
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -1,4 +1,4 @@
-import type { AssistantMessage } from "@understudy/agent-loop";
+import type { ModelReply } from "@understudy/agent-loop";
 import type { Client } from "../http/client.js";
 import { Deadline } from "../http/deadline.js";
 import { type Failure, notTheApi, permanent, type Result, tooLarge, transient } from "../http/failure.js";
@@ -11,7 +11,7 @@ const MAX_EVENT_CHARS = 16 * 2 ** 20;
 /** Reading a body to its end keeps the connection, but is not worth a long wait once the reply is in. */
 const LINGER_MS = 500;
 
-export type Reply = Result<{ message: AssistantMessage; cutOff: boolean }>;
+export type Reply = Result<ModelReply>;
 
 /** One request. The draft comes back even from a failure, since it may hold what was billed. */
 export async function attemptChat(

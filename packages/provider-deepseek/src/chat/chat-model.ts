@@ -5,6 +5,7 @@ import { withRetries } from "../http/retry.js";
 import { type Effort, pricesSchema, providerOptionsSchema } from "../options.js";
 import { costOf } from "../prices/cost.js";
 import { attemptChat, type Reply } from "./attempt.js";
+import { convertReply } from "./convert-reply.js";
 import { adaptDialect, initialDialect } from "./dialect.js";
 import { createEncoder } from "./encode-request.js";
 import { readUsage } from "./read-usage.js";
@@ -59,7 +60,8 @@ export function createChatModel(client: Client, options: ChatOptions): Model {
         maxDelayMs: provider.retry_max_delay * 1000,
         longestWaitMs: LONGEST_RETRY_AFTER_MS,
       });
-      if (reply.ok || reply.code !== "empty_reply" || endsInSilence(request.messages)) return { ...reply, usage };
+      if (reply.ok) return { ok: true, ...convertReply(reply, request.tools), usage };
+      if (reply.code !== "empty_reply" || endsInSilence(request.messages)) return { ...reply, usage };
       // The same prompt can stay empty however often it is sent, so the caller gets one chance to add to it.
       return { ok: true, message: { role: "assistant", text: "", calls: [] }, cutOff: false, usage };
     },

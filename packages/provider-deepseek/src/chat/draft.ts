@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { AssistantMessage, ToolCall } from "@understudy/agent-loop";
 import { type Fields, fieldsOf, isFields, parseFields, stringOf } from "../http/json.js";
 
@@ -29,16 +28,10 @@ export class Draft {
     if (Array.isArray(delta.tool_calls)) for (const part of delta.tool_calls) this.#addToCall(fieldsOf(part));
   }
 
+  /** The reply as the endpoint gave it. Ids may be missing or repeated. */
   message(): AssistantMessage {
-    const taken = new Set([""]);
-    const calls = this.#calls.map((call) => {
-      // Nine letters and digits is the one form of id that every endpoint takes back.
-      const id = taken.has(call.id) ? randomUUID().replace("-", "").slice(0, 9) : call.id;
-      taken.add(id);
-      return { ...call, id };
-    });
     const reasoning = this.#reasoning === undefined ? {} : { reasoning: this.#reasoning };
-    return { role: "assistant", text: this.#text, ...reasoning, calls };
+    return { role: "assistant", text: this.#text, ...reasoning, calls: this.#calls };
   }
 
   #token(value: unknown): string {

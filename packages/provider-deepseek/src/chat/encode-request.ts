@@ -9,6 +9,9 @@ export interface RequestSettings {
   provider: ProviderOptions;
 }
 
+/** DeepSeek's own defaults. They are sent all the same, because other endpoints default to far less. */
+const OUTPUT_CAPS: Record<Effort, number> = { none: 8192, low: 65_536, high: 65_536, max: 131_072 };
+
 const COMMA = Buffer.from(",");
 const TOOLS_START = Buffer.from('],"tools":[');
 const END = Buffer.from("]}");
@@ -19,7 +22,9 @@ export function createEncoder({ model, effort, provider }: RequestSettings, dial
     model,
     stream: true,
     stream_options: dialect.streamOptions ? { include_usage: true } : undefined,
-    ...(dialect.outputCapField && { [dialect.outputCapField]: provider.max_output_tokens }),
+    ...(dialect.outputCapField && {
+      [dialect.outputCapField]: provider.max_output_tokens ?? OUTPUT_CAPS[effort ?? "high"],
+    }),
     temperature: dialect.temperature ? provider.temperature : undefined,
     // This field turns DeepSeek's thinking off as well, and other endpoints know it, unlike `thinking`.
     reasoning_effort: effort,

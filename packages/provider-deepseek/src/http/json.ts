@@ -12,13 +12,17 @@ export function stringOf(value: unknown): string {
   return typeof value === "string" ? value : "";
 }
 
-export function parseFields(json: string): Fields | undefined {
+export function parseJson(json: string): unknown {
   try {
-    const value: unknown = JSON.parse(json);
-    return isFields(value) ? value : undefined;
+    return JSON.parse(json);
   } catch {
     return undefined;
   }
+}
+
+export function parseFields(json: string): Fields | undefined {
+  const value = parseJson(json);
+  return isFields(value) ? value : undefined;
 }
 
 /** The service rejects a whole request for one lone surrogate. */

@@ -57,7 +57,7 @@ test("by default only fields that any endpoint knows are sent", async () => {
     model: "deepseek-flash",
     stream: true,
     stream_options: { include_usage: true },
-    max_tokens: 32_768,
+    max_tokens: 65_536,
     temperature: 0,
     messages: [{ role: "user", content: "Go." }],
   });

@@ -97,10 +97,10 @@ test("an empty reply is retried, then handed over once, then a failure", async (
   expect(simulator.requests.map(({ status }) => status)).toEqual([200, 200, 200, 200]);
 });
 
-test("a reply ended by the cap is marked, and leaked markup is left to the caller", async () => {
+test("a reply ended by the cap is marked, and leaked markup is no answer", async () => {
   const { ask } = await scripted([{ fault: "length" }, { fault: "leaked_markup" }]);
   expect(await ask()).toMatchObject({ ok: true, cutOff: true });
-  expect(await ask()).toMatchObject({ ok: true, cutOff: false, message: { text: expect.stringContaining("DSML") } });
+  expect(await ask()).toMatchObject({ ok: true, cutOff: false, message: { text: "" } });
 });
 
 test("the usage of failed attempts is counted where it is reported", async () => {

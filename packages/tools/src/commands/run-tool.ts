@@ -1,5 +1,6 @@
 import type { Tool } from "@understudy/agent-loop";
 import * as z from "zod";
+import { toCount } from "../aliases.js";
 import { FRAME_CHARS } from "./output.js";
 import type { CommandResult, CommandRunner, Denial } from "./runner-types.js";
 
@@ -26,12 +27,40 @@ export function createRunTool(runner: CommandRunner): Tool<z.output<typeof input
     description: "Run a test, build, lint or read-only git command in a sandbox. No shell, network or installs.",
     inputSchema,
     readOnly: false,
-    describe: ({ command }) => runner.label(`X ${[command].flat().join(" ")}`, LEDGER_CHARS),
+    aliases: {
+      names: [
+        "bash",
+        "shell",
+        "exec",
+        "run_command",
+        "exec_command",
+        "execute_command",
+        "run_shell_command",
+        "run_terminal_cmd",
+      ],
+      fields: {
+        command: ["cmd", "argv", "command_line"],
+        workdir: ["cwd", "dir", "directory", "working_dir", "working_directory"],
+        timeout_seconds: ["timeout_sec", "timeout_secs", "timeout_s"],
+      },
+      convert(name, value) {
+        const count = toCount(value);
+        if (!(count > 0) || (name !== "timeout" && name !== "timeoutms")) return undefined;
+        // A bare `timeout` is in seconds for some agents and in milliseconds for others.
+        return { timeout_seconds: name === "timeout" && count < 1000 ? count : Math.ceil(count / 1000) };
+      },
+    },
+    describe: ({ command }) => runner.label([command].flat().join(" "), LEDGER_CHARS),
     async execute({ command, timeout_seconds, workdir }, { signal }) {
       const outcome = await runner.run({ command, workdir, timeoutSeconds: timeout_seconds, signal });
       if (!outcome.ok) return { text: outcome.message, error: outcome.code };
       const { ok: _ok, ...result } = outcome;
-      return { text: render(runner, result), data: result, ...(result.stopped && { error: result.stopped }) };
+      return {
+        text: render(runner, result),
+        data: result,
+        ...(result.exitCode !== 0 && { unsuccessful: true }),
+        ...(result.stopped && { error: result.stopped }),
+      };
     },
   };
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { editorCommand, FILE_PATH_ALIASES } from "../aliases.js";
 import { failure } from "../outcome.js";
 import { binaryFile, decode, isBinary } from "../text/decode.js";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
@@ -19,7 +20,24 @@ export const editTool: FileTool<z.output<typeof inputSchema>> = {
   description: "Replace exact text in a file. old_string must be unique unless replace_all. Shows the result.",
   inputSchema,
   readOnly: false,
-  describe: ({ file_path }) => `E ${file_path}`,
+  aliases: {
+    names: [
+      "edit_file",
+      "str_replace",
+      "search_replace",
+      "replace",
+      "replace_in_file",
+      ...editorCommand("str_replace"),
+    ],
+    fields: {
+      file_path: FILE_PATH_ALIASES,
+      old_string: ["old_str", "old_text", "old", "search"],
+      new_string: ["new_str", "new_text", "new", "replace", "replacement"],
+      replace_all: ["all", "global", "allow_multiple"],
+    },
+  },
+  verbatim: ["old_string", "new_string"],
+  describe: ({ file_path }) => file_path,
   async run(files, { file_path, old_string, new_string, replace_all = false }) {
     const place = locate(files, file_path, "judgeWrite");
     if (!place.ok) return place;

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { editorCommand, FILE_PATH_ALIASES } from "../aliases.js";
 import { failure, type Outcome } from "../outcome.js";
 import { isAscii, toEditable, unknownEncoding } from "../text/editable.js";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
@@ -14,7 +15,12 @@ export const writeTool: FileTool<z.output<typeof inputSchema>> = {
   description: "Create a file, or replace one that you have read. Makes missing folders.",
   inputSchema,
   readOnly: false,
-  describe: ({ file_path }) => `W ${file_path}`,
+  aliases: {
+    names: ["write_file", "write_to_file", "create_file", ...editorCommand("create")],
+    fields: { file_path: FILE_PATH_ALIASES, content: ["contents", "file_text", "file_content", "text"] },
+  },
+  verbatim: ["content"],
+  describe: ({ file_path }) => file_path,
   async run(files, { file_path, content }) {
     const place = locate(files, file_path, "judgeWrite");
     if (!place.ok) return place;

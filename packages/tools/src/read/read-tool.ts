@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { editorCommand, FILE_PATH_ALIASES, toCount } from "../aliases.js";
 import { failure } from "../outcome.js";
 import { binaryFile, decode, decodeChunks } from "../text/decode.js";
 import { fitLines, numbered } from "../text/numbered.js";
@@ -20,7 +21,23 @@ export const readTool: FileTool<z.output<typeof inputSchema>> = {
   description: "Read a text file as numbered lines: `limit` lines from line `offset`.",
   inputSchema,
   readOnly: true,
-  describe: ({ file_path, offset }) => `R ${file_path}${offset ? `:${offset}` : ""}`,
+  aliases: {
+    names: ["read_file", "view", "view_file", "open_file", "cat", ...editorCommand("view")],
+    fields: {
+      file_path: FILE_PATH_ALIASES,
+      offset: ["start_line", "line_start", "from_line"],
+      limit: ["max_lines", "num_lines", "line_count", "n_lines"],
+    },
+    convert(name, value, known) {
+      if (name === "viewrange" && Array.isArray(value)) {
+        const [offset, last] = [toCount(value[0]), toCount(value[1])];
+        if (offset > 0) return last >= offset ? { offset, limit: last - offset + 1 } : { offset };
+      }
+      const limit = toCount(value) - toCount(known.offset ?? 1) + 1;
+      return ["endline", "lineend", "toline"].includes(name) && limit > 0 ? { limit } : undefined;
+    },
+  },
+  describe: ({ file_path, offset }) => `${file_path}${offset ? `:${offset}` : ""}`,
   run(own, input, signal) {
     const files = holderOf(own, input.file_path);
     const place = locate(files, input.file_path, "judgeRead");

@@ -1,6 +1,7 @@
 import { rmdirSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
+import { FILE_PATH_ALIASES } from "../aliases.js";
 import { staleFile } from "../edit/save.js";
 import { staleReads } from "../read/inspect.js";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
@@ -15,7 +16,8 @@ export const deleteTool: FileTool<z.output<typeof inputSchema>> = {
   description: "Delete a file or folder.",
   inputSchema,
   readOnly: false,
-  describe: ({ file_path }) => `D ${file_path}`,
+  aliases: { names: ["delete_file", "remove_file"], fields: { file_path: FILE_PATH_ALIASES } },
+  describe: ({ file_path }) => file_path,
   async run(files, { file_path }) {
     const found = survey(files, file_path);
     if (!found.ok) return found;

@@ -16,7 +16,14 @@ export const moveTool: FileTool<z.output<typeof inputSchema>> = {
   description: "Move a file or folder to a new path.",
   inputSchema,
   readOnly: false,
-  describe: ({ from, to }) => `M ${from} -> ${to}`,
+  aliases: {
+    names: ["move_file", "rename", "rename_file"],
+    fields: {
+      from: ["source", "src", "source_path", "old_path", "from_path", "file_path", "path"],
+      to: ["destination", "dest", "dst", "target", "destination_path", "new_path", "to_path"],
+    },
+  },
+  describe: ({ from, to }) => `${from} -> ${to}`,
   async run(files, { from, to }) {
     const source = survey(files, from);
     if (!source.ok) return source;

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { SEARCH_PATH_ALIASES } from "../aliases.js";
 import { failure } from "../outcome.js";
 import { fitLines, shownPath } from "../text/numbered.js";
 import { holderOf } from "../workspace/borrowed.js";
@@ -16,7 +17,11 @@ export const globTool: FileTool<z.output<typeof inputSchema>> = {
   description: "List files matching a glob. A pattern without / matches at any depth.",
   inputSchema,
   readOnly: true,
-  describe: ({ pattern, path }) => `L ${pattern}${path ? ` in ${path}` : ""}`,
+  aliases: {
+    names: ["find_files", "glob_file_search"],
+    fields: { path: SEARCH_PATH_ALIASES, pattern: ["query", "search_pattern", "glob", "glob_pattern", "file_pattern"] },
+  },
+  describe: ({ pattern, path }) => `${pattern}${path ? ` in ${path}` : ""}`,
   async run(own, { pattern, path }, signal) {
     const files = holderOf(own, path || ".");
     const place = locate(files, path || ".", "judgeRead");

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { SEARCH_PATH_ALIASES } from "../aliases.js";
 import { failure, type Outcome } from "../outcome.js";
 import { readText } from "../read/inspect.js";
 import { fitLines, shownPath } from "../text/numbered.js";
@@ -20,7 +21,15 @@ export const grepTool: FileTool<z.output<typeof inputSchema>> = {
   description: "Search file contents with a ripgrep regex. `include` is a file glob.",
   inputSchema,
   readOnly: true,
-  describe: ({ pattern, path }) => `G ${pattern}${path ? ` in ${path}` : ""}`,
+  aliases: {
+    names: ["grep_search", "grep_files", "ripgrep", "rg", "search_file_content"],
+    fields: {
+      path: SEARCH_PATH_ALIASES,
+      include: ["glob", "include_pattern", "file_pattern", "file_glob", "includes"],
+      pattern: ["query", "regex", "regexp", "search_pattern"],
+    },
+  },
+  describe: ({ pattern, path }) => `${pattern}${path ? ` in ${path}` : ""}`,
   async run(own, { pattern, path, include }, signal) {
     const files = holderOf(own, path || ".");
     if (pattern === "" || pattern.length > MAX_PATTERN_CHARS || pattern.includes("\0")) {

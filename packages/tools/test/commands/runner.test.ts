@@ -69,7 +69,7 @@ test("Run masks what it shows, and marks a timeout as an error", async () => {
   const root = makeFolder({ ...ECHO, "wait.js": "setTimeout(() => {}, 100_000)" });
   const tool = createRunTool(openRunner("none", root).runner);
   const input = { command: ["node", "echo.js", API_KEY], workdir: "sub" };
-  expect(tool.describe(input)).toBe(`X node echo.js ${MASK}`);
+  expect(tool.describe(input)).toBe(`node echo.js ${MASK}`);
   const result = await callTool(tool, JSON.stringify(input), {});
   expect(result.text).toBe(`Exit code 0\nsub ${MASK}`);
   expect(JSON.stringify(result)).not.toContain(API_KEY);

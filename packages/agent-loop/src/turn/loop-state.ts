@@ -1,15 +1,15 @@
-import { type Deadline, startDeadline } from "./budget/deadline.js";
-import { Meter } from "./budget/meter.js";
-import { createToolbox, type Toolbox } from "./calls/toolbox.js";
-import { Conversation } from "./context/conversation.js";
-import type { LoopEvent } from "./events.js";
-import type { Model } from "./model.js";
-import { loopBudgetsSchema } from "./options.js";
-import type { LoopSpec, LoopStop } from "./spec.js";
-import { RepeatGuard } from "./turn/repeats.js";
+import { type Deadline, startDeadline } from "../budget/deadline.js";
+import { Meter } from "../budget/meter.js";
+import { createToolbox, type Toolbox } from "../calls/toolbox.js";
+import { Conversation } from "../context/conversation.js";
+import type { LoopEvent } from "../events.js";
+import type { Model } from "../model.js";
+import { loopBudgetsSchema } from "../options.js";
+import type { LoopSpec, LoopStop } from "../spec.js";
+import { RepeatGuard } from "./repeats.js";
 
 /** The parts of one run of the loop. */
-export interface Job {
+export interface LoopState {
   model: Model;
   toolbox: Toolbox;
   conversation: Conversation;
@@ -21,7 +21,7 @@ export interface Job {
   interruption(): LoopStop;
 }
 
-export function startJob<Report>(spec: LoopSpec<Report>): Job {
+export function startLoop<Report>(spec: LoopSpec<Report>): LoopState {
   // Callers may hand over a wider settings object.
   const given = Object.entries(spec.budgets ?? {}).filter(([name]) => name in loopBudgetsSchema.shape);
   const budgets = loopBudgetsSchema.parse(Object.fromEntries(given));

@@ -13,8 +13,6 @@ export const isBlank = (value: unknown): boolean =>
 /** Makes `replaceAll`, `replace-all` and `REPLACE_ALL` one name. */
 export const foldName = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
 
-export const isFileContent = (field: string): boolean => ["content", "old_string", "new_string"].includes(field);
-
 export const isPathField = (field: string): boolean =>
   /(?:path|file|filename|dir|directory)$|^(?:cwd|source|destination|from|to)$/.test(foldName(field));
 

@@ -12,7 +12,7 @@ export function wordNotices(finishName: string | undefined) {
   const conclude = finishName === undefined ? "give your final answer" : `call ${finishName}`;
   return {
     textOnly: `You called no tool. Continue the work, or ${conclude} if it is done or you are blocked.`,
-    leaked: "Your tool call arrived as text, so it was not run. Send it again as a real tool call.",
+    garbledCall: "Your tool call arrived as text, so it was not run. Send it again as a real tool call.",
     cutOff: "Your reply was cut off at the output limit. Continue in smaller steps.",
     empty: `Your reply was empty. Continue the work, or ${conclude}.`,
     repeating: `You are repeating earlier calls and getting the same results. Try something else, or ${conclude}.`,

@@ -1,4 +1,4 @@
-import type { JsonSchema } from "../calls/definition.js";
+import type { JsonSchema } from "./definition.js";
 import { isFields } from "./fields.js";
 
 export const asSchema = (value: unknown): JsonSchema => (isFields(value) ? value : {});

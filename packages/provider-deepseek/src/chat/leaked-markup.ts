@@ -1,5 +1,5 @@
-import type { ToolCall } from "../model.js";
-import { type Fields, parseJson } from "../repair/fields.js";
+import type { ToolCall } from "@understudy/agent-loop";
+import { type Fields, parseJson } from "../http/json.js";
 
 // V4 and V4.1 differ by a space, and gateways double the bars or turn them into ASCII.
 const DSML = "[｜|]{1,2} ?DSML ?[｜|]{1,2} ?";
@@ -64,9 +64,9 @@ export function findLeak(text: string, toolNames: readonly string[]): Leak | und
     return isCall ? { text: "", calls: [] } : undefined;
   }
   const unquoted = text.replace(CODE, (code) => " ".repeat(code.length)).search(MARKUP);
-  if (unquoted >= 0) return { text: text.slice(0, unquoted).trimEnd(), calls: parseCalls(text.slice(unquoted)) };
+  const calls = unquoted >= 0 ? parseCalls(text.slice(unquoted)) : [];
   // Prose may name a tag between backticks, but a fenced block is a call that the model tried to make.
-  const fence = text.lastIndexOf("```", start);
   const fenced = text.slice(0, start).split("```").length % 2 === 0;
-  return fenced ? { text: text.slice(0, fence).trimEnd(), calls: [] } : undefined;
+  const from = fenced && calls.length === 0 ? text.lastIndexOf("```", start) : unquoted;
+  return from < 0 ? undefined : { text: text.slice(0, from).trimEnd(), calls };
 }
