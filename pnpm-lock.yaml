@@ -324,6 +324,9 @@ importers:
 
   packages/agent-loop:
     dependencies:
+      '@understudy/base':
+        specifier: workspace:*
+        version: link:../base
       jsonrepair:
         specifier: 'catalog:'
         version: 3.15.0
@@ -336,12 +339,76 @@ importers:
       '@understudy/agent-loop':
         specifier: workspace:*
         version: link:../agent-loop
+      '@understudy/base':
+        specifier: workspace:*
+        version: link:../base
+      '@understudy/confinement':
+        specifier: workspace:*
+        version: link:../confinement
       '@understudy/policy':
         specifier: workspace:*
         version: link:../policy
       '@understudy/tools':
         specifier: workspace:*
         version: link:../tools
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/base:
+    dependencies:
+      proper-lockfile:
+        specifier: 'catalog:'
+        version: 4.1.2
+      write-file-atomic:
+        specifier: 'catalog:'
+        version: 7.0.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@types/proper-lockfile':
+        specifier: 'catalog:'
+        version: 4.1.4
+      '@types/write-file-atomic':
+        specifier: 'catalog:'
+        version: 4.0.3
+
+  packages/changes:
+    dependencies:
+      '@understudy/base':
+        specifier: workspace:*
+        version: link:../base
+      '@understudy/policy':
+        specifier: workspace:*
+        version: link:../policy
+      diff:
+        specifier: 'catalog:'
+        version: 10.0.1
+      node-diff3:
+        specifier: 'catalog:'
+        version: 4.0.0
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/confinement:
+    dependencies:
+      '@landstrip/landstrip':
+        specifier: 'catalog:'
+        version: 0.18.27
+      '@understudy/base':
+        specifier: workspace:*
+        version: link:../base
+      '@understudy/policy':
+        specifier: workspace:*
+        version: link:../policy
+      execa:
+        specifier: 'catalog:'
+        version: 9.6.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -357,6 +424,15 @@ importers:
       '@understudy/agent-loop':
         specifier: workspace:*
         version: link:../agent-loop
+      '@understudy/base':
+        specifier: workspace:*
+        version: link:../base
+      '@understudy/changes':
+        specifier: workspace:*
+        version: link:../changes
+      '@understudy/confinement':
+        specifier: workspace:*
+        version: link:../confinement
       '@understudy/policy':
         specifier: workspace:*
         version: link:../policy
@@ -366,12 +442,9 @@ importers:
       '@understudy/tools':
         specifier: workspace:*
         version: link:../tools
-      diff:
-        specifier: 'catalog:'
-        version: 10.0.1
-      node-diff3:
-        specifier: 'catalog:'
-        version: 4.0.0
+      '@understudy/verdict':
+        specifier: workspace:*
+        version: link:../verdict
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -440,6 +513,9 @@ importers:
 
   packages/result-store:
     dependencies:
+      '@understudy/base':
+        specifier: workspace:*
+        version: link:../base
       lru-cache:
         specifier: 'catalog:'
         version: 11.6.9
@@ -452,43 +528,33 @@ importers:
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
-      proper-lockfile:
-        specifier: 'catalog:'
-        version: 4.1.2
-      write-file-atomic:
-        specifier: 'catalog:'
-        version: 7.0.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
-    devDependencies:
-      '@types/proper-lockfile':
-        specifier: 'catalog:'
-        version: 4.1.4
-      '@types/write-file-atomic':
-        specifier: 'catalog:'
-        version: 4.0.3
 
   packages/tools:
     dependencies:
       '@exodus/bytes':
         specifier: 'catalog:'
         version: 1.16.0
-      '@landstrip/landstrip':
-        specifier: 'catalog:'
-        version: 0.18.27
       '@understudy/agent-loop':
         specifier: workspace:*
         version: link:../agent-loop
+      '@understudy/base':
+        specifier: workspace:*
+        version: link:../base
+      '@understudy/changes':
+        specifier: workspace:*
+        version: link:../changes
+      '@understudy/confinement':
+        specifier: workspace:*
+        version: link:../confinement
       '@understudy/policy':
         specifier: workspace:*
         version: link:../policy
       '@vscode/ripgrep':
         specifier: 'catalog:'
         version: 1.18.0
-      execa:
-        specifier: 'catalog:'
-        version: 9.6.1
       write-file-atomic:
         specifier: 'catalog:'
         version: 7.0.1
@@ -499,6 +565,18 @@ importers:
       '@types/write-file-atomic':
         specifier: 'catalog:'
         version: 4.0.3
+      execa:
+        specifier: 'catalog:'
+        version: 9.6.1
+
+  packages/verdict:
+    dependencies:
+      '@understudy/base':
+        specifier: workspace:*
+        version: link:../base
+      '@understudy/changes':
+        specifier: workspace:*
+        version: link:../changes
 
   packages/web:
     dependencies:

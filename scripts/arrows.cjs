@@ -1,17 +1,21 @@
 /** Which workspace packages the source of each may import. Tests may also use the simulator. */
 const ARROWS = {
-  "packages/policy": [],
-  "packages/result-store": [],
-  "packages/agent-loop": [],
+  "packages/base": [],
   "packages/deepseek-sim": [],
-  "packages/tools": ["policy", "agent-loop"],
-  "packages/provider-deepseek": ["agent-loop"],
-  "packages/delegation": ["tools", "agent-loop", "policy", "result-store"],
-  "packages/web": ["provider-deepseek", "result-store"],
-  "packages/agent-sandbox": ["policy", "tools", "agent-loop"],
-  "packages/mcp-kit": ["policy"],
-  "apps/repo-worker": ["mcp-kit", "delegation", "provider-deepseek"],
-  "apps/search": ["mcp-kit", "web"],
+  "packages/policy": ["base"],
+  "packages/result-store": ["base"],
+  "packages/agent-loop": ["base"],
+  "packages/confinement": ["base", "policy"],
+  "packages/changes": ["base", "policy"],
+  "packages/verdict": ["base", "changes"],
+  "packages/tools": ["base", "policy", "agent-loop", "confinement", "changes"],
+  "packages/provider-deepseek": ["base", "agent-loop"],
+  "packages/delegation": ["base", "tools", "confinement", "changes", "verdict", "agent-loop", "policy", "result-store"],
+  "packages/web": ["base", "provider-deepseek", "result-store"],
+  "packages/agent-sandbox": ["base", "policy", "tools", "confinement", "changes", "agent-loop"],
+  "packages/mcp-kit": ["base", "policy"],
+  "apps/repo-worker": ["base", "mcp-kit", "delegation", "provider-deepseek"],
+  "apps/search": ["base", "mcp-kit", "web"],
 };
 
 const anyOf = (folders) => `^(${folders.join("|")})/`;

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import type { Tool, ToolContext, ToolResult } from "@understudy/agent-loop";
+import { type Confinement, selectConfinement } from "@understudy/confinement";
 import { checkScope, createPathPolicy, createRedactor } from "@understudy/policy";
-import { type Confinement, createTools, openWorkspace, selectConfinement, toolNamesFor } from "@understudy/tools";
+import { createTools, openWorkspace, toolNamesFor } from "@understudy/tools";
 import * as z from "zod";
 import { createCaller } from "./adapters/caller.js";
 import { credentialValues } from "./credentials.js";

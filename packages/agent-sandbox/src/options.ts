@@ -1,4 +1,5 @@
-import { commandOptionsSchema, modeSchema, outputLimitsSchema, toolOptionsSchema } from "@understudy/tools/options";
+import { commandOptionsSchema } from "@understudy/confinement/options";
+import { modeSchema, outputLimitsSchema, toolOptionsSchema } from "@understudy/tools/options";
 import * as z from "zod";
 
 export const sandboxOptionsSchema = z.strictObject({

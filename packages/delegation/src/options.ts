@@ -1,5 +1,6 @@
 import { loopBudgetsSchema } from "@understudy/agent-loop/options";
-import { commandOptionsSchema, outputLimitsSchema, toolOptionsSchema } from "@understudy/tools/options";
+import { commandOptionsSchema } from "@understudy/confinement/options";
+import { outputLimitsSchema, toolOptionsSchema } from "@understudy/tools/options";
 import * as z from "zod";
 
 const budgetsSchema = z.strictObject({

@@ -1,11 +1,5 @@
+export type { ChangeRecorder } from "@understudy/changes";
 export * from "./commands/index.js";
-export { isWithin } from "./confinement/host-paths.js";
 export { createTools } from "./create-tools.js";
-export { removeTree } from "./disk/remove-tree.js";
-export { hasSettled } from "./disk/settled.js";
 export * from "./options.js";
-export { type Failure, failure, type Outcome } from "./outcome.js";
-export { createCallOrder } from "./workspace/call-order.js";
-export { isSystemError } from "./workspace/disk-errors.js";
 export { openWorkspace, type Workspace, type WorkspaceSpec } from "./workspace/open.js";
-export type { ChangeRecorder } from "./workspace/recorder.js";

@@ -1,7 +1,7 @@
 import { pathOptionsSchema } from "@understudy/policy/options";
 import * as z from "zod";
 
-export * from "./commands/options.js";
+export { type CommandOptions, commandOptionsSchema } from "@understudy/confinement/options";
 
 export const TOOL_NAMES = ["Read", "Glob", "Grep", "Edit", "Write", "Delete", "Move", "Run"] as const;
 export type ToolName = (typeof TOOL_NAMES)[number];

@@ -2,16 +2,10 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { callTool } from "@understudy/agent-loop";
+import { commandOptionsSchema } from "@understudy/confinement/options";
 import { createPathPolicy, createRedactor } from "@understudy/policy";
 import { onTestFinished } from "vitest";
-import {
-  commandOptionsSchema,
-  createTools,
-  openWorkspace,
-  outputLimitsSchema,
-  TOOL_NAMES,
-  toolOptionsSchema,
-} from "../src/index.js";
+import { createTools, openWorkspace, outputLimitsSchema, TOOL_NAMES, toolOptionsSchema } from "../src/index.js";
 
 export const KEY = "fake-0123456789-credential";
 export const TOKEN = `ghp_${"aB3".repeat(12)}`;

@@ -1,6 +1,6 @@
+import { keepHead } from "@understudy/base";
 import { repairArguments } from "../repair/arguments.js";
 import { decodeArguments } from "../repair/decode.js";
-import { keepHead } from "../text/cut.js";
 import type { Tool, ToolContext, ToolResult } from "../tool.js";
 
 export const errorResult = (problem: { code: string; message: string }): ToolResult<never> => ({

@@ -1,5 +1,5 @@
+import { keepHeadAndTail } from "@understudy/base";
 import type { Message, ToolCall } from "../model.js";
-import { keepHeadAndTail } from "../text/cut.js";
 import { ledgerLines, ledgerMessage, maskResult } from "./ledger.js";
 import { weigh } from "./weight.js";
 

@@ -1,6 +1,5 @@
+import { abbreviate, omissionMarker } from "@understudy/base";
 import type { Message, ToolCall } from "../model.js";
-import { abbreviate } from "../text/cut.js";
-import { omissionMarker } from "../text/marker.js";
 import { isNotice } from "../text/notices.js";
 import { weighText } from "./weight.js";
 

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { abbreviate } from "@understudy/base";
 import type * as z from "zod";
 import { inputJsonSchema, type JsonSchema } from "../schema/definition.js";
 import { type Fields, foldName, isBlank, isFields, parseJson } from "../schema/fields.js";
-import { abbreviate } from "../text/cut.js";
 import type { Tool } from "../tool.js";
 import { coerceFields, undisguise } from "./coerce.js";
 import { renameFields } from "./field-names.js";

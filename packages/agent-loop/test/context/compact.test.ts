@@ -1,5 +1,5 @@
+import { addsOmissionMarker } from "@understudy/base";
 import { expect, test } from "vitest";
-import { addsOmissionMarker } from "../../src/index.js";
 import { finish, play, read, TASK, write } from "../scripted.js";
 
 const reads = (chars) => ({ Read: ({ file_path }) => ({ text: `${file_path} begins\n`.padEnd(chars, "x") }) });

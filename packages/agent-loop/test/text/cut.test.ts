@@ -1,6 +1,6 @@
+import { abbreviate, addsOmissionMarker, keepHead, keepHeadAndTail } from "@understudy/base";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { abbreviate, addsOmissionMarker, keepHead, keepHeadAndTail } from "../../src/index.js";
 
 test.each([abbreviate, keepHead, keepHeadAndTail])("%o stays within its cap and never splits a pair", (cut) => {
   const texts = fc.string({ unit: fc.constantFrom("x", "😀", "é", "\n"), maxLength: 200, size: "max" });

@@ -1,5 +1,5 @@
 import { callTool, type Tool } from "@understudy/agent-loop";
-import { createCallOrder } from "@understudy/tools";
+import { createCallOrder } from "@understudy/base";
 
 /**
  * SDKs start all the calls of a turn at once, and repairing one call's arguments can take longer than another's.

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Tool } from "@understudy/agent-loop";
-import type { CommandResult, CommandRunner, Outcome } from "@understudy/tools";
-import type { Journal } from "../changes/index.js";
+import type { Outcome } from "@understudy/base";
+import type { Journal } from "@understudy/changes";
+import type { CommandResult, CommandRunner } from "@understudy/tools";
+import { summarizeCheck } from "@understudy/verdict";
 import type { Entry } from "../records/entry.js";
 import type { CheckReport } from "../result/schema.js";
-import { summarizeCheck } from "../verdict/index.js";
 
 export interface CheckRun {
   command: string | string[];

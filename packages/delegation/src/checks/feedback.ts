@@ -1,4 +1,4 @@
-import { keepHeadAndTail } from "@understudy/agent-loop";
+import { keepHeadAndTail } from "@understudy/base";
 import { type CheckRun, exitCodeOf, outputOf, titleOf } from "./checks.js";
 
 const MAX_FAILURE_CHARS = 6000;

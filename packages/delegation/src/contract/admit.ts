@@ -1,5 +1,5 @@
+import { failure, type Outcome } from "@understudy/base";
 import { checkScope, createPathPolicy, judgeCommand, type PathPolicy } from "@understudy/policy";
-import { failure, type Outcome } from "@understudy/tools";
 import type { Services } from "../engine/services.js";
 import { type Contract, settleContract } from "./contract.js";
 import type { JobRequest } from "./request.js";

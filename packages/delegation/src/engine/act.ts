@@ -1,6 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { acquireLock } from "@understudy/result-store/disk";
-import { failure, type Outcome } from "@understudy/tools";
+import { acquireLock, failure, type Outcome } from "@understudy/base";
 import type { ActionRequest } from "../contract/queries.js";
 import { selectWorkspace } from "../contract/workspace.js";
 import { CANCELLED } from "../job/live-job.js";

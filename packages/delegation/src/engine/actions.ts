@@ -1,13 +1,12 @@
 import { rm } from "node:fs/promises";
+import { failure, type Outcome } from "@understudy/base";
+import { applyChanges, redoChanges, undoChanges } from "@understudy/changes";
 import { toWorkspacePath } from "@understudy/policy";
-import { failure, type Outcome } from "@understudy/tools";
 import { pathPolicyFor } from "../contract/admit.js";
 import type { ActionRequest } from "../contract/queries.js";
-import { applyChanges } from "../isolation/index.js";
 import { findDependent, unappliedAncestors } from "../job/lineage.js";
 import type { JobRecord } from "../records/record.js";
 import type { JobResult } from "../result/schema.js";
-import { redoChanges, undoChanges } from "../undo/index.js";
 import type { Services } from "./services.js";
 
 export interface ActionReport {

@@ -1,6 +1,7 @@
+import { failure, type Outcome } from "@understudy/base";
+import { selectConfinement } from "@understudy/confinement";
 import { createRedactor } from "@understudy/policy";
 import type { TextPage } from "@understudy/result-store/text";
-import { failure, type Outcome, selectConfinement } from "@understudy/tools";
 import type { ActionRequest } from "../contract/queries.js";
 import type { JobRequest } from "../contract/request.js";
 import { selectWorkspace } from "../contract/workspace.js";

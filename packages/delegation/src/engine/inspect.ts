@@ -3,7 +3,7 @@ import { createPathPolicy } from "@understudy/policy";
 import { modeSchema, toolNamesFor } from "@understudy/tools";
 import { whyNoMode } from "../contract/admit.js";
 import { selectWorkspace } from "../contract/workspace.js";
-import { trackedSecrets } from "../git/index.js";
+import { trackedSecrets } from "../git/queries.js";
 import { jobsFolder, stateFailure } from "../records/record.js";
 import { confinementName, type Services } from "./services.js";
 

@@ -1,4 +1,4 @@
-import { failure, type Outcome } from "@understudy/tools";
+import { failure, type Outcome } from "@understudy/base";
 import { admit } from "../contract/admit.js";
 import type { JobRequest } from "../contract/request.js";
 import { failed } from "../job/ending.js";

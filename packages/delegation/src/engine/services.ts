@@ -1,6 +1,7 @@
 import type { Model } from "@understudy/agent-loop";
+import type { Outcome } from "@understudy/base";
+import type { Confinement } from "@understudy/confinement";
 import type { Redactor } from "@understudy/policy";
-import type { Confinement, Outcome } from "@understudy/tools";
 import type { Contract } from "../contract/contract.js";
 import type { SessionUsage } from "../job/session-usage.js";
 import type { DelegationOptions } from "../options.js";

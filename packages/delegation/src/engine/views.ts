@@ -1,7 +1,7 @@
+import { failure, type Outcome } from "@understudy/base";
+import { readChanges } from "@understudy/changes";
 import { toWorkspacePath } from "@understudy/policy";
 import { countCodePoints, fitText, sliceCodePoints, type TextPage, toPage } from "@understudy/result-store/text";
-import { failure, type Outcome } from "@understudy/tools";
-import { readChanges } from "../changes/index.js";
 import { pathWithin } from "../contract/workspace.js";
 import { ledgerLine } from "../job/tally.js";
 import type { Entry } from "../records/entry.js";

@@ -1,5 +1,5 @@
+import { type Git, inheritedBy, NO_FILE_MONITOR } from "@understudy/base";
 import { simpleGit } from "simple-git";
-import { type Git, inheritedBy, NO_FILE_MONITOR } from "./run.js";
 
 /** Undefined outside a repository. */
 export async function query(git: Git, args: string[]): Promise<string | undefined> {

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
+import type { Environment } from "@understudy/base";
+import { fieldsOf, findGit, gitFolderOf, workTreeOf } from "@understudy/base";
 import type { PathPolicy } from "@understudy/policy";
-import { gitFolderOf, workTreeOf } from "./locate.js";
-import { type Environment, fieldsOf, findGit } from "./run.js";
 
 async function ask(root: string, env: Environment, args: string[]): Promise<string> {
   const git = workTreeOf(root) && findGit(root, env);

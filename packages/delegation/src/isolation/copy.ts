@@ -13,12 +13,10 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import type { Environment, Outcome } from "@understudy/base";
+import { forEachPaced, isSystemError, removeTree } from "@understudy/base";
+import { attempt } from "@understudy/changes";
 import type { PathPolicy } from "@understudy/policy";
-import type { Outcome } from "@understudy/tools";
-import { isSystemError, removeTree } from "@understudy/tools";
-import { attempt } from "../changes/record/attempt.js";
-import { forEachPaced } from "../changes/watch/pace.js";
-import type { Environment } from "../git/index.js";
 import { type Item, stopIfAborted, takeInventory } from "./inventory.js";
 import {
   linkHoistedPackages,

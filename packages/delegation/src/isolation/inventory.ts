@@ -1,9 +1,15 @@
 import { existsSync, readdirSync, type Stats } from "node:fs";
+import { forEachPaced } from "@understudy/base";
+import {
+  CACHE_MARKER,
+  childOf,
+  isOutputFolder,
+  isPackageFolder,
+  openDisk,
+  RecordFault,
+  VIRTUAL_ENV_MARKER,
+} from "@understudy/changes";
 import type { PathPolicy } from "@understudy/policy";
-import { childOf, openDisk } from "../changes/disk.js";
-import { RecordFault } from "../changes/record/log.js";
-import { CACHE_MARKER, isOutputFolder, isPackageFolder, VIRTUAL_ENV_MARKER } from "../changes/watch/build-output.js";
-import { forEachPaced } from "../changes/watch/pace.js";
 
 export const COPY_LIMITS = { bytes: 4 * 1024 ** 3, entries: 400_000 } as const;
 

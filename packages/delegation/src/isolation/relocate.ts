@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, realpathSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { isWithin } from "@understudy/tools";
-import { RecordFault } from "../changes/record/log.js";
-import { type Environment, workTreeOf } from "../git/index.js";
+import { type Environment, isWithin, workTreeOf } from "@understudy/base";
+import { RecordFault } from "@understudy/changes";
 
 /** A copy that commands see at its own path, so whatever names the original must name the copy. */
 export interface Move {

@@ -1,8 +1,8 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { abbreviate, type Message } from "@understudy/agent-loop";
-import { failure, type Outcome, type Workspace } from "@understudy/tools";
-import { forEachPaced } from "../changes/watch/pace.js";
+import type { Message } from "@understudy/agent-loop";
+import { abbreviate, failure, forEachPaced, type Outcome } from "@understudy/base";
+import type { Workspace } from "@understudy/tools";
 import type { Services } from "../engine/services.js";
 import type { Entry } from "../records/entry.js";
 import { readEntries } from "../records/event-log.js";

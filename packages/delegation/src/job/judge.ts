@@ -1,6 +1,6 @@
+import type { ChangeSet } from "@understudy/changes";
 import type { Workspace } from "@understudy/tools";
-import type { ChangeSet } from "../changes/index.js";
-import { findInventedCitations, judgeWork } from "../verdict/index.js";
+import { findInventedCitations, judgeWork } from "@understudy/verdict";
 import type { Ending } from "./ending.js";
 import type { LiveJob } from "./live-job.js";
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Outcome } from "@understudy/tools";
-import { type ChangeSet, readChanges } from "../changes/index.js";
+import type { Outcome } from "@understudy/base";
+import { type ChangeSet, readChanges } from "@understudy/changes";
 import type { Services } from "../engine/services.js";
 import type { createSlots } from "../engine/slots.js";
 import type { TreeLock } from "../engine/tree-lock.js";

@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import { failure, type Outcome, openWorkspace, type Workspace } from "@understudy/tools";
-import { type Journal, openJournal } from "../changes/index.js";
+import { failure, type Outcome } from "@understudy/base";
+import { applyChanges, type Journal, openJournal } from "@understudy/changes";
+import { openWorkspace, type Workspace } from "@understudy/tools";
 import { pathPolicyFor } from "../contract/admit.js";
 import { confinementName, type Services } from "../engine/services.js";
-import { applyChanges, type Copy, createCopy } from "../isolation/index.js";
+import { type Copy, createCopy } from "../isolation/index.js";
 import type { JobRecord } from "../records/record.js";
 import { unappliedAncestors } from "./lineage.js";
 import type { LiveJob } from "./live-job.js";

@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
-import type { Failure } from "@understudy/tools";
+import type { Failure } from "@understudy/base";
 import { type Entry, entrySchema } from "./entry.js";
 import { type JobRecord, stateFailure } from "./record.js";
 

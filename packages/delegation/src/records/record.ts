@@ -1,13 +1,19 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ioFailure, replaceFile } from "@understudy/result-store/disk";
-import { type Failure, failure, type Outcome } from "@understudy/tools";
+import {
+  type Failure,
+  failure,
+  ioFailure,
+  isOwnerAlive,
+  markAsOwned,
+  type Outcome,
+  readJson,
+  replaceFile,
+} from "@understudy/base";
 import * as z from "zod";
 import { contractSchema } from "../contract/contract.js";
 import { type JobResult, resultSchema } from "../result/schema.js";
-import { isOwnerAlive, markAsOwned } from "./owner.js";
-import { readJson } from "./read-json.js";
 
 const FORMAT_VERSION = 1;
 const JOB_ID = /^j_[0-9a-z]{15}$/;

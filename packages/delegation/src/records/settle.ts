@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { acquireLock } from "@understudy/result-store/disk";
-import { readChanges, recoverJournal } from "../changes/index.js";
+import { acquireLock } from "@understudy/base";
+import { readChanges, recoverJournal } from "@understudy/changes";
 import { pathPolicyFor } from "../contract/admit.js";
 import { pathWithin } from "../contract/workspace.js";
 import type { Services } from "../engine/services.js";

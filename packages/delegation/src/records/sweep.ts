@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { sweepFolder } from "@understudy/result-store/disk";
+import { sweepFolder } from "@understudy/base";
 import type { Services } from "../engine/services.js";
 import { removeCopy } from "../isolation/index.js";
 import { unappliedAncestors } from "../job/lineage.js";

@@ -1,4 +1,4 @@
-import { abbreviate } from "@understudy/agent-loop";
+import { abbreviate } from "@understudy/base";
 import type { ActionReport } from "../engine/actions.js";
 import type { JobResult } from "./schema.js";
 

@@ -1,5 +1,5 @@
-import type { Outcome } from "@understudy/tools";
-import type { ChangeSet, FileChange } from "../changes/index.js";
+import type { Outcome } from "@understudy/base";
+import type { ChangeSet, FileChange } from "@understudy/changes";
 import { confinementName, type Services } from "../engine/services.js";
 import { type Ending, failed } from "../job/ending.js";
 import { earlierJobs, unappliedAncestors } from "../job/lineage.js";

@@ -1,7 +1,8 @@
+import { applyChanges } from "@understudy/changes";
 import { createPathPolicy } from "@understudy/policy";
 import { expect, it } from "vitest";
-import { applyChanges, createCopy, removeCopy } from "../../src/isolation/index.js";
-import { createProject, numbered, ok } from "../changes/project.js";
+import { createProject, numbered, ok } from "../../../changes/test/changes/project.js";
+import { createCopy, removeCopy } from "../../src/isolation/index.js";
 
 /** Runs a job on a copy, and removes the copy. */
 async function isolated(project, work, scope) {

@@ -1,8 +1,8 @@
 import * as fs from "node:fs";
 import { createPathPolicy } from "@understudy/policy";
 import { expect, it } from "vitest";
+import { createProject, folderAt, ok } from "../../../changes/test/changes/project.js";
 import { COPY_LIMITS, createCopy, removeCopy } from "../../src/isolation/index.js";
-import { createProject, folderAt, ok } from "../changes/project.js";
 
 const copyOf = (project, spec = {}) =>
   createCopy({

@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { DISCARDED_PREFIX, measureEntry, removeEntry } from "../disk/entries.js";
+import { DISCARDED_PREFIX, measureEntry, removeEntry } from "@understudy/base";
 import { isResultId, readMeta } from "./meta.js";
 
 /** Names a result that is being written. Writers hold the lock, so one that another holder finds is abandoned. */

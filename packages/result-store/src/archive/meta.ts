@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { errorCode, ignoreMissing, ioFailure } from "@understudy/base";
 import * as z from "zod";
-import { errorCode, ignoreMissing, ioFailure } from "../disk/io-failure.js";
 import { resultIdSchema } from "../options.js";
 import { failure, type StoreFailure, type StoreOutcome } from "../outcome.js";
 

@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { ioFailure } from "@understudy/base";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
-import { ioFailure } from "../disk/io-failure.js";
 import { type PageRequest, readTextPage } from "../disk/text-file.js";
 import type { TextIndex } from "../disk/text-index.js";
 import type { TextReader } from "../document/document.js";

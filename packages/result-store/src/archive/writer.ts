@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { lstat, mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { acquireLock, errorCode, ioFailure } from "@understudy/base";
 import pLimit from "p-limit";
-import { errorCode, ioFailure } from "../disk/io-failure.js";
-import { acquireLock } from "../disk/lock.js";
 import { indexPathOf, indexText, serializeIndex } from "../disk/text-index.js";
 import { failure, type StoreOutcome } from "../outcome.js";
 import { jsonSlices } from "../text/json-slices.js";

@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { type FileHandle, open } from "node:fs/promises";
+import { errorCode, ioFailure } from "@understudy/base";
 import { failure, type StoreOutcome } from "../outcome.js";
 import { countCodePoints, sliceCodePoints } from "../text/code-points.js";
 import { type TextPage, toPage } from "../text/page.js";
-import { errorCode, ioFailure } from "./io-failure.js";
 import { loadIndex, scanIndex, type TextIndex } from "./text-index.js";
 
 export type PageRequest = { offset: number; limit: number };

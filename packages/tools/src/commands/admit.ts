@@ -1,7 +1,6 @@
 import { join, resolve } from "node:path";
+import { type Failure, failure, isWithin, type Outcome, realPathOf, relativeName, statOf } from "@understudy/base";
 import { type AllowedCommand, type CommandVerdict, judgeCommand } from "@understudy/policy";
-import { isWithin, realPathOf, relativeName, statOf } from "../confinement/host-paths.js";
-import { type Failure, failure, type Outcome } from "../outcome.js";
 import type { CommandRunnerSpec } from "./runner.js";
 import type { CommandRequest } from "./runner-types.js";
 

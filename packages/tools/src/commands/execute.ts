@@ -1,12 +1,9 @@
+import type { Outcome } from "@understudy/base";
+import type { Command, Site } from "@understudy/confinement";
+import { commandEnvironment, explainFailure, resolveProgram } from "@understudy/confinement";
 import { type AllowedCommand, filterOverrides } from "@understudy/policy";
-import type { Site } from "../confinement/boundary/site.js";
-import type { Command } from "../confinement/confinement.js";
-import type { Outcome } from "../outcome.js";
 import { confirmPaths } from "./admit.js";
-import { explainFailure } from "./denials.js";
-import { commandEnvironment } from "./environment.js";
 import { collectOutput, FRAME_CHARS } from "./output.js";
-import { resolveProgram } from "./program.js";
 import { prepareAudit } from "./quarantine.js";
 import type { CommandRunnerSpec } from "./runner.js";
 import type { CommandResult } from "./runner-types.js";

@@ -1,6 +1,6 @@
-export type { Confinement, ConfinementName } from "../confinement/confinement.js";
-export { findProgram } from "../confinement/find-program.js";
-export { selectConfinement } from "../confinement/select.js";
+export { type Environment, findProgram } from "@understudy/base";
+export type { Confinement, ConfinementName, Denial } from "@understudy/confinement";
+export { selectConfinement } from "@understudy/confinement";
 export { createRunTool } from "./run-tool.js";
 export { type CommandRunnerSpec, createCommandRunner } from "./runner.js";
-export type { CommandRequest, CommandResult, CommandRunner, Denial } from "./runner-types.js";
+export type { CommandRequest, CommandResult, CommandRunner } from "./runner-types.js";

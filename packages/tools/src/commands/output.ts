@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { keepHeadAndTail } from "@understudy/agent-loop";
+import { keepHeadAndTail } from "@understudy/base";
 import type { Redactor } from "@understudy/policy";
 
 /** Kept beyond what is shown, so that a secret at the edge of a cut is still whole when it is masked. */

@@ -1,9 +1,17 @@
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import type { Finding } from "../confinement/boundary/survey.js";
-import { birthOf, entryAt, ifReachable, isWithin, namesIn, relativeName } from "../confinement/host-paths.js";
-import { failure, type Outcome } from "../outcome.js";
+import {
+  birthOf,
+  entryAt,
+  failure,
+  ifReachable,
+  isWithin,
+  namesIn,
+  type Outcome,
+  relativeName,
+} from "@understudy/base";
+import type { Finding } from "@understudy/confinement";
 import type { CommandResult } from "./runner-types.js";
 
 /** Given the findings after a command, moves away each protected file that was not there before it. */

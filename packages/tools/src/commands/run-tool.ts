@@ -1,8 +1,9 @@
 import type { Tool } from "@understudy/agent-loop";
+import type { Denial } from "@understudy/confinement";
 import * as z from "zod";
 import { toCount } from "../aliases.js";
 import { FRAME_CHARS } from "./output.js";
-import type { CommandResult, CommandRunner, Denial } from "./runner-types.js";
+import type { CommandResult, CommandRunner } from "./runner-types.js";
 
 const LEDGER_CHARS = 200;
 const MAX_QUARANTINED_SHOWN = 5;

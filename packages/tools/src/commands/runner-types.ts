@@ -1,4 +1,5 @@
-import type { Outcome } from "../outcome.js";
+import type { Outcome } from "@understudy/base";
+import type { Denial } from "@understudy/confinement";
 
 export interface CommandRequest {
   /** An argv array, or a string that is split into words. */
@@ -7,13 +8,6 @@ export interface CommandRequest {
   workdir?: string;
   timeoutSeconds?: number;
   signal?: AbortSignal;
-}
-
-/** Something that the sandbox denied or hid, and the setting that allows it. */
-export interface Denial {
-  kind: "loopback" | "network" | "read" | "write" | "secret";
-  subject: string;
-  setting?: string;
 }
 
 export interface CommandResult {

@@ -1,16 +1,20 @@
-import { keepHead } from "@understudy/agent-loop";
+import type { Environment } from "@understudy/base";
+import {
+  catchDiskErrors,
+  createCallOrder,
+  failure,
+  keepHead,
+  type Outcome,
+  realPathOf,
+  removeTree,
+} from "@understudy/base";
+import type { ChangeRecorder } from "@understudy/changes";
+import type { Confinement, Origin } from "@understudy/confinement";
+import { openSite, type Site } from "@understudy/confinement";
+import type { CommandOptions } from "@understudy/confinement/options";
 import type { PathPolicy, Redactor } from "@understudy/policy";
-import { openSite, type Site } from "../confinement/boundary/site.js";
-import type { Confinement, Environment, Origin } from "../confinement/confinement.js";
-import { realPathOf } from "../confinement/host-paths.js";
-import { removeTree } from "../disk/remove-tree.js";
-import { failure, type Outcome } from "../outcome.js";
-import { createCallOrder } from "../workspace/call-order.js";
-import { catchDiskErrors } from "../workspace/disk-errors.js";
-import type { ChangeRecorder } from "../workspace/recorder.js";
 import { judge } from "./admit.js";
 import { execute } from "./execute.js";
-import type { CommandOptions } from "./options.js";
 import type { CommandRequest, CommandResult, CommandRunner } from "./runner-types.js";
 
 export interface CommandRunnerSpec {

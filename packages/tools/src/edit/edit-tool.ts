@@ -1,6 +1,6 @@
+import { failure } from "@understudy/base";
 import * as z from "zod";
 import { editorCommand, FILE_PATH_ALIASES } from "../aliases.js";
-import { failure } from "../outcome.js";
 import { binaryFile, decode, isBinary } from "../text/decode.js";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
 import { locate } from "../workspace/locate.js";

@@ -1,4 +1,4 @@
-import { failure, type Outcome } from "../outcome.js";
+import { failure, type Outcome } from "@understudy/base";
 import { decode } from "../text/decode.js";
 import { isAscii, maySplitCharacter, toEditable, unknownEncoding } from "../text/editable.js";
 import type { Files } from "../workspace/files.js";

@@ -1,5 +1,5 @@
+import { type Failure, failure } from "@understudy/base";
 import { MASK } from "@understudy/policy";
-import { type Failure, failure } from "../outcome.js";
 import { countBreaks, fitLines, numbered, splitLines } from "../text/numbered.js";
 import { MAX_CANDIDATES, type Span, toLf } from "./find-matches.js";
 import { nearestStart } from "./nearest-lines.js";

@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { accessSync, constants, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { addsOmissionMarker } from "@understudy/agent-loop";
+import { addsOmissionMarker, type Failure, failure } from "@understudy/base";
 import writeFileAtomic from "write-file-atomic";
-import { type Failure, failure } from "../outcome.js";
 import type { Files } from "../workspace/files.js";
 import { locate, type Place, statEntry } from "../workspace/locate.js";
 import { pathChanged } from "../workspace/open-file.js";

@@ -1,6 +1,6 @@
+import { failure, type Outcome } from "@understudy/base";
 import * as z from "zod";
 import { editorCommand, FILE_PATH_ALIASES } from "../aliases.js";
-import { failure, type Outcome } from "../outcome.js";
 import { isAscii, toEditable, unknownEncoding } from "../text/editable.js";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
 import type { Files } from "../workspace/files.js";

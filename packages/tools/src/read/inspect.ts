@@ -1,7 +1,6 @@
-import { keepHead } from "@understudy/agent-loop";
-import type { Outcome } from "../outcome.js";
+import type { Outcome } from "@understudy/base";
+import { catchDiskErrors, keepHead } from "@understudy/base";
 import { binaryFile, decodeChunks, isBinary } from "../text/decode.js";
-import { catchDiskErrors } from "../workspace/disk-errors.js";
 import type { Files } from "../workspace/files.js";
 import { locate } from "../workspace/locate.js";
 import { withFile } from "../workspace/open-file.js";

@@ -1,6 +1,6 @@
+import { failure } from "@understudy/base";
 import * as z from "zod";
 import { editorCommand, FILE_PATH_ALIASES, toCount } from "../aliases.js";
-import { failure } from "../outcome.js";
 import { binaryFile, decode, decodeChunks } from "../text/decode.js";
 import { fitLines, numbered } from "../text/numbered.js";
 import { holderOf } from "../workspace/borrowed.js";

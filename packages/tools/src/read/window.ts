@@ -1,4 +1,4 @@
-import { keepHead } from "@understudy/agent-loop";
+import { keepHead } from "@understudy/base";
 import type { Redactor } from "@understudy/policy";
 import { isBinary } from "../text/decode.js";
 import { countBreaks, MAX_LINE_CHARS } from "../text/numbered.js";

@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { failure, type Outcome } from "@understudy/base";
 import * as z from "zod";
-import { failure, type Outcome } from "../outcome.js";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
 import type { Files } from "../workspace/files.js";
 import { locateEntry, namesFolder, type Place, statEntry } from "../workspace/locate.js";

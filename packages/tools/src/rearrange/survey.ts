@@ -1,9 +1,9 @@
 import { readdirSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { type Failure, failure, type Outcome } from "../outcome.js";
-import { notFound } from "../workspace/disk-errors.js";
+import { type Failure, failure, type Outcome } from "@understudy/base";
 import type { Files } from "../workspace/files.js";
 import { locate, locateEntry, type Place, statEntry } from "../workspace/locate.js";
+import { notFound } from "../workspace/missing.js";
 import { judgeKind, pathChanged } from "../workspace/open-file.js";
 
 const MAX_ENTRIES = 20_000;

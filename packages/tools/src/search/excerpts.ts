@@ -1,8 +1,8 @@
 import { readFileSync, readSync } from "node:fs";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { catchDiskErrors } from "@understudy/base";
 import { decode } from "../text/decode.js";
 import { countBreaks } from "../text/numbered.js";
-import { catchDiskErrors } from "../workspace/disk-errors.js";
 import type { Files } from "../workspace/files.js";
 import { locate } from "../workspace/locate.js";
 import { type OpenFile, withFile } from "../workspace/open-file.js";

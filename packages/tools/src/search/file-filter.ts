@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
+import { failure, type Outcome } from "@understudy/base";
 import { checkScope, createPathPolicy, globProblem } from "@understudy/policy";
-import { failure, type Outcome } from "../outcome.js";
 import type { Files } from "../workspace/files.js";
 import { relativeName } from "../workspace/locate.js";
 

@@ -1,11 +1,11 @@
+import { failure } from "@understudy/base";
 import * as z from "zod";
 import { SEARCH_PATH_ALIASES } from "../aliases.js";
-import { failure } from "../outcome.js";
 import { fitLines, shownPath } from "../text/numbered.js";
 import { holderOf } from "../workspace/borrowed.js";
-import { notFound } from "../workspace/disk-errors.js";
 import { type FileTool, NOTICE_CHARS, pathSchema } from "../workspace/file-tool.js";
 import { locate, statEntry } from "../workspace/locate.js";
+import { notFound } from "../workspace/missing.js";
 import { globFilter } from "./file-filter.js";
 import { listFiles } from "./list-files.js";
 import { NOT_SEARCHED, unreadableNotice } from "./walk.js";

@@ -1,6 +1,6 @@
+import { failure, type Outcome } from "@understudy/base";
 import * as z from "zod";
 import { SEARCH_PATH_ALIASES } from "../aliases.js";
-import { failure, type Outcome } from "../outcome.js";
 import { readText } from "../read/inspect.js";
 import { fitLines, shownPath } from "../text/numbered.js";
 import { holderOf } from "../workspace/borrowed.js";

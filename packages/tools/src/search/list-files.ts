@@ -1,4 +1,4 @@
-import type { Outcome } from "../outcome.js";
+import type { Outcome } from "@understudy/base";
 import type { Files } from "../workspace/files.js";
 import type { FileFilter } from "./file-filter.js";
 import { firstByPath } from "./first-by-path.js";

@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import { failure, type Outcome } from "../outcome.js";
-import { workspaceGone } from "../workspace/disk-errors.js";
+import { failure, type Outcome } from "@understudy/base";
 import { cancelled } from "../workspace/file-tool.js";
 import type { Files } from "../workspace/files.js";
+import { workspaceGone } from "../workspace/missing.js";
 
 interface RipgrepCall {
   args: readonly string[];

@@ -1,5 +1,5 @@
+import type { Outcome } from "@understudy/base";
 import { MASK } from "@understudy/policy";
-import type { Outcome } from "../outcome.js";
 import type { Files } from "../workspace/files.js";
 import type { Excerpt } from "./excerpts.js";
 import type { Query } from "./find-lines.js";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
-import { ancestorsOf } from "../confinement/host-paths.js";
+import { ancestorsOf } from "@understudy/base";
 import { shownPath } from "../text/numbered.js";
 import type { Files } from "../workspace/files.js";
 

@@ -1,7 +1,7 @@
 import { read } from "node:fs";
 import { promisify } from "node:util";
 import { getBOMEncoding, legacyHookDecode, TextDecoder } from "@exodus/bytes/encoding-lite.js";
-import { type Failure, failure } from "../outcome.js";
+import { type Failure, failure } from "@understudy/base";
 
 const CHUNK_BYTES = 256 * 1024;
 /** As far as git looks. */

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
-import { type Failure, failure } from "../outcome.js";
+import { type Failure, failure } from "@understudy/base";
 
 /** A file as a string that turns back into exactly the same bytes, so that a splice touches nothing else. */
 export interface Editable {

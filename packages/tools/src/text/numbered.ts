@@ -1,4 +1,4 @@
-import { keepHead } from "@understudy/agent-loop";
+import { keepHead } from "@understudy/base";
 
 export const MAX_LINE_CHARS = 2000;
 

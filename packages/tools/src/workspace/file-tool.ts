@@ -1,7 +1,6 @@
-import { keepHead, type Tool, type ToolResult } from "@understudy/agent-loop";
+import type { Tool, ToolResult } from "@understudy/agent-loop";
+import { catchDiskErrors, type Failure, failure, keepHead, type Outcome } from "@understudy/base";
 import * as z from "zod";
-import { type Failure, failure, type Outcome } from "../outcome.js";
-import { catchDiskErrors } from "./disk-errors.js";
 import type { Files } from "./files.js";
 
 export type Reply = Outcome<{ text: string; data?: unknown }>;

@@ -1,7 +1,7 @@
+import type { CallOrder } from "@understudy/base";
+import type { ChangeRecorder } from "@understudy/changes";
 import type { PathPolicy, Redactor } from "@understudy/policy";
 import type { OutputLimits } from "../options.js";
-import type { CallOrder } from "./call-order.js";
-import type { ChangeRecorder } from "./recorder.js";
 
 /** What the file tools of one workspace share. */
 export interface Files {

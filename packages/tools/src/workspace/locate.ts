@@ -1,9 +1,9 @@
 import { lstatSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { type Failure, failure, isMissing, isSystemError, type Outcome } from "@understudy/base";
 import { toWorkspacePath } from "@understudy/policy";
-import { type Failure, failure, type Outcome } from "../outcome.js";
-import { isMissing, isSystemError, workspaceGone } from "./disk-errors.js";
 import type { Files } from "./files.js";
+import { workspaceGone } from "./missing.js";
 
 export interface Place {
   /** Links resolved, relative to the root. */

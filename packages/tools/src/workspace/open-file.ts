@@ -1,8 +1,8 @@
 import { closeSync, constants, fstatSync, openSync, realpathSync, type Stats } from "node:fs";
-import { type Failure, failure, type Outcome } from "../outcome.js";
-import { notFound } from "./disk-errors.js";
+import { type Failure, failure, type Outcome } from "@understudy/base";
 import type { Files } from "./files.js";
 import { type Access, type Place, statEntry } from "./locate.js";
+import { notFound } from "./missing.js";
 
 export interface OpenFile {
   fd: number;

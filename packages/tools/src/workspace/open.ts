@@ -1,18 +1,17 @@
 import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { type CallOrder, catchDiskErrors, createCallOrder, failure, type Outcome } from "@understudy/base";
+import type { ChangeRecorder } from "@understudy/changes";
+import type { Confinement } from "@understudy/confinement";
+import type { CommandOptions } from "@understudy/confinement/options";
 import type { PathPolicy, Redactor } from "@understudy/policy";
-import { type Confinement, createCommandRunner } from "../commands/index.js";
-import type { CommandOptions } from "../commands/options.js";
+import { createCommandRunner } from "../commands/index.js";
 import type { CommandRunner } from "../commands/runner-types.js";
 import type { OutputLimits, ToolOptions } from "../options.js";
-import { failure, type Outcome } from "../outcome.js";
 import { lineCount, readText, staleReads } from "../read/inspect.js";
 import { scopeFilter } from "../search/file-filter.js";
 import { type FileList, listFiles } from "../search/list-files.js";
-import { type CallOrder, createCallOrder } from "./call-order.js";
-import { catchDiskErrors } from "./disk-errors.js";
 import type { Files } from "./files.js";
-import type { ChangeRecorder } from "./recorder.js";
 
 export interface WorkspaceSpec {
   root: string;

@@ -1,4 +1,4 @@
-import type { Failure } from "../outcome.js";
+import type { Failure } from "@understudy/base";
 import type { Files } from "./files.js";
 
 /** The one way to change files: the recorder hears of it before, and afterwards even if it failed half-way. */

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { closeSync, readFileSync, type Stats } from "node:fs";
-import type { Outcome } from "../outcome.js";
+import type { Outcome } from "@understudy/base";
 import type { Files } from "./files.js";
 import type { Access, Place } from "./locate.js";
 import { type OpenFile, openFile } from "./open-file.js";

@@ -1,4 +1,4 @@
-import { addsOmissionMarker } from "@understudy/agent-loop";
+import { addsOmissionMarker } from "@understudy/base";
 import { createRedactor, MASK } from "@understudy/policy";
 import fc from "fast-check";
 import { expect, test } from "vitest";

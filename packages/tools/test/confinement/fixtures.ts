@@ -2,10 +2,12 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { findProgram } from "@understudy/base";
+import { selectConfinement } from "@understudy/confinement";
+import { commandOptionsSchema } from "@understudy/confinement/options";
 import { createPathPolicy, createRedactor } from "@understudy/policy";
 import { describe, onTestFinished } from "vitest";
-import { createCommandRunner, findProgram, selectConfinement } from "../../src/commands/index.js";
-import { commandOptionsSchema } from "../../src/commands/options.js";
+import { createCommandRunner } from "../../src/commands/index.js";
 
 export const SECRET = "fake-secret-4f1c9b";
 export const API_KEY = "fake-key-0a1b2c3d4e5f";

@@ -1,7 +1,9 @@
 // A process that holds a runner and runs one command, for tests of what happens around that process.
+
+import { selectConfinement } from "@understudy/confinement";
+import { commandOptionsSchema } from "@understudy/confinement/options";
 import { createPathPolicy, createRedactor } from "@understudy/policy";
-import { createCommandRunner, selectConfinement } from "../../src/commands/index.js";
-import { commandOptionsSchema } from "../../src/commands/options.js";
+import { createCommandRunner } from "../../src/commands/index.js";
 
 const [name, root] = process.argv.slice(2);
 const options = commandOptionsSchema.parse({ confinement: name });

@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { findProgram } from "@understudy/base";
+import { selectConfinement } from "@understudy/confinement";
 import { expect, test } from "vitest";
-import { findProgram, selectConfinement } from "../../src/commands/index.js";
 import { describeEach, makeFolder, openRunner, read } from "./fixtures.js";
 
 const select = (confinement, PATH) => selectConfinement({ options: { confinement }, env: { PATH } });

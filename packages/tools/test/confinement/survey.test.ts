@@ -1,9 +1,9 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { createSurvey } from "@understudy/confinement";
 import { createPathPolicy } from "@understudy/policy";
 import { expect, test } from "vitest";
-import { createSurvey } from "../../src/confinement/boundary/survey.js";
 import { makeFolder } from "./fixtures.js";
 
 const namesOf = (findings, root, kind) =>

@@ -1,5 +1,5 @@
+import { launchWithoutShell } from "@understudy/confinement";
 import { expect, test } from "vitest";
-import { launchWithoutShell } from "../../src/confinement/process/without-shell.js";
 
 async function run(argv, limits = {}) {
   let output = "";

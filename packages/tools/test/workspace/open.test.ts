@@ -1,6 +1,8 @@
 import { linkSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { selectConfinement } from "@understudy/confinement";
+import { commandOptionsSchema } from "@understudy/confinement/options";
 import { expect, test } from "vitest";
-import { commandOptionsSchema, openWorkspace, selectConfinement } from "../../src/index.js";
+import { openWorkspace } from "../../src/index.js";
 import { openFile } from "../../src/workspace/open-file.js";
 import { KEY, noteTaker, workspaceWith } from "../workspace-fixture.js";
 

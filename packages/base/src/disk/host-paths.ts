@@ -1,0 +1,56 @@
+import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { dirname, relative, sep } from "node:path";
+import { isSystemError } from "./system-errors.js";
+
+export const isWithin = (path: string, folder: string): boolean =>
+  path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+
+/** The folders above a path, nearest first. */
+export function ancestorsOf(path: string): string[] {
+  const parent = dirname(path);
+  return parent === path ? [] : [parent, ...ancestorsOf(parent)];
+}
+
+/** The folders that lie strictly between any of the roots and any of the paths. */
+export function foldersBetween(roots: readonly string[], paths: readonly string[]): string[] {
+  const isBelowRoot = (folder: string) => roots.some((root) => folder !== root && isWithin(folder, root));
+  return [...new Set(paths.flatMap(ancestorsOf))].filter(isBelowRoot);
+}
+
+/** Drops repeats, and paths that lie within another. */
+export function outermost(paths: readonly string[]): string[] {
+  const all = new Set(paths);
+  return [...all].filter((path) => !ancestorsOf(path).some((folder) => all.has(folder)));
+}
+
+/** For looking around the host, where a thing that cannot be reached is as good as absent. */
+export function ifReachable<Value>(look: () => Value): Value | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (isSystemError(error)) return undefined;
+    throw error;
+  }
+}
+
+export const statOf = (path: string): Stats | undefined => ifReachable(() => statSync(path, { throwIfNoEntry: false }));
+
+export const entryAt = (path: string): Stats | undefined =>
+  ifReachable(() => lstatSync(path, { throwIfNoEntry: false }));
+
+/** Differs once the entry has been removed and made again. */
+export function birthOf(path: string): string {
+  const stats = entryAt(path);
+  return `${stats?.ino} ${stats?.birthtimeMs}`;
+}
+
+export const realPathOf = (path: string): string | undefined => ifReachable(() => realpathSync.native(path));
+
+export const namesIn = (folder: string): string[] => (statOf(folder) && ifReachable(() => readdirSync(folder))) ?? [];
+
+/** Only of a regular file, since opening a named pipe would wait for ever. */
+export const textOf = (path: string): string | undefined =>
+  statOf(path)?.isFile() ? ifReachable(() => readFileSync(path, "utf8")) : undefined;
+
+/** With `/` on every platform. */
+export const relativeName = (root: string, path: string): string => relative(root, path).replaceAll(sep, "/") || ".";

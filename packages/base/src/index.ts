@@ -1,0 +1,32 @@
+export { type CallOrder, createCallOrder } from "./call-order.js";
+export { DISCARDED_PREFIX, measureEntry, removeEntry } from "./disk/entries.js";
+export {
+  ancestorsOf,
+  birthOf,
+  entryAt,
+  foldersBetween,
+  ifReachable,
+  isWithin,
+  namesIn,
+  outermost,
+  realPathOf,
+  relativeName,
+  statOf,
+  textOf,
+} from "./disk/host-paths.js";
+export { errorCode, ignoreMissing, ioFailure } from "./disk/io-failure.js";
+export { acquireLock, type LockOptions } from "./disk/lock.js";
+export { isOwnerAlive, markAsOwned } from "./disk/owner.js";
+export { readJson } from "./disk/read-json.js";
+export { removeTree } from "./disk/remove-tree.js";
+export { replaceFile } from "./disk/replace-file.js";
+export { hasSettled } from "./disk/settled.js";
+export { type SweepOptions, sweepFolder } from "./disk/sweep.js";
+export { catchDiskErrors, isMissing, isSystemError } from "./disk/system-errors.js";
+export { type Failure, failure, type Outcome } from "./outcome.js";
+export { forEachPaced } from "./pace.js";
+export { type Environment, findProgram, isProgram, programsIn, searchPathOf } from "./programs/find-program.js";
+export { fieldsOf, findGit, type Git, inheritedBy, NO_FILE_MONITOR, runGit } from "./programs/git.js";
+export { gitFolderOf, hasGitEntry, workTreeOf } from "./programs/git-folders.js";
+export { abbreviate, keepHead, keepHeadAndTail } from "./text/cut.js";
+export { addsOmissionMarker, omissionMarker } from "./text/marker.js";

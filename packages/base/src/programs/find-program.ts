@@ -1,0 +1,26 @@
+import { delimiter, isAbsolute, join } from "node:path";
+import { isWithin, realPathOf, statOf } from "../disk/host-paths.js";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+const SUFFIXES = process.platform === "win32" ? [".exe", ".cmd", ".bat", ".com"] : [""];
+
+export const searchPathOf = (env: Environment): string[] =>
+  (env.PATH ?? env.Path ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
+
+export function isProgram(path: string): boolean {
+  const stats = statOf(path);
+  return stats?.isFile() === true && (process.platform === "win32" || (stats.mode & 0o111) !== 0);
+}
+
+export const programsIn = (folders: readonly string[], name: string): string[] =>
+  folders.flatMap((folder) => SUFFIXES.map((suffix) => join(folder, name + suffix))).filter(isProgram);
+
+/** The absolute path of a program on PATH. One that lies in `root`, or leads there, is passed over. */
+export function findProgram(name: string, env: Environment, root?: string): string | undefined {
+  const found = programsIn(searchPathOf(env), name);
+  if (root === undefined) return found[0];
+  const realRoot = realPathOf(root) ?? root;
+  const isOutside = (path: string) => !isWithin(path, root) && !isWithin(realPathOf(path) ?? path, realRoot);
+  return found.find((path) => isOutside(path) && isOutside(join(path, "..")));
+}

@@ -1,0 +1,12 @@
+export { type ApplyOutcome, type ApplySpec, applyChanges } from "./apply.js";
+export type { FileChange } from "./change.js";
+export { childOf, openDisk } from "./disk.js";
+export { type Journal, type JournalSpec, openJournal } from "./journal.js";
+export { CHANGE_LIMITS } from "./limits.js";
+export { type ChangeSet, readChanges } from "./read/change-set.js";
+export { attempt } from "./record/attempt.js";
+export { RecordFault } from "./record/log.js";
+export type { ChangeRecorder } from "./recorder.js";
+export { recoverJournal } from "./recover.js";
+export { redoChanges, undoChanges } from "./undo/undo.js";
+export { CACHE_MARKER, isDatabase, isOutputFolder, isPackageFolder, VIRTUAL_ENV_MARKER } from "./watch/build-output.js";

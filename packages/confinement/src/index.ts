@@ -1,0 +1,11 @@
+export { openSite, type Site } from "./boundary/site.js";
+export { createSurvey, type Finding } from "./boundary/survey.js";
+export type { Command, Confinement, ConfinementName, Origin } from "./confinement.js";
+export type { Denial } from "./denial.js";
+export { explainFailure } from "./denials.js";
+export { commandEnvironment } from "./environment.js";
+export { findKernelGuard } from "./landstrip/kernel-guard.js";
+export type { Layer, LayerChange, LayerCommand, LayerRun, Layers, Patch, Scratch } from "./layer/layer.js";
+export { launchWithoutShell } from "./process/without-shell.js";
+export { resolveProgram } from "./program.js";
+export { selectConfinement } from "./select.js";

@@ -1,0 +1,25 @@
+import type { Outcome } from "@understudy/base";
+import type { Command, Ending } from "../confinement.js";
+import type { Mark } from "./mark.js";
+import { supervise } from "./supervise.js";
+
+export interface Launch extends Command {
+  /** Every process that carries it is ended with the command. */
+  mark?: Mark;
+  /** Empty folders to remove should this process die first. */
+  placeholders?: readonly string[];
+  /** Open files to hand on, numbered from `FIRST_INPUT_FD`. */
+  inputs?: readonly (number | "ignore")[];
+  /** Receives each line that the back end writes to `EVENTS_FD`, and may answer it. */
+  onEvent?(line: string): string | undefined;
+}
+
+export const EVENTS_FD = "4";
+export const FIRST_INPUT_FD = 5;
+
+export async function launch(spec: Launch): Promise<Outcome<Ending>> {
+  if (spec.signal?.aborted) return { ok: true, exitCode: null, stopped: "cancelled" };
+  if (process.platform !== "win32") return supervise(spec);
+  const { launchWithoutShell } = await import("./without-shell.js");
+  return launchWithoutShell(spec);
+}

@@ -1,0 +1,103 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { Duplex } from "node:stream";
+import { failure, ifReachable, type Outcome } from "@understudy/base";
+import type { Ending } from "../confinement.js";
+import type { Launch } from "./launch.js";
+
+/** Between asking a command to stop and killing it. */
+const GRACE_MS = 150;
+/** For the last output, when something that could not be swept holds the pipe. */
+const DRAIN_MS = 700;
+const KILLED = 137;
+
+/**
+ * Descriptor 3 is a lifeline. The exit code comes back over it; a line from us, or its closing when we die, wakes
+ * the watchdog, which ends whatever is left. `cat` gives both streams one real pipe: Node's own are sockets, which
+ * would lose their order and cannot be opened as /dev/stderr. The script runs unconfined, so it uses its own PATH.
+ */
+const SUPERVISOR = `
+blocks=$1 pattern=$2 placeholders=$3 path=$PATH PATH=/usr/bin:/bin:/run/current-system/sw/bin
+shift 3
+trap '' TERM
+{
+  read -r line <&3 || { orphaned=1; kill -TERM 0; }
+  while [ -n "$pattern" ]; do
+    last=$found found=$(grep -lsE "$pattern" /proc/[0-9]*/limits)
+    [ "$found" = "$last" ] && break
+    for file in $found; do file=\${file#/proc/}; kill -KILL "\${file%/*}"; done
+  done
+  if [ -n "$orphaned" ]; then
+    set -f; IFS='
+'
+    rmdir $placeholders; kill -KILL 0
+  fi
+} >/dev/null &
+{
+  (trap - TERM; [ -z "$blocks" ] || ulimit -f "$blocks"; PATH=$path; exec "$@" 2>&1 3<&-)
+  echo $? >&3
+} | cat
+wait
+kill -KILL 0
+`;
+
+export function supervise(launch: Launch): Promise<Outcome<Ending>> {
+  const { mark, placeholders = [], inputs = [], signal, onEvent } = launch;
+  const settings = [String(mark?.blocks ?? ""), mark?.pattern ?? "", placeholders.join("\n")];
+  const child = spawn("/bin/sh", ["-c", SUPERVISOR, "sh", ...settings, ...launch.argv], {
+    cwd: launch.cwd,
+    env: launch.env,
+    detached: true,
+    stdio: ["ignore", "pipe", "ignore", "pipe", onEvent ? "pipe" : "ignore", ...inputs],
+  });
+  return new Promise((resolve) => {
+    child.on("error", (error) => resolve(failure("launch_failed", `The command did not start: ${error.message}.`)));
+    const { pid } = child;
+    if (pid === undefined) return;
+
+    const signalGroup = (name: NodeJS.Signals) => ifReachable(() => process.kill(-pid, name));
+    const timers = [setTimeout(() => stop("timeout"), launch.timeoutMs)];
+    let ending: Ending | undefined;
+    const lifeline = converse(child, 3, (status) => {
+      ending ??= { exitCode: Number(status) };
+      sweep();
+      return undefined;
+    });
+    function sweep() {
+      lifeline?.write("\n");
+      const hasNothingToWaitFor = ending?.stopped && !mark;
+      timers.push(setTimeout(() => signalGroup("SIGKILL"), hasNothingToWaitFor ? GRACE_MS : DRAIN_MS));
+    }
+    function stop(stopped: Ending["stopped"]) {
+      if (ending) return;
+      ending = { exitCode: null, stopped };
+      signalGroup("SIGTERM");
+      timers.push(setTimeout(sweep, GRACE_MS));
+    }
+    const cancel = () => stop("cancelled");
+
+    signal?.addEventListener("abort", cancel);
+    child.stdout?.setEncoding("utf8").on("data", launch.onOutput);
+    if (onEvent) converse(child, 4, onEvent);
+    child.on("close", () => {
+      for (const timer of timers) clearTimeout(timer);
+      signal?.removeEventListener("abort", cancel);
+      resolve({ ok: true, ...(ending ?? { exitCode: KILLED }) });
+    });
+  });
+}
+
+function converse(child: ChildProcess, descriptor: 3 | 4, answer: (line: string) => string | undefined) {
+  const socket = child.stdio[descriptor];
+  if (!(socket instanceof Duplex)) return undefined;
+  // The other end may go away at any moment, and the child's `close` event says so.
+  const ignore = () => {};
+  socket.on("error", ignore);
+  createInterface({ input: socket })
+    .on("error", ignore)
+    .on("line", (line) => {
+      const reply = answer(line);
+      if (reply !== undefined) socket.write(`${reply}\n`);
+    });
+  return socket;
+}
