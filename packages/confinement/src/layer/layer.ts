@@ -1,5 +1,5 @@
 import type { Outcome } from "@understudy/base";
-import type { Denial } from "../denial.js";
+import type { Denial } from "../backends/denial.js";
 
 /**
  * Files to show in place of the project's own. A key is a path from the project's top, with `/`. A value is the

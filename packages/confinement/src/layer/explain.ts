@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { isWithin, relativeName } from "@understudy/base";
-import type { Boundary, ConfinementName } from "./confinement.js";
-import type { Denial } from "./denial.js";
-import { deny } from "./denial.js";
+import type { Boundary, ConfinementName } from "../backends/confinement.js";
+import type { Denial } from "../backends/denial.js";
+import { deny } from "../backends/denial.js";
 
 const MAX_OF_A_KIND = 3;
 const MAX_LINE_CHARS = 1000;

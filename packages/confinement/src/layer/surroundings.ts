@@ -4,15 +4,15 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { Environment } from "@understudy/base";
 import { ifReachable, isWithin, outermost, realPathOf, statOf, textOf } from "@understudy/base";
 import type { PathPolicy, Redactor } from "@understudy/policy";
-import type { Boundary, Entry, Origin } from "../confinement.js";
+import type { Boundary, Entry, Origin } from "../backends/confinement.js";
 import type { CommandOptions } from "../options.js";
-import { followLinks, hardLinksTo } from "./aliases.js";
-import { cleanGitSettings } from "./git-settings.js";
-import { borrowedObjects, findProjectTop, gitFoldersOf } from "./repository.js";
+import { followLinks, hardLinksTo } from "../project/aliases.js";
+import { cleanGitSettings } from "../project/git-settings.js";
+import { borrowedObjects, findProjectTop, gitFoldersOf } from "../project/repository.js";
 import { createScratch, type Scratch } from "./scratch.js";
-import { createSurvey, type Finding } from "./survey.js";
-import { systemSettings } from "./system.js";
-import { findToolchain } from "./toolchain.js";
+import { createSurvey, type Finding } from "../project/survey.js";
+import { systemSettings } from "../toolchain/system.js";
+import { findToolchain } from "../toolchain/toolchain.js";
 
 export interface SiteSpec {
   root: string;

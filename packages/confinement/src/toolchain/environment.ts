@@ -2,8 +2,8 @@ import { delimiter, dirname, join } from "node:path";
 import type { Environment } from "@understudy/base";
 import { searchPathOf } from "@understudy/base";
 import { childEnvironment } from "@understudy/policy";
-import type { Site } from "./boundary/site.js";
-import type { CommandOptions } from "./options.js";
+import type { Site } from "../layer/surroundings.js";
+import type { CommandOptions } from "../options.js";
 
 /** They point into the real home folder, which confined commands cannot write. */
 const HOME_BOUND = ["XDG_CACHE_HOME", "XDG_DATA_HOME"];

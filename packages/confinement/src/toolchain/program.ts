@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Environment } from "@understudy/base";
 import { ancestorsOf, failure, findProgram, isWithin, type Outcome, programsIn } from "@understudy/base";
-import type { Origin } from "./confinement.js";
+import type { Origin } from "../backends/confinement.js";
 
 const VIRTUAL_ENVIRONMENTS = [".venv", "venv", "env", ".env"];
 const BIN = process.platform === "win32" ? "Scripts" : "bin";

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { entryAt, foldersBetween, ifReachable, isWithin } from "@understudy/base";
-import { PACKAGE_CACHES } from "../boundary/package-caches.js";
+import { PACKAGE_CACHES } from "../../toolchain/package-caches.js";
 import type { Boundary } from "../confinement.js";
 
 export interface Mount {

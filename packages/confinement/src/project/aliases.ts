@@ -2,7 +2,7 @@ import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { ifReachable, isWithin, realPathOf, statOf } from "@understudy/base";
 import type { PathPolicy } from "@understudy/policy";
-import type { Entry } from "../confinement.js";
+import type { Entry } from "../backends/confinement.js";
 import type { Finding } from "./survey.js";
 
 /** The findings themselves or, for links, what they lead to within `top`. */

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Failure } from "@understudy/base";
 import { catchDiskErrors, removeTree } from "@understudy/base";
-import { createScratch } from "./boundary/scratch.js";
-import { SYSTEM_FOLDERS } from "./boundary/system.js";
+import { createScratch } from "../layer/scratch.js";
+import { SYSTEM_FOLDERS } from "../toolchain/system.js";
 import type { Confinement } from "./confinement.js";
 
 const TIMEOUT_MS = 20_000;

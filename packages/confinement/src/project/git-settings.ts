@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn, realPathOf, statOf, textOf } from "@understudy/base";
 import type { Redactor } from "@understudy/policy";
-import type { Boundary } from "../confinement.js";
+import type { Boundary } from "../backends/confinement.js";
 
 const CREDENTIAL_KEY =
   /^\s*(?:\[[^\]\n]*\]\s*)?[\w.-]{0,60}(?:token|pass|secret|header|cookie|auth|api-?key|helper)[\w-]*\s*=/i;

@@ -1,5 +1,5 @@
 import type { Outcome } from "@understudy/base";
-import type { Scratch } from "./boundary/scratch.js";
+import type { Scratch } from "../layer/scratch.js";
 import type { Denial } from "./denial.js";
 
 export type { Environment } from "@understudy/base";

@@ -3,7 +3,7 @@ import { sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { entryAt, hasSettled, ifReachable, isWithin } from "@understudy/base";
 import type { PathPolicy } from "@understudy/policy";
-import type { Entry } from "../confinement.js";
+import type { Entry } from "../backends/confinement.js";
 
 /** Something that a command may not treat as an ordinary file. */
 export interface Finding extends Entry {

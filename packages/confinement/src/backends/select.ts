@@ -3,7 +3,7 @@ import { failure, type Outcome } from "@understudy/base";
 import { openBubblewrap } from "./bubblewrap/backend.js";
 import type { Confinement } from "./confinement.js";
 import { createUnconfined } from "./none.js";
-import type { CommandOptions } from "./options.js";
+import type { CommandOptions } from "../options.js";
 
 type Opened = Outcome<{ confinement: Confinement }>;
 

@@ -1,6 +1,6 @@
 import { basename, dirname, join, sep } from "node:path";
 import { ancestorsOf, entryAt, foldersBetween, isWithin, namesIn } from "@understudy/base";
-import { PACKAGE_CACHES } from "../boundary/package-caches.js";
+import { PACKAGE_CACHES } from "../../toolchain/package-caches.js";
 import type { Boundary } from "../confinement.js";
 
 const DEVICES = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];

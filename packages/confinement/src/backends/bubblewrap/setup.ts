@@ -1,6 +1,6 @@
 import { closeSync, openSync } from "node:fs";
 import { ifReachable, isWithin, statOf } from "@understudy/base";
-import { FIRST_INPUT_FD } from "../process/launch.js";
+import { FIRST_INPUT_FD } from "../../process/launch.js";
 import type { Mount } from "./mounts.js";
 
 const MAX_COPIED_BYTES = 1_000_000;
