@@ -5,9 +5,9 @@ import { createMark } from "../process/mark.js";
 export const createUnconfined = (): Confinement => ({
   name: "none",
   warnings: ['Commands run unconfined, with all the rights of the user, because commands.confinement is "none".'],
-  mountsAtOrigin: false,
+  mounts: false,
   async run(command) {
     const ended = await launch({ ...command, mark: createMark() });
-    return ended.ok ? { ...ended, denials: [], sealed: [] } : ended;
+    return ended.ok ? { ...ended, denials: [] } : ended;
   },
 });

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Failure } from "@understudy/base";
-import { catchDiskErrors, removeTree } from "@understudy/base";
-import { createScratch } from "../layer/scratch.js";
+import { catchDiskErrors, type Failure } from "@understudy/base";
 import { SYSTEM_FOLDERS } from "../toolchain/system.js";
+import type { Boundary, View } from "./boundary.js";
 import type { Confinement } from "./confinement.js";
 
 const TIMEOUT_MS = 20_000;
@@ -25,43 +25,51 @@ export async function probe(confinement: Confinement): Promise<string | undefine
   return typeof found === "object" ? found.message : found;
 }
 
+/** Opens the view, the system's programs and `own`, and nothing else. */
+export function trialBoundary(top: string, view: View, own: string, privateFolder: string): Boundary {
+  const shared = { folder: own, shownAt: own };
+  return {
+    top,
+    view,
+    home: shared,
+    temporary: shared,
+    buildCache: shared,
+    privateFolder,
+    readable: process.platform === "win32" ? [process.execPath] : SYSTEM_FOLDERS.filter((path) => existsSync(path)),
+    writable: [],
+    downloads: [],
+    hidden: [],
+    cleanCopies: [],
+    network: "closed",
+    ports: [],
+  };
+}
+
 async function trial(confinement: Confinement): Promise<string | undefined> {
-  const scratch = createScratch();
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "understudy-")));
   try {
-    const root = scratch.temporary;
-    const packages = join(root, "node_modules");
-    const canary = join(scratch.private, "canary");
-    mkdirSync(packages);
+    const mirror = join(folder, "mirror");
+    const canary = join(folder, "canary");
+    mkdirSync(mirror);
     writeFileSync(canary, `${CANARY}\n`);
-    const onWindows = process.platform === "win32";
+    const top = confinement.mounts ? mirror : join(folder, "project");
     let output = "";
     const ended = await confinement.run(
       {
-        argv: [...(onWindows ? WINDOWS_TRIAL : SHELL_TRIAL), canary],
-        cwd: root,
+        argv: [...(process.platform === "win32" ? WINDOWS_TRIAL : SHELL_TRIAL), canary],
+        cwd: mirror,
         env: {},
         timeoutMs: TIMEOUT_MS,
         onOutput: (text) => {
           output += text;
         },
       },
-      {
-        root,
-        scratch,
-        readable: onWindows ? [process.execPath] : SYSTEM_FOLDERS.filter((folder) => existsSync(folder)),
-        writable: [],
-        packages: [packages],
-        readOnly: [],
-        hidden: [],
-        cleanCopies: [],
-        reservedNames: [],
-        network: "closed",
-      },
+      trialBoundary(top, { kind: "mirror", folder: mirror, lent: [] }, mirror, folder),
     );
     if (!ended.ok) return ended.message;
     if (output.includes(CANARY) || existsSync(`${canary}.new`)) return "A trial command reached outside its workspace.";
-    return existsSync(join(root, "ran")) ? undefined : `A trial command did not run: ${output.trim().slice(0, 300)}`;
+    return existsSync(join(mirror, "ran")) ? undefined : `A trial command did not run: ${output.trim().slice(0, 300)}`;
   } finally {
-    await removeTree(scratch.folder);
+    rmSync(folder, { recursive: true, force: true });
   }
 }

@@ -1,12 +1,7 @@
-import type { Outcome } from "@understudy/base";
+import type { Environment, Outcome } from "@understudy/base";
+import type { View } from "../backends/boundary.js";
+import type { MergedView } from "../backends/confinement.js";
 import type { LayerRun, Patch } from "./layer.js";
-
-/** What a back end must show as the project. */
-export type View =
-  /** Later sources win, and `upper` takes the writes. */
-  | { kind: "overlay"; sources: string[]; upper: string; work: string }
-  /** `lent` are folders of the project, by their path from its top, that the mirror lacks and shows read-only. */
-  | { kind: "mirror"; folder: string; lent: string[] };
 
 /** How to speak to a command that sees the project at another path. */
 export interface Relocation {
@@ -23,7 +18,7 @@ export interface Prepared {
   /** Absent when the view is mounted at the project's own path. */
   relocation?: Relocation;
   /** To be called once, when nothing that the command started is left. */
-  collect(): Promise<Pick<LayerRun, "changes" | "wasOvertaken" | "doubt">>;
+  collect(merged?: MergedView): Promise<Pick<LayerRun, "changes" | "wasOvertaken" | "doubt">>;
 }
 
 /** Where one layer keeps its leftovers. Calls never overlap, among all the layers of a job. */
@@ -33,4 +28,28 @@ export interface Storage {
   forget(paths: readonly string[]): Promise<void>;
   branch(): Storage;
   close(): Promise<void>;
+}
+
+/** What a job's first storage is made from. */
+export interface StorageSpec {
+  /** The project's real path. */
+  top: string;
+  /** Made already, and this job's alone. It is removed when the job ends or its process is found dead. */
+  jobFolder: string;
+  /**
+   * Not made yet. It lasts between this project's jobs, and server processes share it. Each folder directly inside is
+   * one mirror: the sweeper may remove it unless `claimFolder` holds it, least recently claimed first.
+   */
+  mirrorsFolder: string;
+  /** Whether the back end shows the view at `top`. */
+  mounts: boolean;
+  /** Whether the back end keeps commands from reading `top` itself. */
+  closesOriginal: boolean;
+  /** These two take a path from `top`. */
+  isDependency(path: string): boolean;
+  isVcsInternal(path: string): boolean;
+  /** The text of a git config file, less its credentials. */
+  cleanGitSettings(text: string): string;
+  /** The server's own. */
+  env: Environment;
 }

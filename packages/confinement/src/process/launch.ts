@@ -1,5 +1,5 @@
 import type { Outcome } from "@understudy/base";
-import type { Command, Ending } from "../backends/confinement.js";
+import type { Command, Ending } from "./command.js";
 import type { Mark } from "./mark.js";
 import { supervise } from "./supervise.js";
 

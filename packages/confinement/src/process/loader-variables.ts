@@ -1,4 +1,4 @@
-import type { Command } from "../backends/confinement.js";
+import type { Command } from "./command.js";
 
 /** They make a program load code as it starts, perhaps from the workspace: an empty entry means the current folder. */
 const LOADS_CODE = /^(?:LD_|DYLD_|BASH_|PERL|(?:ENV|GCONV_PATH|LOCPATH|SHELLOPTS|PS4)$)/;

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { Duplex } from "node:stream";
 import { failure, ifReachable, type Outcome } from "@understudy/base";
-import type { Ending } from "../backends/confinement.js";
+import type { Ending } from "./command.js";
 import type { Launch } from "./launch.js";
 
 /** Between asking a command to stop and killing it. */

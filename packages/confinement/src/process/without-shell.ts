@@ -1,6 +1,6 @@
 import { failure, type Outcome } from "@understudy/base";
 import { execa } from "execa";
-import type { Command, Ending } from "../backends/confinement.js";
+import type { Command, Ending } from "./command.js";
 
 const DRAIN_MS = 500;
 
