@@ -1,11 +1,7 @@
-export { openSite, type Site } from "./layer/surroundings.js";
-export { createSurvey, type Finding } from "./project/survey.js";
-export type { Command, Confinement, ConfinementName, Origin } from "./backends/confinement.js";
+export type { Confinement, ConfinementName } from "./backends/confinement.js";
 export type { Denial } from "./backends/denial.js";
-export { explainFailure } from "./layer/explain.js";
-export { commandEnvironment } from "./toolchain/environment.js";
-export { findKernelGuard } from "./backends/landstrip/kernel-guard.js";
-export type { Layer, LayerChange, LayerCommand, LayerRun, Layers, Patch, Scratch } from "./layer/layer.js";
-export { launchWithoutShell } from "./process/without-shell.js";
-export { resolveProgram } from "./toolchain/program.js";
 export { selectConfinement } from "./backends/select.js";
+export { openLayers } from "./job/open.js";
+export type { LayersSpec } from "./job/spec.js";
+export type { Layer, LayerChange, LayerCommand, LayerRun, Layers, Patch, Scratch } from "./layer/layer.js";
+export { sweepLayers } from "./state/sweep.js";

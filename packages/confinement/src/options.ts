@@ -23,6 +23,10 @@ export const commandOptionsSchema = z.strictObject({
     .enum(["auto", "bubblewrap", "landstrip", "none"])
     .default("auto")
     .describe("What confines commands. `auto` tries bubblewrap, then landstrip, and never settles for `none`."),
+  layer: z
+    .enum(["auto", "overlay", "mirror"])
+    .default("auto")
+    .describe("What commands run on. `auto` takes an overlay where a trial passes, and otherwise a mirror."),
   allow_loopback: z
     .boolean()
     .default(false)
@@ -30,6 +34,11 @@ export const commandOptionsSchema = z.strictObject({
       "Under landstrip, open TCP loopback, this machine's own services included. Bubblewrap always has a private one.",
     ),
   allow_network: z.boolean().default(false).describe("Let commands use the network, loopback included."),
+  allow_ports: z
+    .array(z.int().min(1).max(65_535))
+    .max(50)
+    .default([])
+    .describe("TCP ports of this machine's loopback that commands may reach, such as 5432 for Postgres."),
   readable_paths: hostPaths.default([]).describe("More files and folders that commands may read, secrets and all."),
   writable_paths: hostPaths.default([]).describe("More files and folders that commands may read and write."),
   pass_env: z

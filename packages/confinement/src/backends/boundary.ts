@@ -8,6 +8,8 @@ export interface OverlayView {
   /** Takes the writes. */
   upper: string;
   work: string;
+  /** Tries the mounted overlay before the command starts. Gives the fault, if any. */
+  trial?(merged: string): string | undefined;
 }
 
 export interface MirrorView {

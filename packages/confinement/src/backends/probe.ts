@@ -50,7 +50,8 @@ async function trial(confinement: Confinement): Promise<string | undefined> {
   try {
     const mirror = join(folder, "mirror");
     const canary = join(folder, "canary");
-    mkdirSync(mirror);
+    const downloads = join(folder, "downloads");
+    for (const path of [mirror, downloads]) mkdirSync(path);
     writeFileSync(canary, `${CANARY}\n`);
     const top = confinement.mounts ? mirror : join(folder, "project");
     let output = "";
@@ -64,7 +65,7 @@ async function trial(confinement: Confinement): Promise<string | undefined> {
           output += text;
         },
       },
-      trialBoundary(top, { kind: "mirror", folder: mirror, lent: [] }, mirror, folder),
+      { ...trialBoundary(top, { kind: "mirror", folder: mirror, lent: [] }, mirror, folder), downloads: [downloads] },
     );
     if (!ended.ok) return ended.message;
     if (output.includes(CANARY) || existsSync(`${canary}.new`)) return "A trial command reached outside its workspace.";

@@ -15,6 +15,8 @@ export interface LayerCommand {
   /** Added to the variables that every command receives. */
   env?: Readonly<Record<string, string>>;
   patch?: Patch;
+  /** Checks keep a build cache of their own, so that no other command can plant a result in it. */
+  isCheck?: boolean;
   timeoutMs: number;
   signal?: AbortSignal;
   /** Receives both streams in order. Paths in it are the project's own, never a mirror's. */
@@ -39,6 +41,8 @@ export interface LayerRun {
   doubt?: string;
   /** Leaves out installed packages and version-control data. A removed folder is listed as its files. */
   changes: LayerChange[];
+  /** Every folder that the command removed, from the project's top. */
+  removedFolders: string[];
   /** Whether someone has written, removed or replaced this path in the project since the command started. */
   wasOvertaken(path: string): boolean;
 }

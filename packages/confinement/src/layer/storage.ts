@@ -18,7 +18,7 @@ export interface Prepared {
   /** Absent when the view is mounted at the project's own path. */
   relocation?: Relocation;
   /** To be called once, when nothing that the command started is left. */
-  collect(merged?: MergedView): Promise<Pick<LayerRun, "changes" | "wasOvertaken" | "doubt">>;
+  collect(merged?: MergedView): Promise<Pick<LayerRun, "changes" | "removedFolders" | "wasOvertaken" | "doubt">>;
 }
 
 /** Where one layer keeps its leftovers. Calls never overlap, among all the layers of a job. */

@@ -6,16 +6,18 @@ import { supervise } from "./supervise.js";
 export interface Launch extends Command {
   /** Every process that carries it is ended with the command. */
   mark?: Mark;
-  /** Empty folders to remove should this process die first. */
-  placeholders?: readonly string[];
   /** Open files to hand on, numbered from `FIRST_INPUT_FD`. */
   inputs?: readonly (number | "ignore")[];
   /** Receives each line that the back end writes to `EVENTS_FD`, and may answer it. */
   onEvent?(line: string): string | undefined;
+  /** Says whether a command that waits at `THROUGH_GATE` may start. */
+  onGate?(): Promise<boolean>;
 }
 
 export const EVENTS_FD = "4";
-export const FIRST_INPUT_FD = 5;
+export const FIRST_INPUT_FD = 6;
+/** Put before a command, it reports that the sandbox is built and waits for `onGate`. */
+export const THROUGH_GATE = ["/bin/sh", "-c", 'echo >&5; read -r go <&5 && [ "$go" ] && exec "$@" 5<&-', "sh"];
 
 export async function launch(spec: Launch): Promise<Outcome<Ending>> {
   if (spec.signal?.aborted) return { ok: true, exitCode: null, stopped: "cancelled" };

@@ -10,6 +10,8 @@ const GRACE_MS = 150;
 /** For the last output, when something that could not be swept holds the pipe. */
 const DRAIN_MS = 700;
 const KILLED = 137;
+/** The unit of `ulimit -f` in a POSIX shell. */
+const BLOCK_BYTES = 512;
 
 /**
  * Descriptor 3 is a lifeline. The exit code comes back over it; a line from us, or its closing when we die, wakes
@@ -17,7 +19,7 @@ const KILLED = 137;
  * would lose their order and cannot be opened as /dev/stderr. The script runs unconfined, so it uses its own PATH.
  */
 const SUPERVISOR = `
-blocks=$1 pattern=$2 placeholders=$3 path=$PATH PATH=/usr/bin:/bin:/run/current-system/sw/bin
+blocks=$1 pattern=$2 max_blocks=$3 path=$PATH PATH=/usr/bin:/bin:/run/current-system/sw/bin
 shift 3
 trap '' TERM
 {
@@ -27,14 +29,16 @@ trap '' TERM
     [ "$found" = "$last" ] && break
     for file in $found; do file=\${file#/proc/}; kill -KILL "\${file%/*}"; done
   done
-  if [ -n "$orphaned" ]; then
-    set -f; IFS='
-'
-    rmdir $placeholders; kill -KILL 0
-  fi
+  [ -z "$orphaned" ] || kill -KILL 0
 } >/dev/null &
 {
-  (trap - TERM; [ -z "$blocks" ] || ulimit -f "$blocks"; PATH=$path; exec "$@" 2>&1 3<&-)
+  (
+    trap - TERM
+    [ -z "$blocks" ] || ulimit -f "$blocks"
+    [ -z "$max_blocks" ] || ulimit -S -f "$max_blocks"
+    PATH=$path
+    exec "$@" 2>&1 3<&-
+  )
   echo $? >&3
 } | cat
 wait
@@ -42,13 +46,14 @@ kill -KILL 0
 `;
 
 export function supervise(launch: Launch): Promise<Outcome<Ending>> {
-  const { mark, placeholders = [], inputs = [], signal, onEvent } = launch;
-  const settings = [String(mark?.blocks ?? ""), mark?.pattern ?? "", placeholders.join("\n")];
+  const { mark, maxFileBytes, inputs = [], signal, onEvent, onGate } = launch;
+  const maxBlocks = maxFileBytes && Math.ceil(maxFileBytes / BLOCK_BYTES);
+  const settings = [mark?.blocks, mark?.pattern, maxBlocks].map((setting) => String(setting ?? ""));
   const child = spawn("/bin/sh", ["-c", SUPERVISOR, "sh", ...settings, ...launch.argv], {
     cwd: launch.cwd,
     env: launch.env,
     detached: true,
-    stdio: ["ignore", "pipe", "ignore", "pipe", onEvent ? "pipe" : "ignore", ...inputs],
+    stdio: ["ignore", "pipe", "ignore", "pipe", onEvent ? "pipe" : "ignore", onGate ? "pipe" : "ignore", ...inputs],
   });
   return new Promise((resolve) => {
     child.on("error", (error) => resolve(failure("launch_failed", `The command did not start: ${error.message}.`)));
@@ -79,6 +84,10 @@ export function supervise(launch: Launch): Promise<Outcome<Ending>> {
     signal?.addEventListener("abort", cancel);
     child.stdout?.setEncoding("utf8").on("data", launch.onOutput);
     if (onEvent) converse(child, 4, onEvent);
+    const gate = converse(child, 5, () => {
+      void onGate?.().then((mayStart) => gate?.write(mayStart ? "go\n" : "\n"));
+      return undefined;
+    });
     child.on("close", () => {
       for (const timer of timers) clearTimeout(timer);
       signal?.removeEventListener("abort", cancel);
@@ -87,8 +96,8 @@ export function supervise(launch: Launch): Promise<Outcome<Ending>> {
   });
 }
 
-function converse(child: ChildProcess, descriptor: 3 | 4, answer: (line: string) => string | undefined) {
-  const socket = child.stdio[descriptor];
+function converse(child: ChildProcess, descriptor: number, answer: (line: string) => string | undefined) {
+  const socket = child.stdio.at(descriptor);
   if (!(socket instanceof Duplex)) return undefined;
   // The other end may go away at any moment, and the child's `close` event says so.
   const ignore = () => {};

@@ -1,32 +1,25 @@
-import { lstatSync, readdirSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { ifReachable, isWithin, realPathOf, statOf } from "@understudy/base";
-import type { PathPolicy } from "@understudy/policy";
-import type { Entry } from "../backends/confinement.js";
-import type { Finding } from "./survey.js";
+import { ifReachable, isWithin, realPathOf, relativeName } from "@understudy/base";
+import { childOf } from "./project.js";
+import type { Survey } from "./survey.js";
 
-/** The findings themselves or, for links, what they lead to within `top`. */
-export function followLinks(findings: readonly Finding[], top: string, root: string): Entry[] {
-  return findings.flatMap(({ path, isFolder, isLink }) => {
-    if (!isLink) return [{ path, isFolder }];
-    const target = realPathOf(path);
-    if (!target || !isWithin(target, top) || isWithin(root, target)) return [];
-    return [{ path: target, isFolder: statOf(target)?.isDirectory() === true }];
-  });
+/** What a link leads to, if that is in the project and does not hold the link or the workspace. */
+export function targetOf(link: string, top: string, root: string): string | undefined {
+  const target = realPathOf(join(top, link));
+  if (!target || !isWithin(target, top) || isWithin(root, target) || isWithin(join(top, link), target)) return undefined;
+  return relativeName(top, target);
 }
 
-/** Other names of secret files. The search looks at every file, so it is made only when a link count calls for it. */
-export function hardLinksTo(secrets: readonly Entry[], top: string, paths: PathPolicy): Entry[] {
+/** Other names of these files. The search looks at every file, so it is made only when a link count calls for it. */
+export function hardLinksTo(files: readonly string[], top: string, survey: Survey): string[] {
   const identity = (path: string) => {
-    const stats = ifReachable(() => lstatSync(path, { bigint: true }));
+    const stats = ifReachable(() => lstatSync(join(top, path), { bigint: true }));
     return stats?.isFile() && stats.nlink > 1 ? `${stats.dev} ${stats.ino}` : "";
   };
-  const wanted = new Set(secrets.map(({ path }) => identity(path)).filter(Boolean));
-  const search = (folder: string): Entry[] =>
-    (ifReachable(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (!entry.isDirectory()) return wanted.has(identity(path)) ? [{ path, isFolder: false }] : [];
-      return paths.isDependency(entry.name) || paths.isVcsInternal(entry.name) ? [] : search(path);
-    });
-  return wanted.size > 0 ? search(top) : [];
+  const wanted = new Set(files.map(identity).filter(Boolean));
+  if (wanted.size === 0) return [];
+  return [...survey.listings].flatMap(([folder, { names }]) =>
+    names.map((name) => childOf(folder, name)).filter((path) => wanted.has(identity(path))),
+  );
 }

@@ -1,8 +1,7 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn, realPathOf, statOf, textOf } from "@understudy/base";
 import type { Redactor } from "@understudy/policy";
-import type { Boundary } from "../backends/confinement.js";
 
 const CREDENTIAL_KEY =
   /^\s*(?:\[[^\]\n]*\]\s*)?[\w.-]{0,60}(?:token|pass|secret|header|cookie|auth|api-?key|helper)[\w-]*\s*=/i;
@@ -13,26 +12,19 @@ const SETTINGS_FILE = /config|credential|^hgrc/i;
 const MAX_MODULE_DEPTH = 8;
 
 /** The text of a git config file, less its credentials. */
-function withoutCredentials(settings: string, redactor: Redactor): string {
+export function withoutCredentials(settings: string, redactor: Redactor): string {
   const lines = settings.replace(/\\\r?\n/g, "").split("\n");
   const kept = lines.map((line) => (CREDENTIAL_KEY.test(line) ? (/^\s*\[[^\]]*\]/.exec(line)?.[0] ?? "") : line));
   return redactor.mask(kept.join("\n").replace(URL_LOGIN, "$1"));
 }
 
-/** Writes a clean copy of each config file that needs one, those of submodules and worktrees included. */
-export function cleanGitSettings(
-  gitFolders: readonly string[],
-  redactor: Redactor,
-  folder: string,
-): Boundary["cleanCopies"] {
+/** The clean text of each config file that holds credentials, those of submodules and worktrees included. */
+export function cleanGitSettings(gitFolders: readonly string[], redactor: Redactor): { path: string; text: string }[] {
   const files = new Set(gitFolders.flatMap((gitFolder) => settingsFiles(gitFolder, 0)));
-  return [...files].flatMap((path, index) => {
+  return [...files].flatMap((path) => {
     const settings = textOf(path) ?? "";
-    const clean = withoutCredentials(settings, redactor);
-    if (clean === settings) return [];
-    const copy = join(folder, `git-config-${index}`);
-    writeFileSync(copy, clean);
-    return [{ path, copy }];
+    const text = withoutCredentials(settings, redactor);
+    return text === settings ? [] : [{ path, text }];
   });
 }
 

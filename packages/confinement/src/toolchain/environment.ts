@@ -1,9 +1,9 @@
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, join } from "node:path";
 import type { Environment } from "@understudy/base";
 import { searchPathOf } from "@understudy/base";
 import { childEnvironment } from "@understudy/policy";
-import type { Site } from "../layer/surroundings.js";
 import type { CommandOptions } from "../options.js";
+import type { Activation } from "./program.js";
 
 /** They point into the real home folder, which confined commands cannot write. */
 const HOME_BOUND = ["XDG_CACHE_HOME", "XDG_DATA_HOME"];
@@ -18,41 +18,49 @@ const OFFLINE = {
   UV_OFFLINE: "1",
 };
 
+/** Where a confined command keeps things, as it sees them. */
+export interface ConfinedFolders {
+  home: string;
+  buildCache: string;
+  /** The real places of the user's tool homes. */
+  variables: Record<string, string>;
+}
+
 export function commandEnvironment(spec: {
   env: Environment;
   options: CommandOptions;
+  activation: Activation;
+  temporary: string;
   /** Absent when commands run unconfined. */
-  site?: Site;
-  /** The `bin` folder of the project's virtual environment. */
-  virtualBin?: string;
+  confined?: ConfinedFolders;
 }): Record<string, string> {
-  const { env, options, site, virtualBin } = spec;
+  const { env, options, activation, temporary, confined } = spec;
   const { Path: _windowsSpelling, ...child } = childEnvironment(env, { pass: options.pass_env });
-  child.PATH = [virtualBin ?? [], searchPathOf(env)].flat().join(delimiter);
-  if (virtualBin) child.VIRTUAL_ENV = dirname(virtualBin);
-  if (site) for (const name of HOME_BOUND) delete child[name];
+  child.PATH = [...activation.folders, ...searchPathOf(env)].join(delimiter);
+  if (activation.virtualEnvironment) child.VIRTUAL_ENV = activation.virtualEnvironment;
+  if (confined) for (const name of HOME_BOUND) delete child[name];
   const passed = options.pass_env.flatMap((name) => (name !== "PATH" && env[name] ? [[name, env[name]]] : []));
   return {
     ...child,
     CI: "1",
     UV_NO_SYNC: "1",
-    ...(site && confinedVariables(site)),
-    ...(site && !options.allow_network && OFFLINE),
+    TMPDIR: temporary,
+    TEMP: temporary,
+    TMP: temporary,
+    ...(confined && confinedVariables(confined)),
+    ...(confined && !options.allow_network && OFFLINE),
     ...Object.fromEntries(passed),
   };
 }
 
-function confinedVariables({ scratch, variables }: Site): Record<string, string> {
-  const { home, temporary } = scratch;
+function confinedVariables({ home, buildCache, variables }: ConfinedFolders): Record<string, string> {
   const forWindows = { USERPROFILE: home, APPDATA: join(home, "Roaming"), LOCALAPPDATA: join(home, "Local") };
   return {
     ...variables,
     ...(process.platform === "win32" && forWindows),
     HOME: home,
     GRADLE_USER_HOME: join(home, ".gradle"),
-    TMPDIR: temporary,
-    TEMP: temporary,
-    TMP: temporary,
+    GOCACHE: join(buildCache, "go"),
     // Git gives up on a system config that exists but cannot be read.
     GIT_CONFIG_NOSYSTEM: "1",
   };

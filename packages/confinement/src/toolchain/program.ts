@@ -1,45 +1,43 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Environment } from "@understudy/base";
-import { ancestorsOf, failure, findProgram, isWithin, type Outcome, programsIn } from "@understudy/base";
-import type { Origin } from "../backends/confinement.js";
+import { ancestorsOf, failure, findProgram, isWithin, type Outcome, programsIn, statOf } from "@understudy/base";
 
 const VIRTUAL_ENVIRONMENTS = [".venv", "venv", "env", ".env"];
 const BIN = process.platform === "win32" ? "Scripts" : "bin";
 /** The policy's rules for these hold only for the real program. */
-const FROM_PATH_ONLY = /^(?:git|sh|node|npm|npx|make|cargo|go)$/;
+const FROM_PATH_ONLY = /^(?:git|sh|bash|node|npm|npx|make|cargo|go)$/;
 
-export interface ProgramPlaces {
-  root: string;
-  /** The root, or the project around it. */
-  top: string;
-  origin?: Origin;
-  env: Environment;
+/** What an activated shell has before the rest of PATH. */
+export interface Activation {
+  virtualEnvironment?: string;
+  folders: string[];
 }
 
-/** Looks where an activated shell in `cwd` would: the virtual environment, then PATH, then node_modules/.bin. */
+export function activate(cwd: string, top: string, env: Environment): Activation {
+  const around = [cwd, ...ancestorsOf(cwd)];
+  const active = env.VIRTUAL_ENV && isWithin(env.VIRTUAL_ENV, top) ? [env.VIRTUAL_ENV] : [];
+  const virtualEnvironment = around
+    .filter((folder) => isWithin(folder, top))
+    .flatMap((folder) => VIRTUAL_ENVIRONMENTS.map((name) => join(folder, name)))
+    .concat(active)
+    .find((folder) => existsSync(join(folder, "pyvenv.cfg")));
+  const launchers = around
+    .filter((folder) => isWithin(folder, top))
+    .map((folder) => join(folder, "node_modules", ".bin"))
+    .filter((folder) => statOf(folder));
+  return { virtualEnvironment, folders: [...(virtualEnvironment ? [join(virtualEnvironment, BIN)] : []), ...launchers] };
+}
+
+/** A path is taken at its word, since the file may exist only on the layer. */
 export function resolveProgram(
   name: string,
-  cwd: string,
-  { root, top, origin, env }: ProgramPlaces,
-): Outcome<{ path: string; virtualBin?: string }> {
-  // A copy that is shown at its origin borrows installed packages from there.
-  const shownCwd = origin ? origin.root + cwd.slice(root.length) : cwd;
-  const folders = [shownCwd, ...ancestorsOf(shownCwd)].filter((folder) => isWithin(folder, top));
-  const virtualBin = folders
-    .flatMap((folder) => VIRTUAL_ENVIRONMENTS.map((each) => join(folder, each)))
-    .filter((folder) => existsSync(join(folder, "pyvenv.cfg")))
-    .map((folder) => join(folder, BIN))[0];
-
-  const onPath = () => findProgram(name, env, origin?.root ?? root);
-  const installed = (places: string[]) => (FROM_PATH_ONLY.test(name) ? undefined : programsIn(places, name)[0]);
-  const path =
-    basename(name) === name
-      ? (installed(virtualBin ? [virtualBin] : []) ??
-        onPath() ??
-        installed(folders.map((folder) => join(folder, "node_modules", ".bin"))))
-      : [resolve(cwd, name), resolve(shownCwd, name)].find((each) => existsSync(each));
-  if (path) return { ok: true, path, virtualBin };
+  { cwd, top, env, activation }: { cwd: string; top: string; env: Environment; activation: Activation },
+): Outcome<{ path: string }> {
+  if (basename(name) !== name) return { ok: true, path: resolve(cwd, name) };
+  const installed = FROM_PATH_ONLY.test(name) ? [] : programsIn(activation.folders, name);
+  const path = installed[0] ?? findProgram(name, env, top) ?? (FROM_PATH_ONLY.test(name) || findProgram(name, env));
+  if (typeof path === "string") return { ok: true, path };
   return failure(
     "program_not_found",
     `${JSON.stringify(name)} was not found on PATH or among the project's installed packages. Use another command, or report that it is missing.`,

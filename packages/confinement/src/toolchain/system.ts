@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { namesIn, textOf } from "@understudy/base";
+import { namesIn, programsIn, textOf } from "@understudy/base";
 
 /** Programs and libraries of the system and of its package managers. */
 export const SYSTEM_FOLDERS = [
@@ -30,3 +30,7 @@ export function systemSettings(withNetwork: boolean): string[] {
   if (isFreeOfCredentials("/etc/gitconfig")) names.push("gitconfig");
   return [...names, ...TLS_SETTINGS, ...(withNetwork ? NETWORK_SETTINGS : [])].map((name) => join("/etc", name));
 }
+
+/** For a program that runs unconfined, so that PATH cannot put a project's own in its place. */
+export const findSystemProgram = (name: string): string | undefined =>
+  programsIn(["/usr/bin", "/bin", "/usr/sbin", "/sbin", "/run/current-system/sw/bin"], name)[0];

@@ -3,15 +3,14 @@ import type { Environment } from "@understudy/base";
 import { failure, findProgram, type Outcome } from "@understudy/base";
 import type { Confinement } from "../confinement.js";
 import { probe } from "../probe.js";
-import { EVENTS_FD, launch } from "../../process/launch.js";
+import { EVENTS_FD, launch, THROUGH_GATE } from "../../process/launch.js";
 import { withLoaderVariablesInside } from "../../process/loader-variables.js";
 import { inheritedDescriptors } from "./inherited.js";
-import { planMounts, shownPath } from "./mounts.js";
-import { makePlaceholders } from "./placeholders.js";
+import { holdMergedView } from "./merged-view.js";
+import { planMounts } from "./mounts.js";
+import { mountThroughUnshare } from "./unshare.js";
 import { prepareSetup } from "./setup.js";
 
-/** Bubblewrap takes 9,000 arguments, and each mount is slower than the one before. */
-const MAX_MOUNTS = 2000;
 const MAX_ERROR_CHARS = 400;
 const ISOLATION = ["--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent"];
 
@@ -59,52 +58,45 @@ function createBubblewrap(program: string, features: Features): Confinement {
   return {
     name: "bubblewrap",
     warnings: [],
-    mountsAtOrigin: true,
+    mounts: true,
     async run(given, boundary) {
+      const { view, top } = boundary;
       const command = withLoaderVariablesInside(given);
-      const placeholders = makePlaceholders(boundary);
-      try {
-        const mounts = planMounts(boundary, placeholders.folders, features.overlays);
-        if (mounts.length > MAX_MOUNTS) return tooManyMounts(boundary.hidden.length);
-        const setup = prepareSetup(mounts, inherited);
-        let hasRun = false;
-        let firstOutput = "";
-        const ended = await launch({
-          ...command,
-          argv: [
-            ...[program, ...ISOLATION, "--json-status-fd", EVENTS_FD],
-            ...(features.nestingBan ? ["--disable-userns"] : []),
-            ...(boundary.network === "open" ? ["--share-net"] : []),
-            ...setup.args,
-            ...["--remount-ro", "/", "--chdir", shownPath(boundary, command.cwd), "--"],
-            ...command.argv.map((word) => shownPath(boundary, word)),
-          ],
-          placeholders: placeholders.folders,
-          inputs: setup.inputs,
-          onOutput(text) {
-            firstOutput ||= text.slice(0, MAX_ERROR_CHARS);
-            command.onOutput(text);
-          },
-          onEvent(line) {
-            hasRun ||= line.includes('"exit-code"');
-            return undefined;
-          },
-        }).finally(setup.close);
-        if (!ended.ok) return ended;
-        // A failure to set up also exits with 1, but reports no exit code.
-        if (!hasRun && ended.exitCode === 1) {
-          return failure("launch_failed", `The command did not start: ${firstOutput.trim()}.`);
-        }
-        return { ...ended, denials: [], sealed: placeholders.intact() };
-      } finally {
-        await placeholders.remove();
-      }
+      const outer =
+        view.kind === "overlay" && !features.overlays ? mountThroughUnshare(view, boundary.privateFolder) : undefined;
+      if (outer && !outer.ok) return outer;
+      const setup = prepareSetup(planMounts({ ...boundary, view: outer?.view ?? view }, features.overlays), inherited);
+      const merged = view.kind === "overlay" ? holdMergedView(view, top) : undefined;
+      let hasStarted = false;
+      let setupOutput = "";
+      const ended = await launch({
+        ...command,
+        cwd: "/",
+        argv: [
+          ...(outer?.argv ?? []),
+          ...[program, ...ISOLATION, ...(outer?.identity ?? []), "--json-status-fd", EVENTS_FD],
+          ...(features.nestingBan ? ["--disable-userns"] : []),
+          ...(boundary.network === "open" ? ["--share-net"] : []),
+          ...setup.args,
+          ...["--remount-ro", "/", "--chdir", command.cwd, "--", ...THROUGH_GATE, ...command.argv],
+        ],
+        inputs: setup.inputs,
+        onOutput(text) {
+          if (hasStarted) command.onOutput(text);
+          else setupOutput += text;
+        },
+        onEvent: (line) => merged?.hear(line),
+        async onGate() {
+          const fault = await merged?.take();
+          setupOutput += fault ?? "";
+          hasStarted = !fault;
+          return hasStarted;
+        },
+      }).finally(setup.close);
+      if (ended.ok && (hasStarted || ended.stopped)) return { ...ended, denials: [], merged: merged?.held() };
+      merged?.held()?.release();
+      const cause = setupOutput.trim().slice(0, MAX_ERROR_CHARS);
+      return ended.ok ? failure("launch_failed", `The command did not start: ${cause}.`) : ended;
     },
   };
 }
-
-const tooManyMounts = (secrets: number) =>
-  failure(
-    "too_many_mounts",
-    `The workspace needs more than ${MAX_MOUNTS} mounts (${secrets} for secret files). List fixtures in tools.secret_path_exceptions, open a smaller folder, or set commands.confinement to "landstrip".`,
-  );

@@ -1,8 +1,7 @@
-import { existsSync, lstatSync, mkdirSync, readlinkSync, writeFileSync } from "node:fs";
+import { readlinkSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { entryAt, foldersBetween, ifReachable, isWithin } from "@understudy/base";
-import { PACKAGE_CACHES } from "../../toolchain/package-caches.js";
-import type { Boundary } from "../confinement.js";
+import { entryAt, isWithin } from "@understudy/base";
+import type { Boundary } from "../boundary.js";
 
 export interface Mount {
   /** The path inside the sandbox. */
@@ -10,72 +9,65 @@ export interface Mount {
   args: string[];
 }
 
-/** Where commands see a path of the host. */
-export const shownPath = ({ root, origin }: Boundary, path: string): string =>
-  origin && isWithin(path, root) ? origin.root + path.slice(root.length) : path;
+const mount = (flag: string, source: string, at = source): Mount => ({ at, args: [flag, source, at] });
+const fresh = (flag: string, at: string): Mount => ({ at, args: [flag, at] });
 
 /** Builds the file system from an empty root, parents before children. At one path, the last one listed wins. */
-export function planMounts(boundary: Boundary, placeholders: readonly string[], canOverlay: boolean): Mount[] {
-  const { root, scratch, origin } = boundary;
-  const mount = (flag: string, source: string, target = source): Mount => {
-    const at = shownPath(boundary, target);
-    return { at, args: [flag, source, at] };
-  };
-  const fresh = (flag: string, at: string): Mount => ({ at, args: [flag, at] });
-  const packages = (source: string, target = source): Mount[] => {
-    const at = shownPath(boundary, target);
-    if (canOverlay) return [{ at, args: ["--overlay-src", source, "--tmp-overlay", at] }];
-    return [
-      mount("--ro-bind", source, target),
-      ...cacheFolders(source).map((name) => fresh("--tmpfs", join(at, name))),
-    ];
-  };
+export function planMounts(boundary: Boundary, canOverlay: boolean): Mount[] {
+  const { top, view, home, temporary, buildCache } = boundary;
+  const discardingWrites = (at: string): Mount =>
+    canOverlay ? { at, args: ["--overlay-src", at, "--tmp-overlay", at] } : mount("--ro-bind", at);
+  const project: Mount[] =
+    view.kind === "overlay"
+      ? [
+          {
+            at: top,
+            args: [...view.sources.flatMap((path) => ["--overlay-src", path]), "--overlay", view.upper, view.work, top],
+          },
+        ]
+      : [
+          ...(view.readable ?? []).map((path) => mount("--ro-bind-try", path)),
+          mount("--bind", view.folder, top),
+          ...view.lent
+            .map((name) => join(top, name))
+            .map((path) => (basename(path) === "node_modules" ? discardingWrites(path) : mount("--ro-bind-try", path))),
+        ];
 
   // Git and dotenv loaders choke on /dev/null, but not on an empty file.
-  const emptyFile = join(scratch.private, "empty-file");
-  const emptyFolder = join(scratch.private, "empty-folder");
-  if (boundary.hidden.length > 0 && !existsSync(emptyFile)) {
-    mkdirSync(emptyFolder, { recursive: true });
-    writeFileSync(emptyFile, "");
-  }
-  const hiddenPaths = boundary.hidden.map(({ path }) => path);
-  const isHidden = new Set(hiddenPaths);
+  const emptyFile = join(boundary.privateFolder, "empty");
+  if (boundary.hidden.length > 0) writeFileSync(emptyFile, "");
 
   const mounts = [
     fresh("--proc", "/proc"),
     fresh("--dev", "/dev"),
-    fresh("--tmpfs", "/tmp"),
     ...boundary.readable.map((path) =>
       isLinkIntoUsr(path) ? mount("--symlink", readlinkSync(path), path) : mount("--ro-bind-try", path),
     ),
-    ...[...boundary.writable, scratch.home, root].map((path) => mount("--bind", path)),
-    // A mount point cannot be renamed, so nothing guarded can be carried to where its rule no longer applies.
-    ...foldersBetween([root, ...boundary.writable], [...hiddenPaths, ...boundary.readOnly]).map((path) =>
-      mount("--bind", path),
-    ),
-    ...[...boundary.readOnly, ...placeholders].flatMap((path) =>
-      isHidden.has(path) ? [] : mount("--ro-bind-try", path),
-    ),
-    ...boundary.packages.flatMap((path) => packages(path)),
-    ...(origin?.borrowed ?? []).flatMap((name) => packages(join(origin?.root ?? root, name), join(root, name))),
-    ...(origin ? [mount("--ro-bind-try", join(origin.root, ".git"))] : []),
+    ...boundary.writable.map((path) => mount("--bind", path)),
+    ...[home, temporary, buildCache].map(({ folder, shownAt }) => mount("--bind", folder, shownAt)),
+    ...boundary.downloads.map(discardingWrites),
+    ...project,
     ...boundary.cleanCopies.map(({ path, copy }) => mount("--ro-bind", copy, path)),
-    ...boundary.hidden.map(({ path, isFolder }) => mount("--ro-bind", isFolder ? emptyFolder : emptyFile, path)),
+    ...boundary.hidden.map(({ path, isFolder }) =>
+      isFolder ? fresh("--tmpfs", path) : mount("--ro-bind", emptyFile, path),
+    ),
   ];
-  return [...new Map(mounts.map((each) => [each.at, each])).values()].sort((a, b) => a.at.length - b.at.length);
+  const planned = [...new Map(mounts.map((each) => [each.at, each])).values()];
+  for (const { at } of planned) clearWayTo(at, temporary.shownAt, temporary.folder);
+  if (view.kind === "mirror") for (const name of view.lent) clearWayTo(join(top, name), top, view.folder);
+  return planned.sort((a, b) => a.at.length - b.at.length);
+}
+
+/** Removes a link that an earlier command left on the way to a mount point, since bubblewrap would follow it. */
+function clearWayTo(at: string, shownAt: string, folder: string): void {
+  if (at === shownAt || !isWithin(at, shownAt)) return;
+  let path = folder;
+  for (const name of at.slice(shownAt.length + 1).split("/")) {
+    path = join(path, name);
+    if (entryAt(path)?.isSymbolicLink()) rmSync(path);
+  }
 }
 
 /** Such as /bin on most systems. A link is far cheaper than a mount. */
 const isLinkIntoUsr = (path: string): boolean =>
   entryAt(path)?.isSymbolicLink() === true && isWithin(resolve(dirname(path), readlinkSync(path)), "/usr");
-
-/** Without overlays, each cache needs a real folder to be mounted on. */
-function cacheFolders(packages: string): string[] {
-  if (basename(packages) !== "node_modules") return [];
-  return PACKAGE_CACHES.filter((name) =>
-    ifReachable(() => {
-      mkdirSync(join(packages, name), { recursive: true });
-      return lstatSync(join(packages, name)).isDirectory();
-    }),
-  );
-}

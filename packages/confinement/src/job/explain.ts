@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { isWithin, relativeName } from "@understudy/base";
-import type { Boundary, ConfinementName } from "../backends/confinement.js";
+import type { Boundary } from "../backends/boundary.js";
+import type { ConfinementName } from "../backends/confinement.js";
 import type { Denial } from "../backends/denial.js";
 import { deny } from "../backends/denial.js";
 
@@ -22,7 +23,11 @@ const ROUTINE = /^\/(?:proc|sys|dev|etc|run|var)(?:\/|$)|\/(?:\.(?:package|globa
 export interface FailedCommand {
   backEnd: ConfinementName;
   boundary: Boundary;
+  /** The workspace, from which subjects are named. */
+  root: string;
   cwd: string;
+  /** Real paths of the secrets that it could not see. */
+  hidden: readonly string[];
   output: string;
   /** What the back end saw itself. */
   seen: readonly Denial[];
@@ -30,10 +35,9 @@ export interface FailedCommand {
 
 /** What the sandbox denied or hid, likeliest cause first. A `loopback` denial is never a guess from a refused connection. */
 export function explainFailure(failed: FailedCommand): Denial[] {
-  const { backEnd, boundary, output, seen } = failed;
+  const { backEnd, boundary, output, seen, hidden } = failed;
   if (backEnd === "none") return [];
   const isMentioned = ({ subject }: Denial) => output.includes(basename(subject));
-  const hidden = boundary.hidden.map(({ path }) => path);
   const found = [
     ...seen,
     ...(backEnd === "bubblewrap" ? inferFromMounts(failed) : []),
@@ -42,12 +46,11 @@ export function explainFailure(failed: FailedCommand): Denial[] {
     const { kind, subject } = denial;
     if (kind !== "read" && kind !== "write") return denial;
     if (hidden.some((path) => isWithin(subject, path))) return deny("secret", subject);
-    const isRoutine = !isWithin(subject, boundary.root) && (ROUTINE.test(subject) || isWithin(boundary.root, subject));
+    const isRoutine = !isWithin(subject, boundary.top) && (ROUTINE.test(subject) || isWithin(boundary.top, subject));
     return isRoutine && !output.includes(`${subject}'`) && !output.includes(`${subject}:`) ? [] : denial;
   });
-  // A secret file that looks empty raises no error, so each is a suspect.
-  const all = [...found, ...hidden.map((path) => deny("secret", path))];
-  const ranked = [...all.filter(isMentioned), ...all].map((denial) => forReader(denial, boundary));
+  const all = [...found, ...hidden.map((path) => deny("secret", path)).filter(isMentioned)];
+  const ranked = [...all.filter(isMentioned), ...all].map((denial) => forReader(denial, failed));
   const distinct = [...new Map(ranked.map((denial) => [`${denial.kind} ${denial.subject}`, denial])).values()];
   const counts = new Map<string, number>();
   return distinct.filter(({ kind }) => {
@@ -69,8 +72,8 @@ function inferNetwork({ backEnd, boundary, output }: FailedCommand): Denial[] {
 
 /** Under bubblewrap a denial looks like an ordinary error, so the errors are compared with the host's real files. */
 function inferFromMounts({ boundary, cwd, output }: FailedCommand): Denial[] {
-  const { root, origin, readable, writable, packages, scratch } = boundary;
-  const visible = [root, origin?.root ?? root, scratch.home, ...readable, ...writable, ...packages];
+  const { top, readable, writable, downloads, home } = boundary;
+  const visible = [top, home.shownAt, ...readable, ...writable, ...downloads];
   return output.split("\n").flatMap((whole) => {
     const line = whole.slice(0, MAX_LINE_CHARS);
     const isWrite = READ_ONLY.test(line);
@@ -83,10 +86,9 @@ function inferFromMounts({ boundary, cwd, output }: FailedCommand): Denial[] {
   });
 }
 
-function forReader(denial: Denial, { root, origin }: Boundary): Denial {
-  const base = [root, origin?.root ?? root].find((folder) => isWithin(denial.subject, folder));
-  if (!base) return denial;
-  const subject = relativeName(base, denial.subject);
+function forReader(denial: Denial, { root, boundary }: FailedCommand): Denial {
+  if (!isWithin(denial.subject, boundary.top)) return denial;
+  const subject = relativeName(root, denial.subject);
   // No setting opens version-control data, installed packages or protected files.
   return denial.kind === "secret" ? { ...denial, subject } : { kind: denial.kind, subject };
 }

@@ -1,0 +1,62 @@
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { type Environment, ifReachable, isWithin, outermost, realPathOf } from "@understudy/base";
+import { borrowedObjects, gitFoldersOf } from "../project/repository.js";
+import { systemSettings } from "../toolchain/system.js";
+import { findToolchain } from "../toolchain/toolchain.js";
+import type { LayersSpec } from "./spec.js";
+
+/** What all the commands of a job may use outside the project. */
+export interface Surroundings {
+  readable: string[];
+  writable: string[];
+  downloads: string[];
+  /** The project's own git folders, wherever they lie. */
+  gitFolders: string[];
+  /** Git's data outside the project: that of a linked worktree or a submodule, and borrowed objects. */
+  outerGitData: string[];
+  variables: Record<string, string>;
+  /** Fills a new home folder, so that tools find themselves where they look. */
+  furnish(home: string): void;
+}
+
+export function realHomeOf(env: Environment): string {
+  const home = env.HOME || env.USERPROFILE || homedir();
+  return realPathOf(home) ?? home;
+}
+
+export function findSurroundings({ options, env }: LayersSpec, top: string): Surroundings {
+  const home = realHomeOf(env);
+  const git = gitFoldersOf(top);
+  const gitFolders = git ? [git.own, git.common] : [];
+  const toolchain = findToolchain(env, home, [top]);
+  const isOutside = (path: string) => !isWithin(path, top);
+  // A grant inside the project would let commands around the layer.
+  const granted = (list: readonly string[]) =>
+    list
+      .map((path) => resolve(path.startsWith("~/") ? join(home, path.slice(2)) : path))
+      .map((path) => (existsSync(path) ? [path, realPathOf(path) ?? path] : []))
+      .flatMap((spellings) => (spellings.every(isOutside) ? spellings : []));
+  return {
+    readable: outermost([
+      ...toolchain.readable,
+      ...systemSettings(options.allow_network).filter((path) => existsSync(path)),
+      ...granted(options.readable_paths),
+    ]),
+    writable: outermost(granted(options.writable_paths)),
+    downloads: toolchain.caches,
+    gitFolders,
+    outerGitData: outermost([...gitFolders, ...(git ? borrowedObjects(git) : [])]).filter(isOutside),
+    variables: toolchain.variables,
+    furnish(folder) {
+      for (const { name, target } of toolchain.links) {
+        const link = join(folder, name);
+        mkdirSync(dirname(link), { recursive: true });
+        ifReachable(() => symlinkSync(target, link, "junction"));
+      }
+      // Git's own check is against running a stranger's hooks unconfined, and the user's exceptions to it are hidden.
+      writeFileSync(join(folder, ".gitconfig"), "[safe]\n\tdirectory = *\n");
+    },
+  };
+}
