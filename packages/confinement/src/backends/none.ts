@@ -1,6 +1,6 @@
-import type { Confinement } from "./confinement.js";
 import { launch } from "../process/launch.js";
 import { createMark } from "../process/mark.js";
+import type { Confinement } from "./confinement.js";
 
 export const createUnconfined = (): Confinement => ({
   name: "none",

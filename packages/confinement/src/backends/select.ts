@@ -1,9 +1,9 @@
 import type { Environment } from "@understudy/base";
 import { failure, type Outcome } from "@understudy/base";
+import type { CommandOptions } from "../options.js";
 import { openBubblewrap } from "./bubblewrap/backend.js";
 import type { Confinement } from "./confinement.js";
 import { createUnconfined } from "./none.js";
-import type { CommandOptions } from "../options.js";
 
 type Opened = Outcome<{ confinement: Confinement }>;
 

@@ -7,7 +7,8 @@ import type { Survey } from "./survey.js";
 /** What a link leads to, if that is in the project and does not hold the link or the workspace. */
 export function targetOf(link: string, top: string, root: string): string | undefined {
   const target = realPathOf(join(top, link));
-  if (!target || !isWithin(target, top) || isWithin(root, target) || isWithin(join(top, link), target)) return undefined;
+  if (!target || !isWithin(target, top) || isWithin(root, target) || isWithin(join(top, link), target))
+    return undefined;
   return relativeName(top, target);
 }
 

@@ -26,7 +26,10 @@ export function activate(cwd: string, top: string, env: Environment): Activation
     .filter((folder) => isWithin(folder, top))
     .map((folder) => join(folder, "node_modules", ".bin"))
     .filter((folder) => statOf(folder));
-  return { virtualEnvironment, folders: [...(virtualEnvironment ? [join(virtualEnvironment, BIN)] : []), ...launchers] };
+  return {
+    virtualEnvironment,
+    folders: [...(virtualEnvironment ? [join(virtualEnvironment, BIN)] : []), ...launchers],
+  };
 }
 
 /** A path is taken at its word, since the file may exist only on the layer. */

@@ -1,15 +1,15 @@
 import { execFile } from "node:child_process";
 import type { Environment } from "@understudy/base";
 import { failure, findProgram, type Outcome } from "@understudy/base";
-import type { Confinement } from "../confinement.js";
-import { probe } from "../probe.js";
 import { EVENTS_FD, launch, THROUGH_GATE } from "../../process/launch.js";
 import { withLoaderVariablesInside } from "../../process/loader-variables.js";
+import type { Confinement } from "../confinement.js";
+import { probe } from "../probe.js";
 import { inheritedDescriptors } from "./inherited.js";
 import { holdMergedView } from "./merged-view.js";
 import { planMounts } from "./mounts.js";
-import { mountThroughUnshare } from "./unshare.js";
 import { prepareSetup } from "./setup.js";
+import { mountThroughUnshare } from "./unshare.js";
 
 const MAX_ERROR_CHARS = 400;
 const ISOLATION = ["--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent"];

@@ -1,11 +1,11 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { failure, type Outcome } from "@understudy/base";
-import type { Confinement } from "../confinement.js";
-import { probe } from "../probe.js";
 import { EVENTS_FD, launch } from "../../process/launch.js";
 import { THROUGH_SHELL, withLoaderVariablesInside } from "../../process/loader-variables.js";
 import { createMark } from "../../process/mark.js";
+import type { Confinement } from "../confinement.js";
+import { probe } from "../probe.js";
 import { withHelpers } from "./helpers.js";
 import { findKernelGuard, type KernelGuard } from "./kernel-guard.js";
 import { landstripPolicy } from "./policy.js";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { LandstripControlResponse, LandstripFilesystemTrap, LandstripTrap } from "@landstrip/landstrip";
+import { carriesMark, type Mark } from "../../process/mark.js";
 import type { Denial } from "../denial.js";
 import { deny } from "../denial.js";
-import { carriesMark, type Mark } from "../../process/mark.js";
 
 const MAX_DENIALS_OF_A_KIND = 200;
 const PROCESS_ENTRY = /^\/proc\/(\d+)(?:\/task(?:\/\d+)?)?(?:\/\w+)?$/;

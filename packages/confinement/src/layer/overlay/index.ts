@@ -75,7 +75,13 @@ export function openOverlay(spec: OverlaySpec): Storage {
         chmodSync(upper, statSync(top).mode | 0o700);
         return {
           ok: true,
-          view: { kind: "overlay", sources: [top, cover.folder], upper, work, trial: trialFile ? tryOverlay : undefined },
+          view: {
+            kind: "overlay",
+            sources: [top, cover.folder],
+            upper,
+            work,
+            trial: trialFile ? tryOverlay : undefined,
+          },
           async collect(merged) {
             const wasOvertaken = watchOvertaking(top, start.survey, start.timeMs);
             if (!merged) return { changes: [], removedFolders: [], wasOvertaken };

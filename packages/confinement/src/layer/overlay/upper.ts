@@ -30,7 +30,10 @@ export async function readUpper(
     if (was.kind === "nothing") return;
     writes.left.set(path, NOTHING);
     if (project.isVcsInternal(path)) return;
-    if (was.kind === "file") return report(path, null);
+    if (was.kind === "file") {
+      report(path, null);
+      return;
+    }
     if (!project.isDependency(childOf(path, "x"))) writes.removedFolders.push(path);
     for (const name of before.namesAt(path)) remove(childOf(path, name), before.shownAt(childOf(path, name)));
   }
