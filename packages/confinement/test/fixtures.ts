@@ -20,7 +20,8 @@ export const MOUNTED = [OVERLAY, "bubblewrap mirror"];
 export const CONFINING = [...MOUNTED, "landstrip mirror"];
 export const ALL = [...CONFINING, "none mirror"];
 
-for (const backEnd of new Set(ALL.map((name) => name.split(" ")[0]))) selected[backEnd] = await select(backEnd);
+for (const backEnd of new Set(ALL.map((name) => name.split(" ")[0])))
+  selected[backEnd] = await select(backEnd).catch((error) => ({ ok: false, message: error.stack }));
 
 /** A back end that does not work here is skipped, except in CI, where its tests fail with the cause. */
 export function describeEach(names, suite) {

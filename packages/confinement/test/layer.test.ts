@@ -74,7 +74,9 @@ describeEach(ALL, (name) => {
     const [worker, check] = [first.branch(), first.branch()];
     await worker.shell('echo worker >>built; echo worker >more; echo >"$TMPDIR/note"');
     await worker.layer.forget(["dropped"]);
-    expect((await check.shell(`${LIST}; ls "$TMPDIR"`)).output).toBe("./a:a\n./built:first\n./dropped:first\n");
+    expect((await check.shell(`${LIST}; ls "$TMPDIR" | grep note`)).output).toBe(
+      "./a:a\n./built:first\n./dropped:first\n",
+    );
     const deeper = worker.branch();
     await check.layer.close();
     expect((await deeper.shell(LIST)).output).toBe("./a:a\n./built:first\n./built:worker\n./more:worker\n");

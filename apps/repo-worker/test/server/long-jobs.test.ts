@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { processesWith } from "../../../../packages/tools/test/confinement/find-processes.js";
+import { processesWith } from "../../../../packages/confinement/test/find-processes.js";
 import { defaultWaitSeconds } from "../../src/server/wait-limit.js";
 import { BROKEN_SUM, SUM_PROJECT } from "../support/project.js";
 import { BUNDLE, serve, setStage } from "../support/stage.js";
