@@ -360,9 +360,6 @@ importers:
       proper-lockfile:
         specifier: 'catalog:'
         version: 4.1.2
-      write-file-atomic:
-        specifier: 'catalog:'
-        version: 7.0.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -370,27 +367,18 @@ importers:
       '@types/proper-lockfile':
         specifier: 'catalog:'
         version: 4.1.4
-      '@types/write-file-atomic':
-        specifier: 'catalog:'
-        version: 4.0.3
 
   packages/changes:
     dependencies:
       '@understudy/base':
         specifier: workspace:*
         version: link:../base
-      '@understudy/policy':
-        specifier: workspace:*
-        version: link:../policy
       diff:
         specifier: 'catalog:'
         version: 10.0.1
       node-diff3:
         specifier: 'catalog:'
         version: 4.0.0
-      p-limit:
-        specifier: 'catalog:'
-        version: 7.3.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7

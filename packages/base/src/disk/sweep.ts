@@ -9,6 +9,8 @@ export type SweepOptions = {
   maxAgeMs: number;
   /** Then the oldest go, until the rest take no more than this. */
   maxBytes: number;
+  /** Nothing that changed more recently than this is removed for size. Default: 0. */
+  minAgeMs?: number;
   /** Asked just before a removal. A spared entry still counts towards `maxBytes`. */
   spare?: (name: string) => boolean | Promise<boolean>;
 };
@@ -16,7 +18,7 @@ export type SweepOptions = {
 /** Sweeps the files and folders directly inside `folder`. Names that start with a dot are left alone. */
 export async function sweepFolder(
   folder: string,
-  { maxAgeMs, maxBytes, spare }: SweepOptions,
+  { maxAgeMs, maxBytes, minAgeMs = 0, spare }: SweepOptions,
 ): Promise<Outcome<{ removed: string[]; bytes: number }, "STORE_IO">> {
   try {
     const entries: (EntrySize & { name: string })[] = [];
@@ -28,7 +30,8 @@ export async function sweepFolder(
     let bytes = entries.reduce((sum, entry) => sum + entry.bytes, 0);
     const removed: string[] = [];
     for (const entry of entries.sort((a, b) => a.modifiedMs - b.modifiedMs)) {
-      if (bytes <= maxBytes && Date.now() - entry.modifiedMs <= maxAgeMs) break;
+      const ageMs = Math.max(0, Date.now() - entry.modifiedMs);
+      if (ageMs <= maxAgeMs && (bytes <= maxBytes || ageMs < minAgeMs)) break;
       if (await spare?.(entry.name)) continue;
       await removeEntry(folder, entry.name);
       removed.push(entry.name);

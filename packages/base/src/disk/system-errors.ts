@@ -7,6 +7,10 @@ export const isSystemError = (error: unknown): error is Error & { code: string; 
 export const isMissing = (error: unknown): boolean =>
   isSystemError(error) && (error.code === "ENOENT" || error.code === "ENOTDIR");
 
+/** The error's own message holds absolute paths and temporary names. */
+export const describeSystemError = ({ errno, code }: { errno: number; code: string }): string =>
+  `${getSystemErrorMap().get(errno)?.[1] ?? "system error"} (${code})`;
+
 /** Turns what the operating system refuses into a failure. Anything else is a bug, and is thrown on. */
 export async function catchDiskErrors<Value>(
   action: string,
@@ -16,8 +20,6 @@ export async function catchDiskErrors<Value>(
     return await work();
   } catch (error) {
     if (!isSystemError(error)) throw error;
-    // The error's own message holds absolute paths and temporary names.
-    const cause = getSystemErrorMap().get(error.errno)?.[1] ?? "system error";
-    return failure("io_error", `${action} failed: ${cause} (${error.code}).`);
+    return failure("io_error", `${action} failed: ${describeSystemError(error)}.`);
   }
 }

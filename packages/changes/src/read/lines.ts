@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { diffArrays } from "diff";
 import { diffIndices } from "node-diff3";
 
@@ -14,8 +13,6 @@ export interface Edit {
 const MAX_EQUAL_PAIRS = 20_000_000;
 const MAX_EDITS = 1_000;
 const MAX_EDIT_STEPS = 50_000_000;
-
-export const isText = (bytes: Buffer): boolean => !bytes.includes(0) && isUtf8(bytes);
 
 /** Each line keeps its ending. */
 export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];

@@ -1,7 +1,7 @@
 import { diff3Merge } from "node-diff3";
 import { CHANGE_LIMITS } from "../limits.js";
 import type { Blobs } from "../record/blobs.js";
-import { sameVersion, type Version } from "../record/version.js";
+import { sameVersion, type Version } from "../tree/version.js";
 import { commonEnds, isQuickToMatch, linesOf } from "./lines.js";
 
 export interface Merged {
@@ -20,9 +20,11 @@ export function mergeVersions(base: Version, ours: Version, theirs: Version, blo
   const hash = pick(base.hash, ours.hash, theirs.hash);
   if (hash !== undefined) return { version: { type: "file", hash, mode }, clean: true };
   const [o, a, b] = [base, ours, theirs].map((file) => {
-    const bytes = blobs.read(file.hash, CHANGE_LIMITS.textBytes);
+    const bytes = blobs.read(file);
     // Latin-1 maps each byte to one character, so any encoding comes back as it was.
-    return bytes && !bytes.includes(0) ? linesOf(bytes.toString("latin1")) : undefined;
+    return bytes && bytes.length <= CHANGE_LIMITS.textBytes && !bytes.includes(0)
+      ? linesOf(bytes.toString("latin1"))
+      : undefined;
   });
   const merged = o && a && b && mergeLines(o, a, b);
   if (!merged) return conflict;

@@ -1,43 +1,60 @@
 import { formatPatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
-import { CHANGE_LIMITS } from "../limits.js";
 import type { Blobs } from "../record/blobs.js";
-import type { Version } from "../record/version.js";
-import { type Edit, editsBetween, isText, linesOf } from "./lines.js";
+import type { Version } from "../tree/version.js";
+import { type Edit, editsBetween, linesOf } from "./lines.js";
 import type { NetChange } from "./net.js";
+import { isUtf8Line, showLine, type Text, textOf } from "./text.js";
 
 export interface FilePatch {
   text: string;
+  /** Why the text is not the file's own bytes. Its headers are then comments, so that git passes over it. */
+  caveat?: string;
   insertions: number;
   deletions: number;
 }
 
 const CONTEXT = 3;
 
-/** Undefined for no file, and for one that is binary, too large or not saved. */
-export function textOf(version: Version, blobs: Blobs): string | undefined {
-  if (version?.type === "link") return version.target;
-  const bytes = version?.type === "file" ? blobs.read(version.hash, CHANGE_LIMITS.textBytes) : undefined;
-  return bytes && isText(bytes) ? bytes.toString() : undefined;
+function textOfVersion(version: Version, blobs: Blobs): Text | undefined {
+  const bytes = version?.type === "link" ? Buffer.from(version.target) : blobs.read(version);
+  return bytes && textOf(bytes);
 }
 
 /** In git's format. Undefined when a side cannot be shown as text. */
 export function patchOf({ path, before, after }: NetChange, blobs: Blobs): FilePatch | undefined {
   const modeOnly = before?.type === "file" && after?.type === "file" && before.hash === after.hash;
-  const [oldText, newText] = [before, after].map((side) => (side === null || modeOnly ? "" : textOf(side, blobs)));
+  const [oldText, newText] = [before, after].map((side) =>
+    side === null || modeOnly ? { lines: [] } : textOfVersion(side, blobs),
+  );
   if (oldText === undefined || newText === undefined) return undefined;
   const [oldMode, newMode] = [gitModeOf(before), gitModeOf(after)];
   // Git writes a file that became a link, or the reverse, as a removal and a creation.
   const patches =
     before && after && before.type !== after.type
-      ? [describe(path, oldText, "", oldMode, undefined), describe(path, "", newText, undefined, newMode)]
-      : [describe(path, oldText, newText, oldMode, newMode)];
+      ? [describe(path, oldText.lines, [], oldMode, undefined), describe(path, [], newText.lines, undefined, newMode)]
+      : [describe(path, oldText.lines, newText.lines, oldMode, newMode)];
   const lines = patches.flatMap((patch) => patch.hunks.flatMap((hunk) => hunk.lines));
   const shown = patches.filter((patch) => patch.hunks.length > 0 || patch.oldMode || patch.newMode);
+  const caveats = [oldText, newText].flatMap((text: Text) => text.converted ?? []);
+  const caveat = [
+    ...new Set(caveats),
+    ...(lines.every(isUtf8Line) ? [] : ["bytes that are not UTF-8 shown as \\xNN"]),
+  ].join(", ");
   return {
-    text: shown.map((patch) => formatPatch(patch)).join(""),
+    text: shown.map((patch) => format(patch, caveat !== "")).join(""),
+    ...(caveat && { caveat }),
     insertions: lines.filter((line) => line[0] === "+").length,
     deletions: lines.filter((line) => line[0] === "-").length,
   };
+}
+
+function format(patch: StructuredPatch, asComment: boolean): string {
+  const hunks = patch.hunks.map((hunk) => ({ ...hunk, lines: hunk.lines.map(showLine) }));
+  const text = formatPatch({ ...patch, hunks });
+  if (!asComment) return text;
+  const lines = linesOf(text);
+  const firstHunk = hunks.length > 0 ? lines.findIndex((line) => line.startsWith("@@")) : lines.length;
+  return lines.map((line, index) => (index < firstHunk || line.startsWith("@@") ? `# ${line}` : line)).join("");
 }
 
 function gitModeOf(version: Version): string | undefined {
@@ -46,8 +63,13 @@ function gitModeOf(version: Version): string | undefined {
   return undefined;
 }
 
-function describe(path: string, oldText: string, newText: string, oldMode?: string, newMode?: string): StructuredPatch {
-  const [before, after] = [linesOf(oldText), linesOf(newText)];
+function describe(
+  path: string,
+  before: string[],
+  after: string[],
+  oldMode?: string,
+  newMode?: string,
+): StructuredPatch {
   return {
     isGit: true,
     isCreate: oldMode === undefined,

@@ -1,22 +1,22 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { hashOf, type Version } from "./version.js";
+import { namesIn } from "@understudy/base";
+import type { NewContent } from "../tree/tree.js";
+import { hashOf, type Version } from "../tree/version.js";
 
 /** A journal's saved contents, each in a file named by its SHA-256. */
 export class Blobs {
   readonly #folder: string;
   readonly #derived = new Map<string, Buffer>();
-  #created = false;
 
   constructor(journalFolder: string) {
     this.#folder = join(journalFolder, "blobs");
   }
 
-  /** Needs no atomic write: the log names a blob only once it is whole, and a torn one has the wrong size. */
-  save(bytes: Buffer, hash = hashOf(bytes)): void {
-    if (this.#sizeOf(hash) === bytes.length) return;
-    if (!this.#created) mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    this.#created = true;
+  /** Needs no atomic write: the log names a blob only once it is whole, and a torn one is written again. */
+  save(bytes: Buffer, hash: string): void {
+    if (this.#stored(hash)?.equals(bytes)) return;
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     writeFileSync(join(this.#folder, hash), bytes, { mode: 0o600 });
   }
 
@@ -27,28 +27,38 @@ export class Blobs {
     return hash;
   }
 
-  /** Undefined when the content was not saved, is damaged or is larger than `maxBytes`. */
-  read(hash: string, maxBytes = Number.POSITIVE_INFINITY): Buffer | undefined {
-    const derived = this.#derived.get(hash);
+  /** Undefined unless the version is a file whose content was saved and is whole. */
+  read(version: Version): Buffer | undefined {
+    if (version?.type !== "file") return undefined;
+    const derived = this.#derived.get(version.hash);
     if (derived) return derived;
-    const size = this.#sizeOf(hash);
-    if (size === undefined || size > maxBytes) return undefined;
-    const bytes = readFileSync(join(this.#folder, hash));
-    return hashOf(bytes) === hash ? bytes : undefined;
+    const bytes = this.#stored(version.hash);
+    return bytes && hashOf(bytes) === version.hash ? bytes : undefined;
+  }
+
+  /** What to write to bring a version back. Undefined when that cannot be done. */
+  contentOf(version: Version): NewContent | null | undefined {
+    if (version === null) return null;
+    if (version.type === "link") return { link: version.target };
+    const bytes = this.read(version);
+    return bytes && version.type === "file" ? { bytes, mode: version.mode } : undefined;
   }
 
   canRestore(version: Version): boolean {
-    if (version?.type !== "file") return version?.type !== "unread";
-    return this.#derived.has(version.hash) || this.#sizeOf(version.hash) !== undefined;
+    return this.contentOf(version) !== undefined;
+  }
+
+  otherThan(versions: readonly Version[]): string[] {
+    const named = new Set(versions.map((version) => version?.type === "file" && version.hash));
+    return namesIn(this.#folder).filter((name) => /^[0-9a-f]{64}$/.test(name) && !named.has(name));
   }
 
   keepOnly(versions: readonly Version[]): void {
-    if (!statSync(this.#folder, { throwIfNoEntry: false })) return;
-    const kept = new Set(versions.map((version) => version?.type === "file" && version.hash));
-    for (const name of readdirSync(this.#folder)) if (!kept.has(name)) rmSync(join(this.#folder, name));
+    for (const name of this.otherThan(versions)) rmSync(join(this.#folder, name));
   }
 
-  #sizeOf(hash: string): number | undefined {
-    return statSync(join(this.#folder, hash), { throwIfNoEntry: false })?.size;
+  #stored(hash: string): Buffer | undefined {
+    const file = join(this.#folder, hash);
+    return statSync(file, { throwIfNoEntry: false }) && readFileSync(file);
   }
 }

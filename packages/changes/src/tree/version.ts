@@ -19,3 +19,9 @@ export function sameVersion(a: Version, b: Version): boolean {
   if (a.type === "link") return b.type === "link" && a.target === b.target;
   return b.type === "unread" && a.stamp === b.stamp;
 }
+
+export function versionOf(content: { bytes: Buffer; mode: number } | { link: string } | null): Version {
+  if (content === null) return null;
+  if ("link" in content) return { type: "link", target: content.link };
+  return { type: "file", hash: hashOf(content.bytes), mode: content.mode };
+}

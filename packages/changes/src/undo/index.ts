@@ -1,1 +1,0 @@
-export { redoChanges, type UndoReport, type UndoSpec, undoChanges } from "./undo.js";
