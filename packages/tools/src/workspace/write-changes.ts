@@ -1,0 +1,21 @@
+import type { Outcome } from "@understudy/base";
+import type { Journal, Write } from "@understudy/changes";
+import type { Files } from "./files.js";
+
+/** The one way to change files. The recorder hears of it before, and afterwards even if it failed. */
+export async function writeChanges(
+  { journal, recorder, writeFailures }: Files,
+  writes: Write[],
+  options: Parameters<Journal["write"]>[1],
+): Promise<Outcome<{ conflicts: string[] }>> {
+  const paths = writes.map(({ path }) => path);
+  const stopped = await recorder?.beforeWrite(paths);
+  if (stopped) return stopped;
+  try {
+    const written = await journal.write(writes, options);
+    if (!written.ok) writeFailures.add(written.message);
+    return written;
+  } finally {
+    await recorder?.afterWrite(paths);
+  }
+}
