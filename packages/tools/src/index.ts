@@ -1,5 +1,7 @@
-export type { ChangeRecorder } from "@understudy/changes";
+export { selectConfinement } from "@understudy/confinement";
 export * from "./commands/index.js";
-export { createTools } from "./create-tools.js";
+export { describeTakenBack, nameSome, type TakenBack } from "./landing/taken-back.js";
 export * from "./options.js";
-export { openWorkspace, type Workspace, type WorkspaceSpec } from "./workspace/open.js";
+export { createTools } from "./session/create-tools.js";
+export { openWorkspace, type Workspace, type WorkspaceSpec } from "./session/open-workspace.js";
+export type { ChangeRecorder } from "./workspace/recorder.js";

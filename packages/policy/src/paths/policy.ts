@@ -32,6 +32,8 @@ export interface PathPolicy {
   protectedNames: readonly string[];
   /** Protected paths that the scope names literally, and so opens. */
   unlockedPaths: readonly string[];
+  /** The entries of the scope that have no wildcard. */
+  literalScope: readonly string[];
   vcsFolders: readonly string[];
 }
 
@@ -55,6 +57,7 @@ export function createPathPolicy({ scope, options = {}, root, base = "" }: PathP
     secretGlobs: secrets.globs,
     protectedNames: [...PROTECTED_FOLDERS, ...PROTECTED_FILES],
     unlockedPaths,
+    literalScope: writable.literalPaths,
     vcsFolders: VCS_FOLDERS,
   };
   return policy;

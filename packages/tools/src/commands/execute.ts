@@ -1,75 +1,67 @@
 import type { Outcome } from "@understudy/base";
-import type { Command, Site } from "@understudy/confinement";
-import { commandEnvironment, explainFailure, resolveProgram } from "@understudy/confinement";
-import { type AllowedCommand, filterOverrides } from "@understudy/policy";
-import { confirmPaths } from "./admit.js";
-import { collectOutput, FRAME_CHARS } from "./output.js";
-import { prepareAudit } from "./quarantine.js";
-import type { CommandRunnerSpec } from "./runner.js";
-import type { CommandResult } from "./runner-types.js";
+import type { Layer, LayerCommand, LayerRun, Patch } from "@understudy/confinement";
+import type { CommandOptions } from "@understudy/confinement/options";
+import { filterOverrides, type PathPolicy, type Redactor } from "@understudy/policy";
+import { confirmPaths, judge } from "./admit.js";
+import { collectOutput, FRAME_CHARS, type Output } from "./output.js";
+import type { CommandRequest, Execution } from "./runner-types.js";
 
-/** Runs a command that the policy allows: survey, confine, audit, explain. */
+export interface ExecutionSpec {
+  root: string;
+  /** The root, or the repository around it. */
+  top: string;
+  paths: PathPolicy;
+  redactor: Redactor;
+  options: CommandOptions;
+  /** For the whole of a Run result. At least 1,000. */
+  maxOutputChars: number;
+}
+
+export interface Executed {
+  execution: Omit<Execution, "output">;
+  output: Output;
+  run: LayerRun;
+}
+
+/** Judges a command and runs it on a layer. */
 export async function execute(
-  spec: CommandRunnerSpec,
-  site: Site,
-  allowed: AllowedCommand,
-  limits: Pick<Command, "timeoutMs" | "signal">,
-): Promise<Outcome<CommandResult>> {
-  const { root, confinement, recorder, redactor, options, env } = spec;
-  const confirmed = confirmPaths(spec, site.top, allowed);
+  spec: ExecutionSpec,
+  layer: Layer,
+  patch: Patch,
+  request: CommandRequest,
+): Promise<Outcome<Executed>> {
+  const { redactor, options } = spec;
+  const allowed = judge(spec, request);
+  if (!allowed.ok) return allowed;
+  const confirmed = confirmPaths(spec, spec.top, allowed);
   if (!confirmed.ok) return confirmed;
-  const { cwd } = confirmed;
-  const program = resolveProgram(allowed.argv[0] ?? "", cwd, { ...spec, top: site.top });
-  if (!program.ok) return program;
 
-  const refused = await recorder?.beforeCommand();
-  if (refused) return refused;
-  try {
-    const findings = await site.survey();
-    const boundary = site.boundary(findings);
-    const audit = prepareAudit(root, findings, spec.quarantineFolder);
-    const confinedSite = confinement.name === "none" ? undefined : site;
-    const start = {
-      ...limits,
-      cwd,
-      env: commandEnvironment({ env, options, site: confinedSite, virtualBin: program.virtualBin }),
-    };
-    const run = (argv: readonly string[], onOutput: Command["onOutput"]) =>
-      confinement.run({ ...start, argv: argv.with(0, program.path), onOutput }, boundary);
-    const ask = async (argv: readonly string[]) => {
-      const parts: string[] = [];
-      const answered = await run(argv, (text) => parts.push(text));
-      return { text: parts.join(""), isWhole: answered.ok && answered.exitCode === 0 };
-    };
-    const { filterProbe, shortcut } = allowed;
-    if (filterProbe) Object.assign(start.env, filterOverrides((await ask(filterProbe)).text));
-    const listing = shortcut && (await ask(shortcut.probe));
-    const collected = collectOutput(spec.maxOutputChars - FRAME_CHARS, redactor);
-    const ended = await run(shortcut && listing?.isWhole ? shortcut.argv(listing.text) : allowed.argv, collected.add);
-    const audited = audit(await site.survey(), ended.ok ? ended.sealed : []);
-    if (!audited.ok) return audited;
-    if (!ended.ok) return ended;
+  const seconds = Math.min(request.timeoutSeconds ?? options.default_timeout_seconds, options.max_timeout_seconds);
+  const start = { cwd: confirmed.cwd, env: {}, patch, timeoutMs: seconds * 1000, signal: request.signal };
+  const launch = (argv: readonly string[], onOutput: LayerCommand["onOutput"]) => layer.run({ ...start, argv, onOutput });
+  const ask = async (argv: readonly string[]) => {
+    const parts: string[] = [];
+    const answered = await launch(argv, (text) => parts.push(text));
+    return { text: parts.join(""), isWhole: answered.ok && answered.exitCode === 0 };
+  };
+  const { filterProbe, shortcut } = allowed;
+  if (filterProbe) Object.assign(start.env, filterOverrides((await ask(filterProbe)).text));
+  const listing = shortcut && (await ask(shortcut.probe));
+  const output = collectOutput(spec.maxOutputChars - FRAME_CHARS, redactor);
+  const run = await launch(shortcut && listing?.isWhole ? shortcut.argv(listing.text) : allowed.argv, output.add);
+  if (!run.ok) return run;
 
-    const { exitCode, stopped } = ended;
-    const output = collected.text();
-    const hasFailed = exitCode !== 0 && stopped !== "cancelled";
-    const denials = hasFailed
-      ? explainFailure({ backEnd: confinement.name, boundary, cwd, output, seen: ended.denials })
-      : [];
-    return {
-      ok: true,
-      argv: allowed.asked.map((word) => redactor.mask(word)),
-      workdir: allowed.workdir,
-      exitCode,
-      ...(stopped && { stopped }),
-      output,
-      denials: denials.map((denial) => ({
-        ...denial,
-        subject: redactor.mask(denial.subject).replace(/\p{Cc}/gu, "?"),
-      })),
-      quarantined: audited.quarantined,
-    };
-  } finally {
-    await recorder?.afterCommand();
-  }
+  const { exitCode, stopped, doubt } = run;
+  const execution = {
+    argv: allowed.asked.map((word) => redactor.mask(word)),
+    workdir: allowed.workdir,
+    exitCode,
+    ...(stopped && { stopped }),
+    ...(doubt && { doubt }),
+    denials: run.denials.map((denial) => ({
+      ...denial,
+      subject: redactor.mask(denial.subject).replace(/\p{Cc}/gu, "?"),
+    })),
+  };
+  return { ok: true, execution, output, run };
 }

@@ -1,6 +1,10 @@
-export { type Environment, findProgram } from "@understudy/base";
-export type { Confinement, ConfinementName, Denial } from "@understudy/confinement";
-export { selectConfinement } from "@understudy/confinement";
 export { createRunTool } from "./run-tool.js";
-export { type CommandRunnerSpec, createCommandRunner } from "./runner.js";
-export type { CommandRequest, CommandResult, CommandRunner } from "./runner-types.js";
+export type {
+  CheckLayer,
+  CheckRequest,
+  CheckResult,
+  CommandRequest,
+  CommandResult,
+  CommandRunner,
+  Replacements,
+} from "./runner-types.js";

@@ -1,81 +1,132 @@
-import type { Environment } from "@understudy/base";
-import {
-  catchDiskErrors,
-  createCallOrder,
-  failure,
-  keepHead,
-  type Outcome,
-  realPathOf,
-  removeTree,
-} from "@understudy/base";
-import type { ChangeRecorder } from "@understudy/changes";
-import type { Confinement, Origin } from "@understudy/confinement";
-import { openSite, type Site } from "@understudy/confinement";
+import { randomUUID } from "node:crypto";
+import { lstatSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { catchDiskErrors, failure, ifReachable, keepHead, type Outcome, removeTree } from "@understudy/base";
+import type { Layer, LayerRun, Layers, Patch } from "@understudy/confinement";
 import type { CommandOptions } from "@understudy/confinement/options";
-import type { PathPolicy, Redactor } from "@understudy/policy";
-import { judge } from "./admit.js";
-import { execute } from "./execute.js";
-import type { CommandRequest, CommandResult, CommandRunner } from "./runner-types.js";
+import { createLander } from "../landing/land.js";
+import type { Files } from "../workspace/files.js";
+import { type Executed, execute } from "./execute.js";
+import { patchOf, storeReplacements } from "./patch.js";
+import type { CheckLayer, CheckRequest, CommandRequest, CommandRunner } from "./runner-types.js";
 
 export interface CommandRunnerSpec {
-  root: string;
-  paths: PathPolicy;
-  redactor: Redactor;
+  files: Files;
+  layers: Layers;
   options: CommandOptions;
-  env: Environment;
-  confinement: Confinement;
-  /** For the whole of a Run result. At least 1,000. */
-  maxOutputChars: number;
-  recorder?: ChangeRecorder;
-  /** Where protected files that a command created are kept. By default, the system's temporary folder. */
-  quarantineFolder?: string;
-  /** Says that `root` is a private copy of `origin.root`. */
-  origin?: Origin;
+  /** False in verify mode. */
+  lands: boolean;
+  /** For the runner's own files. It need not exist yet, and its owner removes it. */
+  privateFolder: string;
 }
 
-/** Runs one command at a time. Nothing is set up until the first. */
-export function createCommandRunner(given: CommandRunnerSpec): CommandRunner {
-  const { origin, confinement, redactor } = given;
-  const spec: CommandRunnerSpec = {
-    ...given,
-    root: realPathOf(given.root) ?? given.root,
-    origin:
-      origin && confinement.mountsAtOrigin ? { ...origin, root: realPathOf(origin.root) ?? origin.root } : undefined,
-  };
-  const order = createCallOrder();
-  const closing = new AbortController();
-  let site: Site | undefined;
+/** How the model names its scratch folder, in commands and to the file tools. */
+export const SCRATCH_NAME = "$TMPDIR";
 
-  async function run(request: CommandRequest, signal: AbortSignal): Promise<Outcome<CommandResult>> {
-    if (closing.signal.aborted) return failure("closed", "The workspace is closed, so it runs no more commands.");
-    const allowed = judge(spec, request);
-    if (!allowed.ok) return allowed;
-    site ??= openSite({ ...spec, isCopy: origin !== undefined });
-    const { default_timeout_seconds, max_timeout_seconds } = spec.options;
-    const seconds = Math.min(request.timeoutSeconds ?? default_timeout_seconds, max_timeout_seconds);
-    return execute(spec, site, allowed, { timeoutMs: seconds * 1000, signal });
+const MAX_KEPT_BYTES = 64 * 1024 * 1024;
+
+/** Nothing is set up until the first command. `close` drops the model's layer. */
+export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { close(): Promise<void> } {
+  const { files, layers, options, privateFolder } = spec;
+  const { tree, redactor } = files;
+  const { top } = layers;
+  const lander = createLander(files, top, privateFolder);
+  const executionSpec = { ...files, top, options, maxOutputChars: files.limits.max_tool_output_chars };
+  let branch: Layer | undefined;
+  let savedOutputs = 0;
+
+  function ownLayer(): Layer {
+    branch ??= layers.first.branch();
+    return branch;
   }
 
+  /** File tools are not confined, so they never run while a command could swap a link in the scratch folder. */
+  function runOn<Value>(
+    layer: () => Layer,
+    extra: () => Patch | undefined,
+    request: CommandRequest,
+    conclude: (executed: Executed) => Promise<Value>,
+  ): Promise<Outcome<Value>> {
+    return files.order.alone(async () => {
+      const outcome = await catchDiskErrors("Running the command", async (): Promise<Outcome<Value>> => {
+        const executed = await execute(executionSpec, layer(), patchOf(tree, top, extra()), request);
+        return executed.ok ? { ok: true, ...(await conclude(executed)) } : executed;
+      });
+      return outcome.ok ? outcome : failure(outcome.code, redactor.mask(outcome.message));
+    });
+  }
+
+  /** What is cut from the output can be read in the scratch folder. */
+  function shownOutput({ output }: Executed): string {
+    return output.text((whole) => {
+      const scratch = ownLayer().scratch();
+      const name = `output-${++savedOutputs}.log`;
+      // "wx" follows no link that a command may have left under that name.
+      const save = (folder: string) => writeFileSync(join(folder, name), whole, { flag: "wx" }) ?? true;
+      return scratch.ok && ifReachable(() => save(scratch.folder)) ? `${SCRATCH_NAME}/${name}` : undefined;
+    });
+  }
+
+  function checkLayer(layer: Layer, extra: () => Patch | undefined, close: (runs: LayerRun[]) => Promise<void>): CheckLayer {
+    const runs: LayerRun[] = [];
+    return {
+      run: (request) =>
+        runOn(() => layer, extra, request, async ({ execution, output, run }) => {
+          runs.push(run);
+          const wrote = await lander.sourceAmong(run);
+          return { ...execution, output: output.text(), whole: output.whole(), kept: keptFiles(run, request), wrote };
+        }),
+      close: () => close(runs),
+    };
+  }
+
+  const none = () => undefined;
   return {
     run: (request) =>
-      order.alone(async () => {
-        // `AbortSignal.any` would keep every joined signal alive for as long as the runner lives.
-        const either = new AbortController();
-        const sources = [closing.signal, request.signal];
-        const abort = () => either.abort();
-        for (const source of sources) source?.addEventListener("abort", abort);
-        if (request.signal?.aborted) abort();
-        try {
-          const outcome = await catchDiskErrors("Running the command", () => run(request, either.signal));
-          return outcome.ok ? outcome : failure(outcome.code, redactor.mask(outcome.message));
-        } finally {
-          for (const source of sources) source?.removeEventListener("abort", abort);
-        }
+      runOn(ownLayer, none, request, async (executed) => {
+        const { execution, run } = executed;
+        const refusal = run.stopped === "cancelled" ? "cancelled" : spec.lands ? undefined : "verify_mode";
+        return { ...execution, output: shownOutput(executed), ...(await lander.land(ownLayer(), run, refusal)) };
       }),
-    label: (text, maxChars) => keepHead(redactor.mask(text).replace(/\p{Cc}+/gu, " "), maxChars),
-    close() {
-      closing.abort();
-      return order.alone(() => site && removeTree(site.scratch.folder));
+    runAsCheck: (request) =>
+      runOn(ownLayer, none, request, async (executed) => {
+        const { execution, output, run } = executed;
+        const kept = keptFiles(run, request);
+        const landing = await lander.land(ownLayer(), run, "check");
+        const wrote = landing.takenBack.map(({ path }) => path);
+        return { ...execution, ...landing, output: shownOutput(executed), whole: output.whole(), kept, wrote };
+      }),
+    openBaseline: () =>
+      checkLayer(layers.first, none, async (runs) => {
+        for (const run of runs) await lander.land(layers.first, run, "check");
+      }),
+    openCheckLayer(replacements = new Map()) {
+      const layer = layers.first.branch();
+      const folder = join(privateFolder, randomUUID());
+      let stored: Patch | undefined;
+      const extra = () => {
+        stored ??= storeReplacements(replacements, tree, folder);
+        return stored;
+      };
+      return checkLayer(layer, extra, async () => {
+        await Promise.all([layer.close(), replacements.size > 0 && removeTree(folder)]);
+      });
     },
+    scratch: () => ownLayer().scratch(),
+    label: (text, maxChars) => keepHead(redactor.mask(text).replace(/\p{Cc}+/gu, " "), maxChars),
+    close: async () => branch?.close(),
   };
+}
+
+function keptFiles({ changes }: LayerRun, { keep }: CheckRequest): Map<string, Buffer> {
+  const kept = new Map<string, Buffer>();
+  let room = MAX_KEPT_BYTES;
+  for (const { path, file } of changes) {
+    const stats = file && keep?.(path) ? lstatSync(file) : undefined;
+    const bytes = file && stats?.isFile() && stats.size <= room ? ifReachable(() => readFileSync(file)) : undefined;
+    if (!bytes) continue;
+    kept.set(path, bytes);
+    room -= bytes.length;
+  }
+  return kept;
 }

@@ -2,14 +2,12 @@ import { randomUUID } from "node:crypto";
 import { accessSync, constants, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { addsOmissionMarker, type Failure, failure } from "@understudy/base";
-import writeFileAtomic from "write-file-atomic";
 import type { Files } from "../workspace/files.js";
 import { locate, type Place, statEntry } from "../workspace/locate.js";
 import { pathChanged } from "../workspace/open-file.js";
-import { recordChange } from "../workspace/record-change.js";
+import { foldersOf } from "../workspace/folders.js";
+import { writeChanges } from "../workspace/write-changes.js";
 import { type Snapshot, takeSnapshot } from "../workspace/snapshot.js";
-
-const MAX_STAGED_NAME_BYTES = 240;
 
 export const staleFile = (path: string): Failure =>
   failure("stale_read", `Refused: ${path} has changed since you read it. Read it again first.`);
@@ -47,38 +45,12 @@ export async function save(files: Files, place: Place, bytes: Buffer, previous?:
     }
     accessSync(place.absolute, constants.W_OK);
   }
-  return recordChange(files, [place.path], () => {
-    const overtaken = recheck(files, place, previous);
-    if (overtaken) return overtaken;
-    mkdirSync(dirname(place.absolute), { recursive: true });
-    replaceFile(place.absolute, bytes, previous?.stats);
-    return undefined;
-  });
-}
-
-function replaceFile(path: string, bytes: Buffer, old: Snapshot["stats"] | undefined): void {
-  // The library stages under a longer name, for which a name near the limit has no room.
-  const target = Buffer.byteLength(basename(path)) > MAX_STAGED_NAME_BYTES ? join(dirname(path), randomUUID()) : path;
-  writeFileAtomic.sync(target, "", {
-    ...(old && process.getuid && { mode: old.mode, chown: { uid: old.uid, gid: old.gid } }),
-    // It also ignores a short write, so on a full disk it would install half a file.
-    tmpfileCreated: (temporary) => writeFileSync(temporary, bytes),
-  });
-  if (target === path) return;
-  try {
-    renameSync(target, path);
-  } finally {
-    rmSync(target, { force: true });
-  }
-}
-
-/** The recorder may have taken a while, and the user works in the same folder. */
-function recheck(files: Files, place: Place, previous: Snapshot | undefined): Failure | undefined {
-  const again = locate(files, place.path, "judgeWrite");
-  if (!again.ok) return again;
-  if (again.absolute !== place.absolute) return pathChanged(place.path);
-  if (!previous) return statEntry(place.absolute) && staleFile(place.path);
-  const now = takeSnapshot(files, place, "judgeWrite");
-  if (!now.ok) return now;
-  return now.version === previous.version ? undefined : staleFile(place.path);
+  const { path } = place;
+  const now = files.tree.read(path);
+  if (now.bytes ? !previous?.bytes?.equals(now.bytes) : previous || now.version) return staleFile(path);
+  const written = await writeChanges(files, [{ path, from: now.version, to: { bytes } }], { by: "tool" });
+  if (!written.ok) return written;
+  if (written.conflicts.length === 0) return undefined;
+  const isUnderFile = [...foldersOf([path])].some((folder) => files.tree.stat(folder)?.isFile());
+  return isUnderFile ? failure("not_a_folder", `A file stands where ${path} needs a folder.`) : staleFile(path);
 }

@@ -3,8 +3,10 @@ import { relativeName } from "@understudy/base";
 import type { Layer, LayerChange, LayerRun } from "@understudy/confinement";
 import type { Files } from "../workspace/files.js";
 import { writeChanges } from "../workspace/write-changes.js";
+import { foldersOf } from "../workspace/folders.js";
 import { createIgnoreRules } from "./ignored.js";
-import { planLanding, type TakenBack } from "./plan.js";
+import { planLanding } from "./plan.js";
+import type { TakenBack } from "./taken-back.js";
 import { createCacheFilter, isOutside, looksBuilt } from "./tool-output.js";
 
 /** What became of a command's changes. Paths are relative to the workspace. */
@@ -20,6 +22,8 @@ type Changes = Pick<LayerRun, "changes" | "removedFolders" | "wasOvertaken">;
 export interface Lander {
   /** With `refusal` nothing lands. Either way the layer is left with only build output. */
   land(layer: Layer, run: Changes, refusal?: TakenBack["cause"]): Promise<Landing>;
+  /** The changed paths that are neither ignored nor a tool's cache. */
+  sourceAmong(run: Changes): Promise<string[]>;
 }
 
 export function createLander(files: Files, top: string, privateFolder: string): Lander {
@@ -46,9 +50,8 @@ export function createLander(files: Files, top: string, privateFolder: string): 
 
   async function write(source: readonly LayerChange[], run: Changes): Promise<Omit<Landing, "layerOnly">> {
     const { writes, takenBack } = planLanding(files, source, (path) => run.wasOvertaken(fromTop(path)));
-    const removeFolders = run.removedFolders
-      .map(fromRoot)
-      .filter((folder) => !isOutside(folder) && writes.some(({ path }) => path.startsWith(`${folder}/`)));
+    const holders = foldersOf(writes.map(({ path }) => path));
+    const removeFolders = run.removedFolders.map(fromRoot).filter((folder) => holders.has(folder));
     const written = writes.length > 0 ? await writeChanges(files, writes, { by: "command", removeFolders }) : undefined;
     const lost = new Set(written?.ok ? written.conflicts : writes.map(({ path }) => path));
     const landed = writes.map(({ path }) => path).filter((path) => !lost.has(path));
@@ -58,9 +61,16 @@ export function createLander(files: Files, top: string, privateFolder: string): 
     return { landed, takenBack: [...takenBack, ...Array.from(lost, (path) => ({ path, cause }))] };
   }
 
+  const changesOf = (run: Changes) => withoutCaches(run.changes.map(({ path, file }) => ({ path: fromRoot(path), file })));
+
   return {
+    async sourceAmong(run) {
+      const changes = changesOf(run);
+      const ignored = await ignoredAmong(changes);
+      return changes.map(({ path }) => path).filter((path) => !ignored?.has(path));
+    },
     async land(layer, run, refusal) {
-      const changes = withoutCaches(run.changes.map(({ path, file }) => ({ path: fromRoot(path), file })));
+      const changes = changesOf(run);
       // A command may add an ignore rule and the files that it covers at once.
       const isRules = ({ path }: LayerChange) => !refusal && /(?:^|\/)\.gitignore$/.test(path) && exists(path);
       const exists = (path: string) => !isOutside(path) && tree.stat(path) !== undefined;
@@ -75,8 +85,9 @@ export function createLander(files: Files, top: string, privateFolder: string): 
         : await write(source, run);
 
       const settled = [...rules, ...source].map(({ path }) => fromTop(path));
-      const holdsSource = (folder: string) => settled.some((path) => path.startsWith(`${folder}/`));
-      if (settled.length > 0) await layer.forget([...run.removedFolders.filter(holdsSource), ...settled]);
+      const holders = foldersOf(settled);
+      const emptied = run.removedFolders.filter((folder) => holders.has(folder));
+      if (settled.length > 0) await layer.forget([...emptied, ...settled]);
       return {
         landed: [...first.landed, ...second.landed].sort(),
         takenBack: [...first.takenBack, ...second.takenBack],

@@ -6,27 +6,7 @@ import type { Write } from "@understudy/changes";
 import type { LayerChange } from "@understudy/confinement";
 import type { Files } from "../workspace/files.js";
 import { isOutside } from "./tool-output.js";
-
-export const TAKE_BACK_CAUSES = {
-  check: "written by a check",
-  verify_mode: "verify mode changes nothing",
-  out_of_scope: "outside the scope",
-  protected: "protected, secret or installed",
-  overtaken: "someone else changed it meanwhile, and theirs stays",
-  unwritable: "read-only, hard-linked or unreadable",
-  too_large: "over tools.max_write_bytes",
-  too_many: "too much at once",
-  link: "a link to what may not be written",
-  masked: "holds the placeholder of a secret",
-  half_a_move: "moved to where it may not be written",
-  failed: "it could not be saved",
-} as const;
-
-/** A change that a command made on its layer and that is in neither the layer nor the tree any more. */
-export interface TakenBack {
-  path: string;
-  cause: keyof typeof TAKE_BACK_CAUSES;
-}
+import type { TakenBack } from "./taken-back.js";
 
 const MAX_FILES = 20_000;
 const MAX_BYTES = 256 * 1024 * 1024;

@@ -3,7 +3,6 @@ import * as z from "zod";
 import { editorCommand, FILE_PATH_ALIASES, toCount } from "../aliases.js";
 import { binaryFile, decode, decodeChunks } from "../text/decode.js";
 import { fitLines, numbered } from "../text/numbered.js";
-import { holderOf } from "../workspace/borrowed.js";
 import { cancelled, type FileTool, NOTICE_CHARS, pathSchema, type Reply } from "../workspace/file-tool.js";
 import { locate } from "../workspace/locate.js";
 import { withFile } from "../workspace/open-file.js";
@@ -38,8 +37,7 @@ export const readTool: FileTool<z.output<typeof inputSchema>> = {
     },
   },
   describe: ({ file_path, offset }) => `${file_path}${offset ? `:${offset}` : ""}`,
-  run(own, input, signal) {
-    const files = holderOf(own, input.file_path);
+  run(files, input, signal) {
     const place = locate(files, input.file_path, "judgeRead");
     if (!place.ok) return place;
     const { path } = place;

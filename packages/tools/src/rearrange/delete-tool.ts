@@ -6,8 +6,8 @@ import { staleFile } from "../edit/save.js";
 import { staleReads } from "../read/inspect.js";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
 import { statEntry } from "../workspace/locate.js";
-import { recordChange } from "../workspace/record-change.js";
-import { countOf, resurvey, survey } from "./survey.js";
+import { writeChanges } from "../workspace/write-changes.js";
+import { countOf, survey } from "./survey.js";
 
 const inputSchema = z.object({ file_path: pathSchema });
 
@@ -22,20 +22,15 @@ export const deleteTool: FileTool<z.output<typeof inputSchema>> = {
     const found = survey(files, file_path);
     if (!found.ok) return found;
     const paths = found.leaves.map((suffix) => found.path + suffix);
-    const wasRead = (path: string) => files.seen.has(path) && statEntry(join(files.root, path))?.isFile();
+    const wasRead = (path: string) => files.seen.has(path) && files.tree.stat(path)?.isFile();
     const [stale] = await staleReads(files, paths.filter(wasRead));
     if (stale !== undefined) return staleFile(stale);
-    const failed = await recordChange(files, paths, () => {
-      const changed = resurvey(files, found);
-      if (changed) return changed;
-      // One by one, so that a file that has just appeared is never lost unrecorded.
-      for (const suffix of found.leaves) {
-        unlinkSync(join(found.absolute, suffix));
-        files.seen.delete(found.path + suffix);
-      }
-      for (const suffix of found.folders.toReversed()) rmdirSync(join(found.absolute, suffix));
-      return undefined;
-    });
-    return failed ?? { ok: true, text: `Deleted ${found.path}${countOf(found)}.`, data: { paths } };
+    const writes = paths.map((path) => ({ path, from: files.tree.read(path).version, to: null }));
+    const removeFolders = found.folders.map((suffix) => found.path + suffix);
+    const written = await writeChanges(files, writes, { by: "tool", removeFolders });
+    if (!written.ok) return written;
+    if (written.conflicts[0] !== undefined) return staleFile(written.conflicts[0]);
+    for (const path of paths) files.seen.delete(path);
+    return { ok: true, text: `Deleted ${found.path}${countOf(found)}.`, data: { paths } };
   },
 };

@@ -4,10 +4,14 @@ import { failure, type Outcome } from "@understudy/base";
 import * as z from "zod";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
 import type { Files } from "../workspace/files.js";
-import { locateEntry, namesFolder, type Place, statEntry } from "../workspace/locate.js";
+import { locate, locateEntry, namesFolder, type Place, statEntry } from "../workspace/locate.js";
 import { isSameFile, pathChanged } from "../workspace/open-file.js";
-import { recordChange } from "../workspace/record-change.js";
-import { countOf, judgeNames, resurvey, type Survey, survey } from "./survey.js";
+import { writeChanges } from "../workspace/write-changes.js";
+import type { Write } from "@understudy/changes";
+import type { Failure } from "@understudy/base";
+import { countOf, judgeNames, type Survey, survey } from "./survey.js";
+
+const MAX_MOVED_BYTES = 512 * 1024 * 1024;
 
 const inputSchema = z.object({ from: pathSchema, to: pathSchema });
 
@@ -29,15 +33,7 @@ export const moveTool: FileTool<z.output<typeof inputSchema>> = {
     if (!source.ok) return source;
     const target = judgeTarget(files, source, to);
     if (!target.ok) return target;
-    const paths = source.leaves.flatMap((suffix) => [source.path + suffix, target.path + suffix]);
-    const failed = await recordChange(files, paths, () => {
-      const again = resurvey(files, source) ?? judgeTarget(files, source, to);
-      if (!again.ok) return again;
-      if (again.absolute !== target.absolute) return pathChanged(target.path);
-      mkdirSync(dirname(target.absolute), { recursive: true });
-      renameSync(source.absolute, target.absolute);
-      return undefined;
-    });
+    const failed = await carry(files, source, target.path);
     if (failed) return failed;
     for (const suffix of source.leaves) {
       const version = files.seen.get(source.path + suffix);
@@ -50,6 +46,28 @@ export const moveTool: FileTool<z.output<typeof inputSchema>> = {
   },
 };
 
+async function carry(files: Files, source: Survey, target: string): Promise<Failure | undefined> {
+  const writes: Write[] = [];
+  let total = 0;
+  for (const suffix of source.leaves) {
+    const path = source.path + suffix;
+    const { version, bytes } = files.tree.read(path);
+    total += bytes?.length ?? 0;
+    const to = version?.type === "link" ? { link: version.target } : version?.type === "file" && bytes && { bytes, mode: version.mode };
+    if (!to || total > MAX_MOVED_BYTES) {
+      return failure("too_large", `Refused: ${source.path} is unreadable, or too large to save for undo. Leave it.`);
+    }
+    writes.push({ path, from: version, to: null }, { path: target + suffix, from: null, to });
+  }
+  const written = await writeChanges(files, writes, {
+    by: "tool",
+    removeFolders: source.folders.map((suffix) => source.path + suffix),
+    createFolders: source.folders.map((suffix) => target + suffix),
+  });
+  if (!written.ok) return written;
+  return written.conflicts[0] === undefined ? undefined : pathChanged(written.conflicts[0]);
+}
+
 function judgeTarget(files: Files, source: Survey, given: string): Outcome<Place> {
   const target = locateEntry(files, given, "judgeRead");
   if (!target.ok) return target;
@@ -59,10 +77,11 @@ function judgeTarget(files: Files, source: Survey, given: string): Outcome<Place
     return failure("move_into_itself", `${source.path} cannot move onto or into itself. Name another path.`);
   }
   // Under a name such as `.github`, the link would make ordinary files count as protected ones.
-  if (source.stats.isSymbolicLink() && !statSync(source.absolute, { throwIfNoEntry: false })?.isFile()) {
+  const linked = source.stats.isSymbolicLink() ? locate(files, source.path, "judgeRead") : undefined;
+  if (linked && !(linked.ok && files.tree.stat(linked.path)?.isFile())) {
     return failure("folder_link", `Refused: ${source.path} is a link, and not to a file. Move what it leads to.`);
   }
-  const occupant = statEntry(target.absolute);
+  const occupant = files.tree.stat(target.path);
   // On a disk that ignores case, a change of case finds the source itself at the new name.
   if (occupant && !isSameFile(occupant, source.stats)) {
     const advice = occupant.isDirectory()

@@ -22,17 +22,16 @@ export function survey(files: Files, given: string): Outcome<Survey> {
   // A folder need not be in scope itself, as long as all its files are.
   const place = locateEntry(files, given, "judgeRead");
   if (!place.ok) return place;
-  const stats = statEntry(place.absolute);
+  const stats = files.tree.stat(place.path);
   if (!stats) return judgeNames(files, place, { leaves: [""], folders: [] }) ?? notFound(place.path);
   const found: Survey = { path: place.path, absolute: place.absolute, stats, leaves: [], folders: [] };
   const pending = [""];
   for (const suffix of pending) {
-    const absolute = join(place.absolute, suffix);
-    const entry = statEntry(absolute);
+    const entry = files.tree.stat(place.path + suffix);
     if (!entry) return pathChanged(place.path);
     if (entry.isDirectory()) {
       found.folders.push(suffix);
-      for (const name of readdirSync(absolute).sort()) pending.push(`${suffix}/${name}`);
+      for (const name of files.tree.list(place.path + suffix).sort()) pending.push(`${suffix}/${name}`);
       if (pending.length <= MAX_ENTRIES) continue;
       return failure("too_many_files", `Refused: ${place.path} holds over ${MAX_ENTRIES} entries. Take it in parts.`);
     }
@@ -67,14 +66,6 @@ export function judgeNames(
     }
   }
   return undefined;
-}
-
-/** Confirms, after the recorder has had its turn, that the path holds just what the recorder was told of. */
-export function resurvey(files: Files, before: Survey): Failure | undefined {
-  const now = survey(files, before.path);
-  if (!now.ok) return now;
-  const same = now.absolute === before.absolute && now.leaves.join("\0") === before.leaves.join("\0");
-  return same ? undefined : pathChanged(before.path);
 }
 
 export const countOf = ({ stats, leaves }: Survey): string =>

@@ -2,7 +2,6 @@ import { failure } from "@understudy/base";
 import * as z from "zod";
 import { SEARCH_PATH_ALIASES } from "../aliases.js";
 import { fitLines, shownPath } from "../text/numbered.js";
-import { holderOf } from "../workspace/borrowed.js";
 import { type FileTool, NOTICE_CHARS, pathSchema } from "../workspace/file-tool.js";
 import { locate, statEntry } from "../workspace/locate.js";
 import { notFound } from "../workspace/missing.js";
@@ -22,8 +21,7 @@ export const globTool: FileTool<z.output<typeof inputSchema>> = {
     fields: { path: SEARCH_PATH_ALIASES, pattern: ["query", "search_pattern", "glob", "glob_pattern", "file_pattern"] },
   },
   describe: ({ pattern, path }) => `${pattern}${path ? ` in ${path}` : ""}`,
-  async run(own, { pattern, path }, signal) {
-    const files = holderOf(own, path || ".");
+  async run(files, { pattern, path }, signal) {
     const place = locate(files, path || ".", "judgeRead");
     if (!place.ok) return place;
     const entry = statEntry(place.absolute);

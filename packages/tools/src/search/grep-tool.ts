@@ -3,7 +3,6 @@ import * as z from "zod";
 import { SEARCH_PATH_ALIASES } from "../aliases.js";
 import { readText } from "../read/inspect.js";
 import { fitLines, shownPath } from "../text/numbered.js";
-import { holderOf } from "../workspace/borrowed.js";
 import { type FileTool, NOTICE_CHARS, pathSchema, type Reply } from "../workspace/file-tool.js";
 import type { Files } from "../workspace/files.js";
 import { locate, type Place, statEntry } from "../workspace/locate.js";
@@ -30,8 +29,7 @@ export const grepTool: FileTool<z.output<typeof inputSchema>> = {
     },
   },
   describe: ({ pattern, path }) => `${pattern}${path ? ` in ${path}` : ""}`,
-  async run(own, { pattern, path, include }, signal) {
-    const files = holderOf(own, path || ".");
+  async run(files, { pattern, path, include }, signal) {
     if (pattern === "" || pattern.length > MAX_PATTERN_CHARS || pattern.includes("\0")) {
       return failure("bad_pattern", `The pattern must have 1 to ${MAX_PATTERN_CHARS} characters, and no NUL.`);
     }

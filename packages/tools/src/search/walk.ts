@@ -46,10 +46,9 @@ function foldersBeside(root: string, stem: readonly string[]): string[] {
 
 const hasIgnoreFile = (folder: string) => existsSync(join(folder, ".gitignore"));
 
-function ignoreArguments({ root, origin }: Files, folder: string): string[] {
+function ignoreArguments({ root }: Files, folder: string): string[] {
   const above = ancestorsOf(root);
-  // A private copy belongs to no repository that happens to enclose it.
-  if ([root, ...(origin ? [] : above)].some((place) => existsSync(join(place, ".git")))) return [];
+  if ([root, ...above].some((place) => existsSync(join(place, ".git")))) return [];
   if (!above.some(hasIgnoreFile)) return ["--no-require-git"];
   // Without a repository to stop at, ripgrep would obey a stray ignore file anywhere above, such as `*` at home.
   const own = folder !== "." && hasIgnoreFile(root) ? ["--ignore-file=.gitignore"] : [];

@@ -1,7 +1,8 @@
 import type { CallOrder } from "@understudy/base";
-import type { ChangeRecorder } from "@understudy/changes";
+import type { Journal, Tree } from "@understudy/changes";
 import type { PathPolicy, Redactor } from "@understudy/policy";
 import type { OutputLimits } from "../options.js";
+import type { ChangeRecorder } from "./recorder.js";
 
 /** What the file tools of one workspace share. */
 export interface Files {
@@ -9,8 +10,12 @@ export interface Files {
   root: string;
   /** Other absolute names by which a model may know the root. */
   rootAliases: readonly string[];
-  /** Says that `root` is a private copy of `origin.root`, without its `borrowed` folders. */
-  origin: { root: string; borrowed: readonly string[] } | undefined;
+  /** The root's files, or an isolated job's draft of them. */
+  tree: Tree;
+  /** Makes every write. */
+  journal: Journal;
+  /** Why writes could not be saved. A model cannot mend that, so its operator must hear of it too. */
+  writeFailures: Set<string>;
   paths: PathPolicy;
   redactor: Redactor;
   limits: OutputLimits;

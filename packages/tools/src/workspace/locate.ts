@@ -8,6 +8,7 @@ import { workspaceGone } from "./missing.js";
 export interface Place {
   /** Links resolved, relative to the root. */
   path: string;
+  /** Where the server finds it, which in an isolated job may be the draft. */
   absolute: string;
 }
 
@@ -19,7 +20,7 @@ const MAX_LINKS = 40;
 export function locate(files: Files, given: string, access: Access): Outcome<Place> {
   const named = judgeName(files, given, access);
   if (!named.ok) return named;
-  return judgeRealName(files, named.path, realName(join(files.root, named.path)), access);
+  return judgeRealName(files, named.path, resolveLinks(files, join(files.root, named.path)), access);
 }
 
 /** As `locate`, but a link at the end of the path stands for itself. */
@@ -27,7 +28,7 @@ export function locateEntry(files: Files, given: string, access: Access): Outcom
   const named = judgeName(files, given, access);
   if (!named.ok) return named;
   if (named.path === ".") return failure("workspace_root", "Refused: that is the workspace itself. Name a path in it.");
-  const folder = realName(join(files.root, dirname(named.path)));
+  const folder = resolveLinks(files, join(files.root, dirname(named.path)));
   const place = judgeRealName(files, named.path, folder && join(folder, basename(named.path)), access);
   return place.ok ? { ...place, given: named.path } : place;
 }
@@ -65,14 +66,39 @@ function judgeRealName(files: Files, name: string, absolute: string | undefined,
   if (absolute === undefined) {
     return failure("link_loop", `Refused: ${name} is a loop of links. Name the real file instead.`);
   }
-  if (absolute === join(files.root, name)) return { ok: true, path: name, absolute };
+  if (absolute === join(files.root, name)) return placeOf(files, name);
   const real = toWorkspacePath(files.root, absolute);
   if (!real.ok) {
     return failure(real.code, `Refused: ${name} leads through a link out of the workspace. Use files inside it.`);
   }
   const verdict = files.paths[access](real.path);
   if (!verdict.ok) return failure(verdict.code, `${verdict.message} (${name} leads there through a link.)`);
-  return { ok: true, path: real.path, absolute };
+  return placeOf(files, real.path);
+}
+
+const placeOf = ({ root, tree }: Files, path: string): Outcome<Place> => ({
+  ok: true,
+  path,
+  absolute: path === "." ? root : tree.locate(path),
+});
+
+/** As `realName`, where a draft may have added, replaced or removed a link. */
+function resolveLinks(files: Files, absolute: string, links = { left: MAX_LINKS }): string | undefined {
+  const { root, tree } = files;
+  const patch = tree.patch();
+  const named = patch.size > 0 ? toWorkspacePath(root, absolute) : undefined;
+  if (!named?.ok) return realName(absolute);
+  const names = named.path.split("/");
+  for (let count = 1; count <= names.length; count++) {
+    const path = names.slice(0, count).join("/");
+    if (!tree.stat(path)?.isSymbolicLink()) {
+      if (patch.has(path)) return absolute;
+      continue;
+    }
+    const target = resolve(root, dirname(path), readlinkSync(tree.locate(path)), ...names.slice(count));
+    return links.left-- > 0 ? resolveLinks(files, target, links) : undefined;
+  }
+  return realName(absolute);
 }
 
 /** Where a file at this path is or would be made, dangling links followed. Undefined for a loop. */

@@ -1,0 +1,30 @@
+import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { relativeName } from "@understudy/base";
+import type { Tree } from "@understudy/changes";
+import type { Patch } from "@understudy/confinement";
+import type { Replacements } from "./runner-types.js";
+
+/** The draft's files and then the `extra` ones, under their paths from the project's top. */
+export function patchOf(tree: Tree, top: string, extra: Patch = new Map()): Patch {
+  const prefix = top === tree.root ? "" : `${relativeName(top, tree.root)}/`;
+  return new Map([...tree.patch(), ...extra].map(([path, file]) => [prefix + path, file]));
+}
+
+/** Writes the replacements into a private folder, from which a layer can show them. */
+export function storeReplacements(replacements: Replacements, tree: Tree, folder: string): Patch {
+  if (replacements.size > 0) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return new Map(
+    Array.from(replacements, ([path, content], index) => {
+      if (content === null) return [path, null];
+      const file = join(folder, String(index));
+      if ("link" in content) symlinkSync(content.link, file);
+      else {
+        writeFileSync(file, content.bytes);
+        const standing = tree.stat(path);
+        chmodSync(file, content.mode ?? (standing?.isFile() ? standing.mode : 0o644));
+      }
+      return [path, file];
+    }),
+  );
+}

@@ -1,0 +1,130 @@
+import { randomUUID } from "node:crypto";
+import { realpathSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { catchDiskErrors, createCallOrder, type Environment, failure, type Outcome, removeTree } from "@understudy/base";
+import { type Journal, openJournal, openTree, type Tree } from "@understudy/changes";
+import { type Confinement, type Layers, openLayers } from "@understudy/confinement";
+import type { CommandOptions } from "@understudy/confinement/options";
+import type { PathPolicy, Redactor } from "@understudy/policy";
+import { createCommandRunner } from "../commands/runner.js";
+import type { CommandRunner } from "../commands/runner-types.js";
+import type { OutputLimits, ToolOptions } from "../options.js";
+import { lineCount, readText, staleReads } from "../read/inspect.js";
+import { scopeFilter } from "../search/file-filter.js";
+import { type FileList, listFiles } from "../search/list-files.js";
+import type { Files } from "../workspace/files.js";
+import type { ChangeRecorder } from "../workspace/recorder.js";
+import { createPathRouter, type Repository, type RoutePath } from "./route-path.js";
+import { touchedSince } from "./touched.js";
+
+export interface WorkspaceSpec {
+  root: string;
+  paths: PathPolicy;
+  redactor: Redactor;
+  tools: Pick<ToolOptions, "max_write_bytes">;
+  limits: OutputLimits;
+  commands: CommandOptions;
+  env: Environment;
+  /** Without one, the workspace runs no commands. */
+  confinement?: Confinement;
+  /** Whether commands' changes land. By default they do. */
+  commandsWrite?: boolean;
+  /** Keeps mirrors and build caches for later workspaces. Without it they go on `close`. */
+  stateFolder?: string;
+  /** Another workspace's layers, so that commands start from its baseline. They stay open on `close`. */
+  layers?: Layers;
+  /** Where writes go, and their journal. By default the root, with a journal that goes on `close`. */
+  target?: { tree: Tree; journal: Journal };
+  recorder?: ChangeRecorder;
+  /** A folder around the root that the file tools may read too. */
+  repository?: Repository;
+  /** What `rememberedReads` returned, in this process or an earlier one. */
+  reads?: Readonly<Record<string, string>>;
+}
+
+export interface Workspace {
+  /** The real path of the folder. */
+  root: string;
+  commands?: CommandRunner;
+  layers?: Layers;
+  /** What `createTools` binds the file tools to. */
+  files: Files;
+  route: RoutePath;
+  /** The start of a text file, through the policy and masked. It does not count as the model's Read. */
+  readText(path: string, maxChars: number): Promise<Outcome<{ text: string; cut: boolean }>>;
+  /** The first `limit` of the paths that Glob can show, sorted. `globs` narrow them as a scope would. */
+  listFiles(query: { globs?: readonly string[]; limit: number }): Promise<Outcome<FileList>>;
+  lineCount(path: string): Promise<Outcome<{ lines: number }>>;
+  /** The files that Glob can show, and the folders that hold them, which were changed after this time. */
+  touchedSince(timeMs: number): Promise<Outcome<{ files: string[]; folders: string[] }>>;
+  rememberedReads(): Record<string, string>;
+  /** Files that have changed or gone since the model last saw them. */
+  staleReads(): Promise<string[]>;
+  /** Waits for the calls under way, then removes what commands left behind. */
+  close(): Promise<void>;
+}
+
+export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ workspace: Workspace }>> {
+  const found = await catchDiskErrors(`Opening the workspace ${spec.root}`, () => findRoot(spec.root));
+  if (!found.ok) return failure("workspace_unusable", `${found.message} Name a folder that exists.`);
+  const { root } = found;
+  const { paths, redactor, limits, env, confinement, recorder, commands: options } = spec;
+  const privateFolder = join(spec.stateFolder ?? tmpdir(), `understudy-${randomUUID()}`);
+  const tree = spec.target?.tree ?? openTree(root);
+  const order = createCallOrder();
+  const files: Files = {
+    root,
+    rootAliases: [resolve(spec.root)],
+    tree,
+    journal: spec.target?.journal ?? openJournal({ tree, folder: join(privateFolder, "journal") }),
+    writeFailures: new Set(),
+    paths,
+    redactor,
+    limits,
+    maxWriteBytes: spec.tools.max_write_bytes,
+    recorder,
+    seen: new Map(Object.entries(spec.reads ?? {})),
+    order,
+    env,
+  };
+  const stateFolder = spec.stateFolder ?? join(privateFolder, "layers");
+  const ownLayers = spec.layers ? undefined : confinement && openLayers({ confinement, root, paths, redactor, options, env, stateFolder });
+  const layers = spec.layers ?? ownLayers;
+  const lands = spec.commandsWrite ?? true;
+  const commands = layers && createCommandRunner({ files, layers, options, lands, privateFolder });
+  const route = createPathRouter(files, { repository: spec.repository, scratch: commands?.scratch, privateFolder });
+  const look = <Value>(action: string, work: () => Promise<Value>) => order.shared(() => catchDiskErrors(action, work));
+  const lookAt = <Value>(given: string, work: (files: Files, path: string) => Promise<Value>) =>
+    look(`Reading ${given}`, () => {
+      const routed = route(given);
+      return work(routed.files, routed.path);
+    });
+  return {
+    ok: true,
+    workspace: {
+      root,
+      commands,
+      layers,
+      files,
+      route,
+      readText: (given, maxChars) => lookAt(given, (files, path) => readText(files, path, maxChars)),
+      listFiles: (query) => look("Listing files", () => listFiles(files, ".", scopeFilter(query.globs, root), query.limit)),
+      lineCount: (given) => lookAt(given, lineCount),
+      touchedSince: (timeMs) => look("Listing files", () => touchedSince(files, timeMs)),
+      rememberedReads: () => Object.fromEntries(files.seen),
+      staleReads: () => order.shared(() => staleReads(files)),
+      close: () =>
+        order.alone(async () => {
+          await (ownLayers ?? commands)?.close();
+          await removeTree(privateFolder);
+        }),
+    },
+  };
+}
+
+function findRoot(given: string): Outcome<{ root: string }> {
+  if (given === "" || given.includes("\0")) return failure("bad_path", `${JSON.stringify(given)} is not a path.`);
+  const root = realpathSync.native(given);
+  return statSync(root).isDirectory() ? { ok: true, root } : failure("not_a_folder", `${given} is not a folder.`);
+}

@@ -1,0 +1,61 @@
+import { isAbsolute, join, resolve } from "node:path";
+import { isWithin, type Outcome, relativeName } from "@understudy/base";
+import { openJournal, openTree } from "@understudy/changes";
+import type { Scratch } from "@understudy/confinement";
+import { createPathPolicy, type PathPolicy } from "@understudy/policy";
+import { SCRATCH_NAME } from "../commands/runner.js";
+import type { Files } from "../workspace/files.js";
+import { relativeName as nameInRoot } from "../workspace/locate.js";
+
+export interface Repository {
+  /** A real path. */
+  root: string;
+  /** For paths relative to it. It must permit no write. */
+  paths: PathPolicy;
+}
+
+/** Finds the folder that a path belongs to. Outside the workspace, `base` is the model's name for that folder. */
+export type RoutePath = (given: string) => { files: Files; path: string; base?: string };
+
+const SCRATCH_PREFIX = /^\$(?:TMPDIR|\{TMPDIR\})(?:\/+|$)/;
+
+export function createPathRouter(
+  files: Files,
+  around: { repository: Repository | undefined; scratch: (() => Outcome<Scratch>) | undefined; privateFolder: string },
+): RoutePath {
+  const { repository, privateFolder } = around;
+  const byRoot = new Map<string, Files>();
+
+  function filesOf(root: string, paths: () => PathPolicy): Files {
+    const known = byRoot.get(root);
+    if (known) return known;
+    const tree = openTree(root);
+    const journal = openJournal({ tree, folder: join(privateFolder, `journal-${byRoot.size}`) });
+    const made = { ...files, root, rootAliases: [], tree, journal, paths: paths(), recorder: undefined, seen: new Map() };
+    byRoot.set(root, made);
+    return made;
+  }
+
+  function inScratch(given: string): ReturnType<RoutePath> | undefined {
+    const scratch = SCRATCH_PREFIX.test(given) || isAbsolute(given) ? around.scratch?.() : undefined;
+    if (!scratch?.ok) return undefined;
+    const absolute = resolve(scratch.shownAt, given.replace(SCRATCH_PREFIX, ""));
+    if (!isWithin(absolute, scratch.shownAt)) return undefined;
+    const path = relativeName(scratch.shownAt, absolute);
+    return { files: filesOf(scratch.folder, createPathPolicy), path, base: SCRATCH_NAME };
+  }
+
+  function inRepository(given: string): ReturnType<RoutePath> | undefined {
+    const absolute = resolve(files.root, given);
+    if (!repository || !isWithin(absolute, repository.root)) return undefined;
+    const path = relativeName(repository.root, absolute);
+    return { files: filesOf(repository.root, () => repository.paths), path, base: relativeName(files.root, repository.root) };
+  }
+
+  return (given) => {
+    const own = { files, path: given };
+    if (SCRATCH_PREFIX.test(given)) return inScratch(given) ?? own;
+    const named = nameInRoot(files, given);
+    return named.ok || named.code !== "outside_workspace" ? own : (inRepository(given) ?? inScratch(given) ?? own);
+  };
+}
