@@ -32,6 +32,8 @@ export interface WorkspaceSpec {
   commandsWrite?: boolean;
   /** Keeps mirrors and build caches for later workspaces. Without it they go on `close`. */
   stateFolder?: string;
+  /** For the workspace's own files: made when needed, and removed on `close`. By default a temporary folder. */
+  privateFolder?: string;
   /** Another workspace's layers, so that commands start from its baseline. They stay open on `close`. */
   layers?: Layers;
   /** Where writes go, and their journal. By default the root, with a journal that goes on `close`. */
@@ -70,7 +72,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
   if (!found.ok) return failure("workspace_unusable", `${found.message} Name a folder that exists.`);
   const { root } = found;
   const { paths, redactor, limits, env, confinement, recorder, commands: options } = spec;
-  const privateFolder = join(spec.stateFolder ?? tmpdir(), `understudy-${randomUUID()}`);
+  const privateFolder = spec.privateFolder ?? join(tmpdir(), `understudy-${randomUUID()}`);
   const tree = spec.target?.tree ?? openTree(root);
   const order = createCallOrder();
   const files: Files = {

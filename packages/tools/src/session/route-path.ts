@@ -1,5 +1,5 @@
 import { isAbsolute, join, resolve } from "node:path";
-import { isWithin, type Outcome, relativeName } from "@understudy/base";
+import { entryAt, isWithin, type Outcome, relativeName } from "@understudy/base";
 import { openJournal, openTree } from "@understudy/changes";
 import type { Scratch } from "@understudy/confinement";
 import { createPathPolicy, type PathPolicy } from "@understudy/policy";
@@ -42,6 +42,9 @@ export function createPathRouter(
     const absolute = resolve(scratch.shownAt, given.replace(SCRATCH_PREFIX, ""));
     if (!isWithin(absolute, scratch.shownAt)) return undefined;
     const path = relativeName(scratch.shownAt, absolute);
+    // Commands may see the scratch folder as /tmp, but a name in the real /tmp most likely means that one.
+    const isReal = scratch.shownAt !== scratch.folder && isAbsolute(given) && entryAt(join(scratch.shownAt, path.split("/")[0] ?? ""));
+    if (isReal && !entryAt(join(scratch.folder, path))?.isFile()) return undefined;
     return { files: filesOf(scratch.folder, createPathPolicy), path, base: SCRATCH_NAME };
   }
 
