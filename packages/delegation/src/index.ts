@@ -1,12 +1,12 @@
-export type { Contract } from "./contract/contract.js";
-export type { ActionRequest } from "./contract/queries.js";
-export type { JobRequest } from "./contract/request.js";
-export { pathWithin } from "./contract/workspace.js";
-export type { ActionReport } from "./engine/actions.js";
+export type { ActionReport } from "./engine/actions/changes.js";
 export { createDelegator, type Delegator } from "./engine/delegator.js";
+export { pathWithin } from "./engine/select-workspace.js";
 export type { DelegatorSpec } from "./engine/services.js";
 export type { JobListing } from "./engine/views.js";
 export type { Progress, RunningJob, WaitOptions } from "./engine/wait.js";
 export { boundAction, boundResult } from "./result/bound.js";
 export { emptyResult } from "./result/empty.js";
-export { type JobResult, resultSchema } from "./result/schema.js";
+export type { Contract } from "./schema/contract.js";
+export type { ActionRequest } from "./schema/queries.js";
+export type { JobRequest } from "./schema/request.js";
+export { type JobResult, resultSchema } from "./schema/result.js";

@@ -1,2 +1,2 @@
-export { actionSchema, viewSchema } from "./contract/queries.js";
-export { type JobRequest, REQUEST_LIMITS, requestSchema } from "./contract/request.js";
+export { actionSchema, viewSchema } from "./schema/queries.js";
+export { type JobRequest, REQUEST_LIMITS, requestSchema } from "./schema/request.js";

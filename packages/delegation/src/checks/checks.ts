@@ -4,8 +4,8 @@ import type { Outcome } from "@understudy/base";
 import type { Journal } from "@understudy/changes";
 import type { CommandResult, CommandRunner } from "@understudy/tools";
 import { summarizeCheck } from "@understudy/verdict";
-import type { Entry } from "../records/entry.js";
-import type { CheckReport } from "../result/schema.js";
+import type { Entry } from "../schema/events.js";
+import type { CheckReport } from "../schema/result.js";
 
 export interface CheckRun {
   command: string | string[];

@@ -1,10 +1,10 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { createPathPolicy } from "@understudy/policy";
 import { modeSchema, toolNamesFor } from "@understudy/tools";
-import { whyNoMode } from "../contract/admit.js";
-import { selectWorkspace } from "../contract/workspace.js";
-import { trackedSecrets } from "../git/queries.js";
 import { jobsFolder, stateFailure } from "../records/record.js";
+import { whyNoMode } from "./admit.js";
+import { trackedSecrets } from "./git/queries.js";
+import { selectWorkspace } from "./select-workspace.js";
 import { confinementName, type Services } from "./services.js";
 
 const MAX_NAMED_SECRETS = 10;

@@ -1,16 +1,16 @@
 import { failure, type Outcome } from "@understudy/base";
-import { admit } from "../contract/admit.js";
-import type { JobRequest } from "../contract/request.js";
-import { failed } from "../job/ending.js";
 import { loadEarlier } from "../job/follow-up.js";
 import { LiveJob } from "../job/live-job.js";
 import { type Queues, runJob } from "../job/run.js";
 import { JobRecord } from "../records/record.js";
-import { settledResult } from "../records/settle.js";
-import { createSweeper } from "../records/sweep.js";
 import { emptyResult } from "../result/empty.js";
-import type { JobResult } from "../result/schema.js";
+import { failed } from "../result/ending.js";
+import type { JobRequest } from "../schema/request.js";
+import type { JobResult } from "../schema/result.js";
+import { admit } from "./admit.js";
 import { confinementName, type Services } from "./services.js";
+import { settledResult } from "./settle.js";
+import { createSweeper } from "./sweep.js";
 
 /** Results that the disk would not take stay in memory, so that a later call still gets them. */
 const MAX_UNSAVED_RESULTS = 100;

@@ -2,10 +2,10 @@ import type { Model } from "@understudy/agent-loop";
 import type { Outcome } from "@understudy/base";
 import type { Confinement } from "@understudy/confinement";
 import type { Redactor } from "@understudy/policy";
-import type { Contract } from "../contract/contract.js";
-import type { SessionUsage } from "../job/session-usage.js";
 import type { DelegationOptions } from "../options.js";
-import type { JobResult } from "../result/schema.js";
+import type { SessionUsage } from "../result/session-usage.js";
+import type { Contract } from "../schema/contract.js";
+import type { JobResult } from "../schema/result.js";
 
 export interface DelegatorSpec {
   /** The real path of the folder that jobs may work in. */

@@ -2,14 +2,14 @@ import { failure, type Outcome } from "@understudy/base";
 import { readChanges } from "@understudy/changes";
 import { toWorkspacePath } from "@understudy/policy";
 import { countCodePoints, fitText, sliceCodePoints, type TextPage, toPage } from "@understudy/result-store/text";
-import { pathWithin } from "../contract/workspace.js";
-import { ledgerLine } from "../job/tally.js";
-import type { Entry } from "../records/entry.js";
 import { readEntries } from "../records/event-log.js";
 import { JobRecord } from "../records/record.js";
 import { MAX_RESULT_CHARS } from "../result/bound.js";
-import type { JobResult } from "../result/schema.js";
+import { ledgerLine } from "../result/tally.js";
+import type { Entry } from "../schema/events.js";
+import type { JobResult } from "../schema/result.js";
 import type { Jobs } from "./jobs.js";
+import { pathWithin } from "./select-workspace.js";
 import type { Services } from "./services.js";
 
 const LISTED_JOBS = 20;

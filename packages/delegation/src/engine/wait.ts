@@ -1,7 +1,7 @@
-import { reportSpend, Tally } from "../job/tally.js";
 import { readEntries } from "../records/event-log.js";
 import type { JobRecord } from "../records/record.js";
-import type { JobResult } from "../result/schema.js";
+import { reportSpend, Tally } from "../result/tally.js";
+import type { JobResult } from "../schema/result.js";
 import type { Jobs } from "./jobs.js";
 
 const HEARTBEAT_MS = 10_000;

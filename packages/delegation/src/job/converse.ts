@@ -2,16 +2,16 @@ import { type Conclusion, type LoopEvent, type Message, runLoop } from "@underst
 import { createTools, toolNamesFor, type Workspace } from "@understudy/tools";
 import type { CheckRun, Checks } from "../checks/checks.js";
 import { describeFailures, redRuns } from "../checks/feedback.js";
-import { budgetsFor } from "../contract/contract.js";
 import type { Services } from "../engine/services.js";
 import { finishTool, type Report } from "../prompt/finish.js";
 import { describeFiles, readGuide } from "../prompt/orientation.js";
 import { systemPrompt } from "../prompt/system.js";
 import { describeChangedFiles, taskMessage } from "../prompt/task.js";
-import { type Ending, endingOf, toReport } from "./ending.js";
-import { toEntry } from "./entries.js";
+import { type Ending, endingOf, toReport } from "../result/ending.js";
+import { budgetsFor } from "../schema/contract.js";
 import { changedSince } from "./follow-up.js";
 import type { LiveJob } from "./live-job.js";
+import { toEntry } from "./loop-events.js";
 
 const MAX_SECOND_CHANCES = 2;
 

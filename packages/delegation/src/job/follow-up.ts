@@ -4,12 +4,12 @@ import type { Message } from "@understudy/agent-loop";
 import { abbreviate, failure, forEachPaced, type Outcome } from "@understudy/base";
 import type { Workspace } from "@understudy/tools";
 import type { Services } from "../engine/services.js";
-import type { Entry } from "../records/entry.js";
+import { settledResult } from "../engine/settle.js";
 import { readEntries } from "../records/event-log.js";
+import { earlierJobs } from "../records/lineage.js";
 import { JobRecord } from "../records/record.js";
-import { settledResult } from "../records/settle.js";
-import { maskMessage } from "./entries.js";
-import { earlierJobs } from "./lineage.js";
+import type { Entry } from "../schema/events.js";
+import { maskMessage } from "./loop-events.js";
 
 const MAX_RECALLED_OBJECTIVES = 5;
 const MAX_OBJECTIVE_CHARS = 2000;

@@ -1,7 +1,7 @@
 import type { ChangeSet } from "@understudy/changes";
 import type { Workspace } from "@understudy/tools";
 import { findInventedCitations, judgeWork } from "@understudy/verdict";
-import type { Ending } from "./ending.js";
+import type { Ending } from "../result/ending.js";
 import type { LiveJob } from "./live-job.js";
 
 const MAX_NAMED_CITATIONS = 10;

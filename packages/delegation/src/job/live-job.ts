@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import type { PathPolicy } from "@understudy/policy";
-import { pathPolicyFor } from "../contract/admit.js";
+import { pathPolicyFor } from "../engine/admit.js";
 import type { Services } from "../engine/services.js";
-import type { Entry } from "../records/entry.js";
 import { appendEntry } from "../records/event-log.js";
 import type { JobRecord } from "../records/record.js";
-import { type Ending, failed } from "./ending.js";
+import { type Ending, failed } from "../result/ending.js";
+import { Tally } from "../result/tally.js";
+import type { Entry } from "../schema/events.js";
 import type { Earlier } from "./follow-up.js";
-import { Tally } from "./tally.js";
 
 export const CANCELLED: Ending = { status: "cancelled", reason: "The job was cancelled. Its changes so far stand." };
 

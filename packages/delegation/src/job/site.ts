@@ -2,11 +2,11 @@ import { join } from "node:path";
 import { failure, type Outcome } from "@understudy/base";
 import { applyChanges, type Journal, openJournal } from "@understudy/changes";
 import { openWorkspace, type Workspace } from "@understudy/tools";
-import { pathPolicyFor } from "../contract/admit.js";
+import { pathPolicyFor } from "../engine/admit.js";
 import { confinementName, type Services } from "../engine/services.js";
 import { type Copy, createCopy } from "../isolation/index.js";
+import { unappliedAncestors } from "../records/lineage.js";
 import type { JobRecord } from "../records/record.js";
-import { unappliedAncestors } from "./lineage.js";
 import type { LiveJob } from "./live-job.js";
 
 /** The tree that a job works on, and the journal of what it does there. */

@@ -1,9 +1,9 @@
 import { type CheckRun, Checks, reportChecks, summaryOf } from "../checks/checks.js";
 import { hopelessCheck } from "../checks/feedback.js";
-import { budgetsFor } from "../contract/contract.js";
 import { confinementName, type Services } from "../engine/services.js";
+import { blocked, type Ending, outOfTime } from "../result/ending.js";
+import { budgetsFor } from "../schema/contract.js";
 import { converse } from "./converse.js";
-import { blocked, type Ending, outOfTime } from "./ending.js";
 import type { LiveJob } from "./live-job.js";
 import type { Site } from "./site.js";
 

@@ -1,6 +1,6 @@
 import type { Tool } from "@understudy/agent-loop";
 import * as z from "zod";
-import { analysisSchema } from "../result/schema.js";
+import { analysisSchema } from "../schema/result.js";
 
 const reportSchema = z.object({
   status: z.enum(["completed", "partial", "blocked"]),

@@ -1,7 +1,7 @@
 import type { LoopBudgets } from "@understudy/agent-loop/options";
 import { type CheckRun, titleOf } from "../checks/checks.js";
 import { describeFailures, redRuns } from "../checks/feedback.js";
-import type { Contract } from "../contract/contract.js";
+import type { Contract } from "../schema/contract.js";
 
 const bullets = (title: string, items: readonly string[]) =>
   items.length > 0 ? `${title}:\n${items.map((item) => `- ${item}`).join("\n")}` : "";

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import type { Failure } from "@understudy/base";
-import { type Entry, entrySchema } from "./entry.js";
+import { type Entry, entrySchema } from "../schema/events.js";
 import { type JobRecord, stateFailure } from "./record.js";
 
 /** Written as it happens, because a host leaves no time to do so at exit. */

@@ -12,8 +12,8 @@ import {
   replaceFile,
 } from "@understudy/base";
 import * as z from "zod";
-import { contractSchema } from "../contract/contract.js";
-import { type JobResult, resultSchema } from "../result/schema.js";
+import { contractSchema } from "../schema/contract.js";
+import { type JobResult, resultSchema } from "../schema/result.js";
 
 const FORMAT_VERSION = 1;
 const JOB_ID = /^j_[0-9a-z]{15}$/;

@@ -1,6 +1,6 @@
 import { abbreviate } from "@understudy/base";
-import type { ActionReport } from "../engine/actions.js";
-import type { JobResult } from "./schema.js";
+import type { ActionReport } from "../engine/actions/changes.js";
+import type { JobResult } from "../schema/result.js";
 
 export const MAX_RESULT_CHARS = 8000;
 

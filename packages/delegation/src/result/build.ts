@@ -1,12 +1,12 @@
 import type { Outcome } from "@understudy/base";
 import type { ChangeSet, FileChange } from "@understudy/changes";
 import { confinementName, type Services } from "../engine/services.js";
-import { type Ending, failed } from "../job/ending.js";
-import { earlierJobs, unappliedAncestors } from "../job/lineage.js";
-import { reportSpend, type Tally } from "../job/tally.js";
+import { earlierJobs, unappliedAncestors } from "../records/lineage.js";
 import type { JobRecord } from "../records/record.js";
+import type { JobResult } from "../schema/result.js";
 import { emptyResult } from "./empty.js";
-import type { JobResult } from "./schema.js";
+import { type Ending, failed } from "./ending.js";
+import { reportSpend, type Tally } from "./tally.js";
 
 const MAX_INLINE_DIFF_CHARS = 3000;
 /** Every file's part of a diff has a header, so more files than this cannot fit. */

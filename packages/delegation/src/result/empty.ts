@@ -1,6 +1,6 @@
-import { SessionUsage } from "../job/session-usage.js";
-import { emptySpend } from "../job/tally.js";
-import type { JobResult } from "./schema.js";
+import type { JobResult } from "../schema/result.js";
+import { SessionUsage } from "./session-usage.js";
+import { emptySpend } from "./tally.js";
 
 type Known = Pick<JobResult, "status" | "reason" | "workspace" | "model" | "confinement">;
 

@@ -2,7 +2,7 @@ import { chmodSync, existsSync } from "node:fs";
 import { createPathPolicy } from "@understudy/policy";
 import { expect, it } from "vitest";
 import { createProject, folderAt, GIT_KINDS } from "../../../changes/test/changes/project.js";
-import { listWorktrees, trackedSecrets } from "../../src/git/queries.js";
+import { listWorktrees, trackedSecrets } from "../../src/engine/git/queries.js";
 
 it.each(GIT_KINDS)("runs none of a %s repository's programs and writes nothing in .git", async (kind) => {
   const project = createProject(kind, { a: "a\n", b: "b\n", stashed: "s\n", ".gitattributes": "* filter=x diff=x\n" });

@@ -38,7 +38,8 @@ export async function execute(
 
   const seconds = Math.min(request.timeoutSeconds ?? options.default_timeout_seconds, options.max_timeout_seconds);
   const start = { cwd: confirmed.cwd, env: {}, patch, timeoutMs: seconds * 1000, signal: request.signal };
-  const launch = (argv: readonly string[], onOutput: LayerCommand["onOutput"]) => layer.run({ ...start, argv, onOutput });
+  const launch = (argv: readonly string[], onOutput: LayerCommand["onOutput"]) =>
+    layer.run({ ...start, argv, onOutput });
   const ask = async (argv: readonly string[]) => {
     const parts: string[] = [];
     const answered = await launch(argv, (text) => parts.push(text));

@@ -67,15 +67,24 @@ export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { 
     });
   }
 
-  function checkLayer(layer: Layer, extra: () => Patch | undefined, close: (runs: LayerRun[]) => Promise<void>): CheckLayer {
+  function checkLayer(
+    layer: Layer,
+    extra: () => Patch | undefined,
+    close: (runs: LayerRun[]) => Promise<void>,
+  ): CheckLayer {
     const runs: LayerRun[] = [];
     return {
       run: (request) =>
-        runOn(() => layer, extra, request, async ({ execution, output, run }) => {
-          runs.push(run);
-          const wrote = await lander.sourceAmong(run);
-          return { ...execution, output: output.text(), whole: output.whole(), kept: keptFiles(run, request), wrote };
-        }),
+        runOn(
+          () => layer,
+          extra,
+          request,
+          async ({ execution, output, run }) => {
+            runs.push(run);
+            const wrote = await lander.sourceAmong(run);
+            return { ...execution, output: output.text(), whole: output.whole(), kept: keptFiles(run, request), wrote };
+          },
+        ),
       close: () => close(runs),
     };
   }

@@ -3,11 +3,11 @@ import { accessSync, constants, mkdirSync, renameSync, rmSync, writeFileSync } f
 import { basename, dirname, join } from "node:path";
 import { addsOmissionMarker, type Failure, failure } from "@understudy/base";
 import type { Files } from "../workspace/files.js";
+import { foldersOf } from "../workspace/folders.js";
 import { locate, type Place, statEntry } from "../workspace/locate.js";
 import { pathChanged } from "../workspace/open-file.js";
-import { foldersOf } from "../workspace/folders.js";
-import { writeChanges } from "../workspace/write-changes.js";
 import { type Snapshot, takeSnapshot } from "../workspace/snapshot.js";
+import { writeChanges } from "../workspace/write-changes.js";
 
 export const staleFile = (path: string): Failure =>
   failure("stale_read", `Refused: ${path} has changed since you read it. Read it again first.`);

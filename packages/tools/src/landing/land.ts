@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { relativeName } from "@understudy/base";
 import type { Layer, LayerChange, LayerRun } from "@understudy/confinement";
 import type { Files } from "../workspace/files.js";
-import { writeChanges } from "../workspace/write-changes.js";
 import { foldersOf } from "../workspace/folders.js";
+import { writeChanges } from "../workspace/write-changes.js";
 import { createIgnoreRules } from "./ignored.js";
 import { planLanding } from "./plan.js";
 import type { TakenBack } from "./taken-back.js";
@@ -61,7 +61,8 @@ export function createLander(files: Files, top: string, privateFolder: string): 
     return { landed, takenBack: [...takenBack, ...Array.from(lost, (path) => ({ path, cause }))] };
   }
 
-  const changesOf = (run: Changes) => withoutCaches(run.changes.map(({ path, file }) => ({ path: fromRoot(path), file })));
+  const changesOf = (run: Changes) =>
+    withoutCaches(run.changes.map(({ path, file }) => ({ path: fromRoot(path), file })));
 
   return {
     async sourceAmong(run) {

@@ -5,8 +5,8 @@ import { ifReachable } from "@understudy/base";
 import type { Write } from "@understudy/changes";
 import type { LayerChange } from "@understudy/confinement";
 import type { Files } from "../workspace/files.js";
-import { isOutside } from "./tool-output.js";
 import type { TakenBack } from "./taken-back.js";
+import { isOutside } from "./tool-output.js";
 
 const MAX_FILES = 20_000;
 const MAX_BYTES = 256 * 1024 * 1024;
@@ -22,7 +22,10 @@ export function planLanding(
   const sizeOf = ({ file }: LayerChange) => (file ? lstatSync(file).size : 0);
   const permitted = changes.filter(({ path }) => !judgePath(files, path));
   if (permitted.length > MAX_FILES || permitted.reduce((sum, change) => sum + sizeOf(change), 0) > MAX_BYTES) {
-    return { writes: [], takenBack: changes.map(({ path }) => ({ path, cause: judgePath(files, path) ?? "too_many" })) };
+    return {
+      writes: [],
+      takenBack: changes.map(({ path }) => ({ path, cause: judgePath(files, path) ?? "too_many" })),
+    };
   }
   const judged = new Map<string, Judged>();
   const removedBySize = new Map<number, Write[]>();
@@ -87,7 +90,8 @@ function judgeChange(
   if (!bytes) return "unwritable";
   const isNewContent = !old.bytes?.equals(bytes);
   if (isNewContent && standing?.isFile() && (standing.mode & 0o222) === 0) return "unwritable";
-  if (isNewContent && !isMoved && files.redactor.addsMask(old.bytes?.toString() ?? "", bytes.toString())) return "masked";
+  if (isNewContent && !isMoved && files.redactor.addsMask(old.bytes?.toString() ?? "", bytes.toString()))
+    return "masked";
   return { path, from, to: { bytes, mode: stats.mode & 0o777 } };
 }
 

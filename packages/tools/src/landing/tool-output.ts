@@ -15,7 +15,9 @@ const BUILD_OUTPUT =
 export const looksBuilt = (path: string): boolean => BUILD_OUTPUT.test(path);
 
 /** Gives a function that drops tools' caches from the paths that a command changed. */
-export function createCacheFilter(tree: Tree): <Change extends { path: string }>(changes: readonly Change[]) => Change[] {
+export function createCacheFilter(
+  tree: Tree,
+): <Change extends { path: string }>(changes: readonly Change[]) => Change[] {
   const marked = new Set<string>();
   return (changes) => {
     for (const { path } of changes) if (MARKERS.includes(posix.basename(path))) marked.add(posix.dirname(path));
@@ -23,7 +25,9 @@ export function createCacheFilter(tree: Tree): <Change extends { path: string }>
     function isCache(folder: string): boolean {
       const answer =
         known.get(folder) ??
-        (marked.has(folder) || isCache(posix.dirname(folder)) || MARKERS.some((name) => tree.stat(`${folder}/${name}`)));
+        (marked.has(folder) ||
+          isCache(posix.dirname(folder)) ||
+          MARKERS.some((name) => tree.stat(`${folder}/${name}`)));
       known.set(folder, answer);
       return answer;
     }

@@ -1,14 +1,14 @@
 import { mkdirSync, renameSync, statSync } from "node:fs";
 import { dirname } from "node:path";
+import type { Failure } from "@understudy/base";
 import { failure, type Outcome } from "@understudy/base";
+import type { Write } from "@understudy/changes";
 import * as z from "zod";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
 import type { Files } from "../workspace/files.js";
 import { locate, locateEntry, namesFolder, type Place, statEntry } from "../workspace/locate.js";
 import { isSameFile, pathChanged } from "../workspace/open-file.js";
 import { writeChanges } from "../workspace/write-changes.js";
-import type { Write } from "@understudy/changes";
-import type { Failure } from "@understudy/base";
 import { countOf, judgeNames, type Survey, survey } from "./survey.js";
 
 const MAX_MOVED_BYTES = 512 * 1024 * 1024;
@@ -53,7 +53,10 @@ async function carry(files: Files, source: Survey, target: string): Promise<Fail
     const path = source.path + suffix;
     const { version, bytes } = files.tree.read(path);
     total += bytes?.length ?? 0;
-    const to = version?.type === "link" ? { link: version.target } : version?.type === "file" && bytes && { bytes, mode: version.mode };
+    const to =
+      version?.type === "link"
+        ? { link: version.target }
+        : version?.type === "file" && bytes && { bytes, mode: version.mode };
     if (!to || total > MAX_MOVED_BYTES) {
       return failure("too_large", `Refused: ${source.path} is unreadable, or too large to save for undo. Leave it.`);
     }

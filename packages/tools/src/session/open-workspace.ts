@@ -2,7 +2,14 @@ import { randomUUID } from "node:crypto";
 import { realpathSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { catchDiskErrors, createCallOrder, type Environment, failure, type Outcome, removeTree } from "@understudy/base";
+import {
+  catchDiskErrors,
+  createCallOrder,
+  type Environment,
+  failure,
+  type Outcome,
+  removeTree,
+} from "@understudy/base";
 import { type Journal, openJournal, openTree, type Tree } from "@understudy/changes";
 import { type Confinement, type Layers, openLayers } from "@understudy/confinement";
 import type { CommandOptions } from "@understudy/confinement/options";
@@ -91,7 +98,9 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
     env,
   };
   const stateFolder = spec.stateFolder ?? join(privateFolder, "layers");
-  const ownLayers = spec.layers ? undefined : confinement && openLayers({ confinement, root, paths, redactor, options, env, stateFolder });
+  const ownLayers = spec.layers
+    ? undefined
+    : confinement && openLayers({ confinement, root, paths, redactor, options, env, stateFolder });
   const layers = spec.layers ?? ownLayers;
   const lands = spec.commandsWrite ?? true;
   const commands = layers && createCommandRunner({ files, layers, options, lands, privateFolder });
@@ -111,7 +120,8 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
       files,
       route,
       readText: (given, maxChars) => lookAt(given, (files, path) => readText(files, path, maxChars)),
-      listFiles: (query) => look("Listing files", () => listFiles(files, ".", scopeFilter(query.globs, root), query.limit)),
+      listFiles: (query) =>
+        look("Listing files", () => listFiles(files, ".", scopeFilter(query.globs, root), query.limit)),
       lineCount: (given) => lookAt(given, lineCount),
       touchedSince: (timeMs) => look("Listing files", () => touchedSince(files, timeMs)),
       rememberedReads: () => Object.fromEntries(files.seen),

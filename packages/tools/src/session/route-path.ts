@@ -31,7 +31,16 @@ export function createPathRouter(
     if (known) return known;
     const tree = openTree(root);
     const journal = openJournal({ tree, folder: join(privateFolder, `journal-${byRoot.size}`) });
-    const made = { ...files, root, rootAliases: [], tree, journal, paths: paths(), recorder: undefined, seen: new Map() };
+    const made = {
+      ...files,
+      root,
+      rootAliases: [],
+      tree,
+      journal,
+      paths: paths(),
+      recorder: undefined,
+      seen: new Map(),
+    };
     byRoot.set(root, made);
     return made;
   }
@@ -43,7 +52,10 @@ export function createPathRouter(
     if (!isWithin(absolute, scratch.shownAt)) return undefined;
     const path = relativeName(scratch.shownAt, absolute);
     // Commands may see the scratch folder as /tmp, but a name in the real /tmp most likely means that one.
-    const isReal = scratch.shownAt !== scratch.folder && isAbsolute(given) && entryAt(join(scratch.shownAt, path.split("/")[0] ?? ""));
+    const isReal =
+      scratch.shownAt !== scratch.folder &&
+      isAbsolute(given) &&
+      entryAt(join(scratch.shownAt, path.split("/")[0] ?? ""));
     if (isReal && !entryAt(join(scratch.folder, path))?.isFile()) return undefined;
     return { files: filesOf(scratch.folder, createPathPolicy), path, base: SCRATCH_NAME };
   }
@@ -52,7 +64,11 @@ export function createPathRouter(
     const absolute = resolve(files.root, given);
     if (!repository || !isWithin(absolute, repository.root)) return undefined;
     const path = relativeName(repository.root, absolute);
-    return { files: filesOf(repository.root, () => repository.paths), path, base: relativeName(files.root, repository.root) };
+    return {
+      files: filesOf(repository.root, () => repository.paths),
+      path,
+      base: relativeName(files.root, repository.root),
+    };
   }
 
   return (given) => {

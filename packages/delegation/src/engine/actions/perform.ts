@@ -1,15 +1,15 @@
 import { writeFileSync } from "node:fs";
 import { acquireLock, failure, type Outcome } from "@understudy/base";
-import type { ActionRequest } from "../contract/queries.js";
-import { selectWorkspace } from "../contract/workspace.js";
-import { CANCELLED } from "../job/live-job.js";
-import { type JobRecord, stateFailure } from "../records/record.js";
-import type { JobResult } from "../result/schema.js";
-import { type ActionReport, actOnChanges } from "./actions.js";
-import type { Jobs } from "./jobs.js";
-import type { Services } from "./services.js";
-import type { TreeLock } from "./tree-lock.js";
-import { type RunningJob, waitFor } from "./wait.js";
+import { CANCELLED } from "../../job/live-job.js";
+import { type JobRecord, stateFailure } from "../../records/record.js";
+import type { ActionRequest } from "../../schema/queries.js";
+import type { JobResult } from "../../schema/result.js";
+import type { Jobs } from "../jobs.js";
+import { selectWorkspace } from "../select-workspace.js";
+import type { Services } from "../services.js";
+import type { TreeLock } from "../tree-lock.js";
+import { type RunningJob, waitFor } from "../wait.js";
+import { type ActionReport, actOnChanges } from "./changes.js";
 
 /** Longer than a killed holder keeps a lock, and well inside every host's limit on a call. */
 const PATIENCE_SECONDS = 15;

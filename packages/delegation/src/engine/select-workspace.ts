@@ -2,8 +2,8 @@ import { realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { failure, type Outcome } from "@understudy/base";
 import { createPathPolicy, splitsRule } from "@understudy/policy";
-import type { Services } from "../engine/services.js";
-import { listWorktrees } from "../git/queries.js";
+import { listWorktrees } from "./git/queries.js";
+import type { Services } from "./services.js";
 
 /** The path of `inner` from `outer`, with `/` and empty for the folder itself; undefined when it lies outside. */
 export function pathWithin(outer: string, inner: string): string | undefined {

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { acquireLock } from "@understudy/base";
 import { readChanges, recoverJournal } from "@understudy/changes";
-import { pathPolicyFor } from "../contract/admit.js";
-import { pathWithin } from "../contract/workspace.js";
-import type { Services } from "../engine/services.js";
 import { removeCopy } from "../isolation/index.js";
-import { failed } from "../job/ending.js";
-import { Tally } from "../job/tally.js";
+import { readEntries } from "../records/event-log.js";
+import type { JobRecord } from "../records/record.js";
 import { buildResult } from "../result/build.js";
-import type { JobResult } from "../result/schema.js";
-import { readEntries } from "./event-log.js";
-import type { JobRecord } from "./record.js";
+import { failed } from "../result/ending.js";
+import { Tally } from "../result/tally.js";
+import type { JobResult } from "../schema/result.js";
+import { pathPolicyFor } from "./admit.js";
+import { pathWithin } from "./select-workspace.js";
+import type { Services } from "./services.js";
 
 function causeOfLoss(record: JobRecord): string {
   if (existsSync(record.path("result.json"))) return "The job's saved result is damaged.";

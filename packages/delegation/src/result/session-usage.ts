@@ -1,5 +1,5 @@
-import type { Entry } from "../records/entry.js";
-import type { JobResult } from "../result/schema.js";
+import type { Entry } from "../schema/events.js";
+import type { JobResult } from "../schema/result.js";
 import { addSpend, emptySpend, reportSpend } from "./tally.js";
 
 /** The totals of one server process. A request counts once it reaches the model. */

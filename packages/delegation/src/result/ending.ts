@@ -1,6 +1,6 @@
 import type { Conclusion, LoopOutcome } from "@understudy/agent-loop";
 import type { Report } from "../prompt/finish.js";
-import type { CheckReport, JobStatus } from "../result/schema.js";
+import type { CheckReport, JobStatus } from "../schema/result.js";
 
 /** How a job ended, before its changes and metrics are added. */
 export interface Ending {

@@ -1,5 +1,5 @@
-import type { Entry } from "../records/entry.js";
-import type { Spend } from "../result/schema.js";
+import type { Entry } from "../schema/events.js";
+import type { Spend } from "../schema/result.js";
 
 export const emptySpend = (): Spend => ({
   turns: 0,

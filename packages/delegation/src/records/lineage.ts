@@ -1,4 +1,4 @@
-import { JobRecord } from "../records/record.js";
+import { JobRecord } from "./record.js";
 
 /** The jobs behind a follow-up, newest first, as far back as their records are kept. */
 export function* earlierJobs(record: JobRecord, stateDir: string): Generator<JobRecord> {

@@ -2,12 +2,12 @@ import { rm } from "node:fs/promises";
 import { failure, type Outcome } from "@understudy/base";
 import { applyChanges, redoChanges, undoChanges } from "@understudy/changes";
 import { toWorkspacePath } from "@understudy/policy";
-import { pathPolicyFor } from "../contract/admit.js";
-import type { ActionRequest } from "../contract/queries.js";
-import { findDependent, unappliedAncestors } from "../job/lineage.js";
-import type { JobRecord } from "../records/record.js";
-import type { JobResult } from "../result/schema.js";
-import type { Services } from "./services.js";
+import { findDependent, unappliedAncestors } from "../../records/lineage.js";
+import type { JobRecord } from "../../records/record.js";
+import type { ActionRequest } from "../../schema/queries.js";
+import type { JobResult } from "../../schema/result.js";
+import { pathPolicyFor } from "../admit.js";
+import type { Services } from "../services.js";
 
 export interface ActionReport {
   job_id: string;

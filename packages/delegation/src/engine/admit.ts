@@ -1,9 +1,9 @@
 import { failure, type Outcome } from "@understudy/base";
 import { checkScope, createPathPolicy, judgeCommand, type PathPolicy } from "@understudy/policy";
-import type { Services } from "../engine/services.js";
-import { type Contract, settleContract } from "./contract.js";
-import type { JobRequest } from "./request.js";
-import { selectWorkspace } from "./workspace.js";
+import { type Contract, settleContract } from "../schema/contract.js";
+import type { JobRequest } from "../schema/request.js";
+import { selectWorkspace } from "./select-workspace.js";
+import type { Services } from "./services.js";
 
 const WRITING_TOOLS = ["Edit", "Write", "Delete", "Move"];
 

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { sweepFolder } from "@understudy/base";
-import type { Services } from "../engine/services.js";
 import { removeCopy } from "../isolation/index.js";
-import { unappliedAncestors } from "../job/lineage.js";
-import { JobRecord, jobsFolder } from "./record.js";
+import { unappliedAncestors } from "../records/lineage.js";
+import { JobRecord, jobsFolder } from "../records/record.js";
+import type { Services } from "./services.js";
 import { settledResult } from "./settle.js";
 
 const DAY_MS = 86_400_000;

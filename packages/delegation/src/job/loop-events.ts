@@ -1,5 +1,5 @@
 import type { CallFacts, LoopEvent, Message } from "@understudy/agent-loop";
-import type { Entry } from "../records/entry.js";
+import type { Entry } from "../schema/events.js";
 
 type Mask = (text: string) => string;
 
