@@ -1,4 +1,4 @@
-export type { ActionReport } from "./engine/actions/changes.js";
+export type { ActionReport } from "./schema/queries.js";
 export { createDelegator, type Delegator } from "./engine/delegator.js";
 export { pathWithin } from "./engine/select-workspace.js";
 export type { DelegatorSpec } from "./engine/services.js";

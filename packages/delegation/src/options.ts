@@ -11,7 +11,8 @@ const budgetsSchema = z.strictObject({
 
 const recordsSchema = z.strictObject({
   retention_days: z.number().positive().default(7).describe("How long the record of an ended job is kept."),
-  max_state_bytes: z.int().min(1).default(1_073_741_824).describe("Past this total size, the oldest records go first."),
+  max_state_bytes: z.int().min(1).default(1_073_741_824).describe("Past this total size, the oldest records go first, but none under a day old."),
+  max_layer_bytes: z.int().min(1).default(10_737_418_240).describe("Past this total size, the mirrors and build caches that were used longest ago go first."),
 });
 
 export const delegationOptionsSchema = z.strictObject({

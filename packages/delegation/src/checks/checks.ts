@@ -1,129 +1,102 @@
-import { isDeepStrictEqual } from "node:util";
-import type { Tool } from "@understudy/agent-loop";
-import type { Outcome } from "@understudy/base";
-import type { Journal } from "@understudy/changes";
-import type { CommandResult, CommandRunner } from "@understudy/tools";
-import { summarizeCheck } from "@understudy/verdict";
-import type { Entry } from "../schema/events.js";
-import type { CheckReport } from "../schema/result.js";
+import type { CommandRequest, CommandRunner, Replacements, Workspace } from "@understudy/tools";
+import { type CheckPlan, type CheckRun, noteRun, runChecks, titleOf } from "./check-run.js";
 
-export interface CheckRun {
-  command: string | string[];
-  outcome: Outcome<CommandResult>;
-  /** False when an earlier run on the same tree stood in for this one. */
-  fresh: boolean;
+/** Runs of the checks, in order on one clean layer, and the state of the tree when the first began. */
+export interface Round {
+  runs: CheckRun[];
+  writes: number;
+  startedMs: number;
 }
 
-export interface ChecksSpec {
-  commands: readonly (string | string[])[];
-  runner: CommandRunner | undefined;
-  journal: Journal;
-  timeoutSeconds: number;
-  note(entry: Entry): void;
+type CheckedWorkspace = Pick<Workspace, "commands" | "files" | "touchedSince">;
+
+const startRound = ({ files }: CheckedWorkspace): Round => ({
+  runs: [],
+  writes: files.writes.count,
+  // File times have fractions of a millisecond, and the job's last write must fall before this.
+  startedMs: Date.now() + 1,
+});
+
+/** The checks on the tree as the job found it. What they build is the start of every later layer. */
+export async function runBaseline(plan: CheckPlan, workspace: CheckedWorkspace, signal: AbortSignal): Promise<Round> {
+  const round = startRound(workspace);
+  if (!workspace.commands || plan.commands.length === 0) return round;
+  return { ...round, runs: await runChecks(plan, workspace.commands.openBaseline(), "before", signal) };
 }
 
-export const exitCodeOf = ({ outcome }: CheckRun) => (outcome.ok ? outcome.exitCode : null);
-export const titleOf = ({ command }: Pick<CheckRun, "command">) => [command].flat().join(" ");
-
-/** The `verification` commands of one job. One that has just run on the same tree does not run again. */
+/** The checks of one attempt. A round that has seen the tree as it is now is not run again. */
 export class Checks {
-  /** By each check's place in the list: its last run, the worker's too, and the state of the tree just after. */
-  readonly #latest: ({ result: CommandResult; mark: number } | undefined)[] = [];
-  readonly #written = new Set<string>();
-  /** What any command of the job did that the host must know of. */
-  readonly warnings: string[] = [];
+  #latest: Round;
+  /** The worker's own runs of the checks, for as long as nothing else can have left a trace on its layer. */
+  #byWorker: Round | "none yet" | "tainted" = "none yet";
 
-  constructor(private readonly spec: ChecksSpec) {}
+  constructor(
+    readonly plan: CheckPlan,
+    private readonly workspace: CheckedWorkspace,
+    readonly baseline: Round,
+  ) {
+    this.#latest = baseline;
+  }
 
-  /** The worker's Run tool, watched so that a check it has just run need not run again. */
-  watch(run: Tool): Tool {
+  /** The worker's runner, which treats a command that is one of the checks as that check. */
+  watch(runner: CommandRunner): CommandRunner {
     return {
-      ...run,
-      execute: async (input, context) => {
-        const start = this.spec.journal.mark();
-        const answer = await run.execute(input, context);
-        // Run's data is the command's result.
-        const result = answer.data as CommandResult | undefined;
-        if (result) this.#remember(result, this.#placeOf(result), start);
-        return answer;
+      ...runner,
+      run: async (request) => {
+        const place = this.#placeOf(request);
+        const command = this.plan.commands[place];
+        if (command === undefined) {
+          const outcome = await runner.run(request);
+          if (!outcome.ok || outcome.isQuery) return outcome;
+          this.#byWorker = "tainted";
+          return outcome;
+        }
+        const round = this.#byWorker === "none yet" ? startRound(this.workspace) : this.#byWorker;
+        const timeoutSeconds = request.timeoutSeconds ?? this.plan.timeoutSeconds;
+        const outcome = await runner.runAsCheck({ ...request, command, timeoutSeconds });
+        this.#byWorker = "tainted";
+        if (round === "tainted" || !outcome.ok || outcome.stopped || runner.sharesScratch()) return outcome;
+        if (round.runs.length !== place || round.writes !== this.workspace.files.writes.count) return outcome;
+        round.runs.push({ command, outcome });
+        if (round.runs.length === this.plan.commands.length) this.#latest = round;
+        // What this check wrote was taken back, and on a layer of their own the next would have seen it.
+        else if (outcome.wrote.length === 0) this.#byWorker = round;
+        return outcome;
       },
     };
   }
 
-  async run(phase: "before" | "after", signal: AbortSignal): Promise<CheckRun[]> {
-    const { commands, runner, journal, timeoutSeconds, note } = this.spec;
-    const runs: CheckRun[] = [];
-    for (const [place, command] of commands.entries()) {
-      if (!runner || signal.aborted) break;
-      const title = titleOf({ command });
-      const known = this.#latest[place];
-      const reusable = known && (await journal.treeUnchangedSince(known.mark)) ? known.result : undefined;
-      if (!reusable) note({ type: "doing", action: `check ${title}` });
-      const start = journal.mark();
-      const outcome = reusable
-        ? { ok: true as const, ...reusable }
-        : await runner.run({ command, timeoutSeconds, signal });
-      if (outcome.ok && !reusable) this.#remember(outcome, place, start);
-      const run = { command, outcome, fresh: !reusable };
-      const ending = outcome.ok ? (outcome.stopped ?? `exit ${outcome.exitCode}`) : "not run";
-      note({ type: "check", title: `${title} (${phase}: ${ending})`, output: outputOf(run) });
-      runs.push(run);
+  /** The checks on the tree as it is. `fresh` is false when an earlier round stood in. */
+  async final(signal: AbortSignal): Promise<{ runs: CheckRun[]; fresh: boolean }> {
+    const { commands } = this.workspace;
+    if (!commands || this.plan.commands.length === 0 || signal.aborted) return { runs: [], fresh: false };
+    if (await this.#stillStands(this.#latest)) {
+      for (const run of this.#latest.runs) noteRun(this.plan, run, "after");
+      return { runs: this.#latest.runs, fresh: false };
     }
-    return runs;
+    const round = startRound(this.workspace);
+    this.#latest = { ...round, runs: await runChecks(this.plan, commands.openCheckLayer(), "after", signal) };
+    return { runs: this.#latest.runs, fresh: true };
   }
 
-  /** What the checks wrote and the worker did not edit, such as a coverage report. */
-  byProducts(): Set<string> {
-    const edited = new Set(this.spec.journal.pathsWrittenBy("tool"));
-    return new Set([...this.#written].filter((path) => !edited.has(path)));
+  /** The checks on the tree as it would be with these files in place of its own. */
+  async experiment(phase: string, replacements: Replacements, signal: AbortSignal): Promise<CheckRun[]> {
+    const { commands } = this.workspace;
+    return commands ? runChecks(this.plan, commands.openCheckLayer(replacements), phase, signal) : [];
   }
 
-  #placeOf({ workdir, argv }: CommandResult): number {
-    const words = (command: string | string[]) => (typeof command === "string" ? command.split(" ") : command);
-    return this.spec.commands.findIndex((command) => workdir === "." && isDeepStrictEqual(words(command), argv));
+  async #stillStands({ runs, writes, startedMs }: Round): Promise<boolean> {
+    const isWhole = runs.length === this.plan.commands.length;
+    if (!isWhole || runs.some(({ outcome }) => !outcome.ok || outcome.stopped === "cancelled")) return false;
+    if (writes !== this.workspace.files.writes.count) return false;
+    const touched = await this.workspace.touchedSince(startedMs);
+    return touched.ok && touched.files.length + touched.folders.length === 0;
   }
 
-  /** `place` is -1 for a command that is not a check. */
-  #remember(result: CommandResult, place: number, start: number): void {
-    const { journal } = this.spec;
-    for (const { path, keptAt } of result.quarantined) {
-      this.warnings.push(`A command created the protected file ${path}. It was moved to ${keptAt}.`);
-    }
-    // Build output is not compared, so a run stands only while nothing but later checks and git's queries follow it.
-    if (result.argv[0] !== "git") this.#latest.splice(Math.max(place, 0));
-    if (place < 0) return;
-    for (const path of journal.pathsWrittenBy("command", start)) this.#written.add(path);
-    this.#latest[place] = result.stopped ? undefined : { result, mark: journal.mark() };
+  /** -1 for a command that is not a check. */
+  #placeOf({ command, workdir }: CommandRequest): number {
+    if (workdir && ![".", "./", this.workspace.files.root].includes(workdir)) return -1;
+    const asked = [command].flat().join(" ").trim().replace(/ 2>&1$/, "");
+    return this.plan.commands.findIndex((check) => titleOf({ command: check }) === asked);
   }
-}
-
-function denialNote({ denials, exitCode }: CommandResult): string {
-  if (exitCode === 0 || denials.length === 0) return "";
-  const named = denials.slice(0, 5).map(({ subject, setting }) => (setting ? `${subject} (see ${setting})` : subject));
-  return `\nThe sandbox denied or hid: ${named.join(", ")}.`;
-}
-
-export const outputOf = ({ outcome }: CheckRun) =>
-  outcome.ok ? outcome.output + denialNote(outcome) : outcome.message;
-
-export function summaryOf(run: CheckRun | undefined): string {
-  if (!run) return "Not run on the final tree: the job was stopped.";
-  const { outcome } = run;
-  if (!outcome.ok) return outcome.message;
-  if (outcome.stopped === "cancelled") return "Interrupted: the job was stopped.";
-  const { output, exitCode, stopped } = outcome;
-  return summarizeCheck({ output, exitCode, timedOut: stopped === "timeout" }) + denialNote(outcome);
-}
-
-export function reportChecks(commands: ChecksSpec["commands"], before: CheckRun[], after: CheckRun[]): CheckReport[] {
-  return commands.map((command, index) => {
-    const [first, last] = [before[index], after[index]];
-    const ran = (last ?? first)?.outcome;
-    return {
-      argv: typeof command !== "string" ? command : ran?.ok ? ran.argv : [command],
-      exit_code: last ? exitCodeOf(last) : null,
-      ...(first && { exit_code_before: exitCodeOf(first) }),
-      summary: summaryOf(last),
-    };
-  });
 }

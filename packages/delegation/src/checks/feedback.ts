@@ -1,5 +1,5 @@
 import { keepHeadAndTail } from "@understudy/base";
-import { type CheckRun, exitCodeOf, outputOf, titleOf } from "./checks.js";
+import { type CheckRun, exitCodeOf, outputOf, titleOf } from "./check-run.js";
 
 const MAX_FAILURE_CHARS = 6000;
 

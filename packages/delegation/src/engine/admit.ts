@@ -1,3 +1,4 @@
+import { pathPolicyFor } from "../job/path-policy.js";
 import { failure, type Outcome } from "@understudy/base";
 import { checkScope, createPathPolicy, judgeCommand, type PathPolicy } from "@understudy/policy";
 import { type Contract, settleContract } from "../schema/contract.js";
@@ -45,10 +46,6 @@ async function objection(contract: Contract, paths: PathPolicy, services: Servic
   return undefined;
 }
 
-export function pathPolicyFor({ scope, workspace }: Contract, base: string, { options }: Services): PathPolicy {
-  return createPathPolicy({ scope, root: workspace, base, options: options.tools });
-}
-
 /** Turns a request into a contract within the server's rights of today, or says why it cannot be one. */
 export async function admit(
   request: JobRequest,
@@ -62,7 +59,7 @@ export async function admit(
   }
   const { model, redactor } = services;
   const contract = settleContract(request, earlier, { workspace: place.workspace, model, mask: redactor.mask });
-  const paths = pathPolicyFor(contract, place.base, services);
+  const paths = pathPolicyFor(contract, place.base, services.options.tools);
   const reason = await objection(contract, paths, services);
   return reason ? failure("not_allowed", reason) : { ok: true, contract, base: place.base };
 }

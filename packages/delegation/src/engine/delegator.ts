@@ -8,7 +8,7 @@ import { SessionUsage } from "../result/session-usage.js";
 import type { ActionRequest } from "../schema/queries.js";
 import type { JobRequest } from "../schema/request.js";
 import type { JobResult } from "../schema/result.js";
-import { type ActionOutcome, act } from "./actions/perform.js";
+import { type ActionOutcome, performAction } from "./actions/perform.js";
 import { inspect } from "./inspect.js";
 import { Jobs } from "./jobs.js";
 import { selectWorkspace } from "./select-workspace.js";
@@ -74,7 +74,7 @@ export function createDelegator(spec: DelegatorSpec): Delegator {
       const read = await text(id, query);
       return read.ok ? pageOf(read.text, query.offset) : read;
     },
-    act: (request) => withJob(request.job_id, (record) => act(record, request, { jobs, lockTree, services })),
+    act: (request) => withJob(request.job_id, (record) => performAction(record, request, { jobs, lockTree, services })),
     inspect: () => inspect(services),
     close: () => jobs.close(),
   };

@@ -5,7 +5,8 @@ import { jobsFolder, stateFailure } from "../records/record.js";
 import { whyNoMode } from "./admit.js";
 import { trackedSecrets } from "./git/queries.js";
 import { selectWorkspace } from "./select-workspace.js";
-import { confinementName, type Services } from "./services.js";
+import { confinementName } from "../result/build.js";
+import type { Services } from "./services.js";
 
 const MAX_NAMED_SECRETS = 10;
 

@@ -1,14 +1,19 @@
+import { readChanges } from "@understudy/changes";
+import { type Earlier } from "../job/follow-up.js";
+import { crashed, runJob } from "../job/run.js";
+import { buildResult } from "../result/build.js";
+import { inTurn, type Queues } from "./queue.js";
 import { failure, type Outcome } from "@understudy/base";
 import { loadEarlier } from "../job/follow-up.js";
 import { LiveJob } from "../job/live-job.js";
-import { type Queues, runJob } from "../job/run.js";
 import { JobRecord } from "../records/record.js";
 import { emptyResult } from "../result/empty.js";
 import { failed } from "../result/ending.js";
 import type { JobRequest } from "../schema/request.js";
 import type { JobResult } from "../schema/result.js";
 import { admit } from "./admit.js";
-import { confinementName, type Services } from "./services.js";
+import { confinementName } from "../result/build.js";
+import type { Services } from "./services.js";
 import { settledResult } from "./settle.js";
 import { createSweeper } from "./sweep.js";
 
@@ -67,9 +72,17 @@ export class Jobs {
     await Promise.allSettled(running.map(({ ended }) => ended));
   }
 
+  async #loadEarlier(id: string): Promise<Outcome<{ earlier: Earlier }>> {
+    const { stateDir, redactor } = this.services;
+    const opened = JobRecord.open(stateDir, id);
+    if (!opened.ok) return opened;
+    if (await settledResult(opened.record, this.services)) return loadEarlier(opened.record, stateDir, redactor.mask);
+    return failure("JOB_RUNNING", `The job ${id} is still running. Wait for it, or cancel it, before a follow-up.`);
+  }
+
   async #prepare(request: JobRequest): Promise<Outcome<{ job: LiveJob }>> {
     const { services } = this;
-    const loaded = request.resume ? await loadEarlier(request.resume, services) : undefined;
+    const loaded = request.resume ? await this.#loadEarlier(request.resume) : undefined;
     if (loaded && !loaded.ok) return loaded;
     const earlier = loaded?.earlier;
     const admitted = await admit(request, earlier?.record.head.contract, services);
@@ -83,9 +96,12 @@ export class Jobs {
   }
 
   async #run(job: LiveJob): Promise<JobResult> {
-    const { record } = job;
+    const { record, tally } = job;
     try {
-      const result = await runJob(job, this.queues, this.services);
+      // A bug on the way ends the job as `failed`, with its changes listed.
+      const ending = await inTurn(job, this.queues, () => runJob(job, this.services)).catch(crashed);
+      const changes = await readChanges(record.path("changes"));
+      const result = await buildResult({ record, ending, tally, changes }, this.services);
       const unsaved = record.saveResult(result);
       if (unsaved) {
         result.warnings.unshift(unsaved.message);

@@ -19,14 +19,14 @@ function realFolder(path: string): string | undefined {
   }
 }
 
-export interface Place {
+export interface SelectedWorkspace {
   workspace: string;
   /** The workspace's path from the root or worktree that holds it, where the operator's path rules are anchored. */
   base: string;
 }
 
 /** Accepts the root, a folder under it, or (unless the root is pinned) a worktree of the same repository. */
-export async function selectWorkspace(given: string | undefined, services: Services): Promise<Outcome<Place>> {
+export async function selectWorkspace(given: string | undefined, services: Services): Promise<Outcome<SelectedWorkspace>> {
   const { root, rootPinned, env, options } = services;
   const wanted = resolve(root, given ?? ".");
   const workspace = realFolder(wanted);

@@ -1,16 +1,14 @@
+import { removeTree } from "@understudy/base";
+import type { ResultContext } from "../result/build.js";
 import { existsSync } from "node:fs";
 import { acquireLock } from "@understudy/base";
 import { readChanges, recoverJournal } from "@understudy/changes";
-import { removeCopy } from "../isolation/index.js";
-import { readEntries } from "../records/event-log.js";
+import { readEvents } from "../records/event-log.js";
 import type { JobRecord } from "../records/record.js";
 import { buildResult } from "../result/build.js";
 import { failed } from "../result/ending.js";
 import { Tally } from "../result/tally.js";
 import type { JobResult } from "../schema/result.js";
-import { pathPolicyFor } from "./admit.js";
-import { pathWithin } from "./select-workspace.js";
-import type { Services } from "./services.js";
 
 function causeOfLoss(record: JobRecord): string {
   if (existsSync(record.path("result.json"))) return "The job's saved result is damaged.";
@@ -18,29 +16,27 @@ function causeOfLoss(record: JobRecord): string {
   return "The job's result could not be saved.";
 }
 
-async function rebuild(record: JobRecord, services: Services): Promise<JobResult> {
+async function rebuild(record: JobRecord, context: ResultContext): Promise<JobResult> {
   const ending = failed(`${causeOfLoss(record)} What it changed is listed; undo it, or follow up with resume.`);
-  const tally = new Tally(readEntries(record).entries);
-  const { contract, root } = record.head;
-  const paths = pathPolicyFor(contract, pathWithin(root, contract.workspace) ?? "", services);
-  const recovered = await recoverJournal(record.path("changes"), { paths, env: services.env });
+  const tally = new Tally(readEvents(record).events);
+  const recovered = await recoverJournal(record.path("changes"));
+  if (!recovered.ok) ending.warnings = [recovered.message];
   const changes = await readChanges(record.path("changes"));
-  if (recovered.ok) await removeCopy(record.path("copy"));
-  else ending.warnings = [recovered.message];
-  const result = await buildResult({ record, ending, tally, changes, endedMs: record.lastActiveMs() }, services);
+  await removeTree(record.path("work")).catch(() => {});
+  const result = await buildResult({ record, ending, tally, changes, endedMs: record.lastActiveMs() }, context);
   if (!record.saveResult(result)) record.disown();
   return result;
 }
 
 /** The result of a job, or undefined while it runs. A job that lost its process or its result ends here. */
-export async function settledResult(record: JobRecord, services: Services): Promise<JobResult | undefined> {
+export async function settledResult(record: JobRecord, context: ResultContext): Promise<JobResult | undefined> {
   // The owner saves the result before it lets go, so look in the opposite order.
   const running = record.isRunning();
   const saved = record.readResult();
   if (saved || running) return saved;
   const lock = await acquireLock(record.path("lock"));
   try {
-    return record.readResult() ?? (await rebuild(record, services));
+    return record.readResult() ?? (await rebuild(record, context));
   } finally {
     if (lock.ok) await lock.release();
   }

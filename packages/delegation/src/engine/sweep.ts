@@ -1,7 +1,8 @@
+import { sweepLayers } from "@understudy/confinement";
+import { layersFolder } from "../records/record.js";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { sweepFolder } from "@understudy/base";
-import { removeCopy } from "../isolation/index.js";
 import { unappliedAncestors } from "../records/lineage.js";
 import { JobRecord, jobsFolder } from "../records/record.js";
 import type { Services } from "./services.js";
@@ -15,14 +16,15 @@ const REST_PER_SWEEP_TIME = 20;
 async function sweepRecords(services: Services): Promise<void> {
   const { stateDir, options } = services;
   for (const id of JobRecord.ids(stateDir)) {
-    // A killed server leaves all that was saved for its job, or a copy that it had not finished removing.
-    if (!["owner.json", "copy"].some((part) => existsSync(join(jobsFolder(stateDir), id, part)))) continue;
+    // A killed server leaves its job without a result, and its draft in place.
+    if (!existsSync(join(jobsFolder(stateDir), id, "owner.json"))) continue;
     const opened = JobRecord.open(stateDir, id);
-    if (opened.ok && (await settledResult(opened.record, services))) await removeCopy(opened.record.path("copy"));
+    if (opened.ok) await settledResult(opened.record, services);
   }
   await sweepFolder(jobsFolder(stateDir), {
     maxAgeMs: options.records.retention_days * DAY_MS,
     maxBytes: options.records.max_state_bytes,
+    minAgeMs: DAY_MS,
     spare(id) {
       const opened = JobRecord.open(stateDir, id);
       if (!opened.ok) return opened.code === "JOB_TOO_NEW";
@@ -32,6 +34,7 @@ async function sweepRecords(services: Services): Promise<void> {
       return record.isRunning() || record.readResult()?.state === "unapplied" || isLink();
     },
   });
+  await sweepLayers(layersFolder(stateDir), options.records.max_layer_bytes);
 }
 
 /** Gives a function that asks for a sweep. Sweeps run in the background and never keep the process alive. */

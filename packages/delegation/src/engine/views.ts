@@ -2,11 +2,11 @@ import { failure, type Outcome } from "@understudy/base";
 import { readChanges } from "@understudy/changes";
 import { toWorkspacePath } from "@understudy/policy";
 import { countCodePoints, fitText, sliceCodePoints, type TextPage, toPage } from "@understudy/result-store/text";
-import { readEntries } from "../records/event-log.js";
+import { readEvents } from "../records/event-log.js";
 import { JobRecord } from "../records/record.js";
 import { MAX_RESULT_CHARS } from "../result/bound.js";
 import { ledgerLine } from "../result/tally.js";
-import type { Entry } from "../schema/events.js";
+import type { JobEvent } from "../schema/events.js";
 import type { JobResult } from "../schema/result.js";
 import type { Jobs } from "./jobs.js";
 import { pathWithin } from "./select-workspace.js";
@@ -69,15 +69,15 @@ async function diffText(record: JobRecord, path: string): Promise<Outcome<{ text
   );
 }
 
-function logLines(entry: Entry): string[] {
-  if (entry.type === "call") return [ledgerLine(entry)];
-  if (entry.type === "check") return [`$ ${entry.title}`, entry.output.trimEnd()];
-  return entry.type === "compacted" ? ["(old turns compacted)"] : [];
+function logLines(event: JobEvent): string[] {
+  if (event.type === "call") return [ledgerLine(event)];
+  if (event.type === "check") return [`$ ${event.title}`, event.output.trimEnd()];
+  return event.type === "compacted" ? ["(old turns compacted)"] : [];
 }
 
 function logText(record: JobRecord, result: JobResult | undefined): string {
-  const { entries, damaged } = readEntries(record);
-  const lines = [...entries.flatMap(logLines), ...(damaged ? ["(the rest of the log is damaged)"] : [])];
+  const { events, damaged } = readEvents(record);
+  const lines = [...events.flatMap(logLines), ...(damaged ? ["(the rest of the log is damaged)"] : [])];
   // What a reply had no room for can be read here.
   const whole = JSON.stringify(result ?? "");
   return `${[...lines, ...(whole.length > MAX_RESULT_CHARS ? ["", "The result, uncut:", whole] : [])].join("\n")}\n`;

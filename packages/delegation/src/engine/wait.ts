@@ -1,4 +1,4 @@
-import { readEntries } from "../records/event-log.js";
+import { readEvents } from "../records/event-log.js";
 import type { JobRecord } from "../records/record.js";
 import { reportSpend, Tally } from "../result/tally.js";
 import type { JobResult } from "../schema/result.js";
@@ -32,7 +32,7 @@ export interface WaitOptions {
 }
 
 function progressOf(record: JobRecord, jobs: Jobs): Progress {
-  const { spend, action } = jobs.live(record.id)?.job.tally ?? new Tally(readEntries(record).entries);
+  const { spend, action } = jobs.live(record.id)?.job.tally ?? new Tally(readEvents(record).events);
   const { turns, tool_calls, cost_usd } = reportSpend(spend);
   const elapsed_seconds = Math.round((Date.now() - Date.parse(record.head.created_at)) / 1000);
   return { turn: turns, tool_calls, action, cost_usd, elapsed_seconds };

@@ -1,14 +1,10 @@
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
 import type { Message } from "@understudy/agent-loop";
 import { abbreviate, failure, forEachPaced, type Outcome } from "@understudy/base";
 import type { Workspace } from "@understudy/tools";
-import type { Services } from "../engine/services.js";
-import { settledResult } from "../engine/settle.js";
-import { readEntries } from "../records/event-log.js";
+import { readEvents } from "../records/event-log.js";
 import { earlierJobs } from "../records/lineage.js";
 import { JobRecord } from "../records/record.js";
-import type { Entry } from "../schema/events.js";
+import type { JobEvent } from "../schema/events.js";
 import { maskMessage } from "./loop-events.js";
 
 const MAX_RECALLED_OBJECTIVES = 5;
@@ -25,13 +21,13 @@ export interface Earlier {
   objectives: string[];
 }
 
-function conversationIn(entries: readonly Entry[]): Pick<Earlier, "history" | "seen"> {
+function conversationIn(events: readonly JobEvent[]): Pick<Earlier, "history" | "seen"> {
   let history: Message[] = [];
   const seen: Record<string, string> = {};
-  for (const entry of entries) {
-    if (entry.type === "compacted") history = [...entry.messages];
-    if (entry.type === "messages") history.push(...entry.messages);
-    if (entry.type === "seen") Object.assign(seen, entry.files);
+  for (const event of events) {
+    if (event.type === "compacted") history = [...event.messages];
+    if (event.type === "messages") history.push(...event.messages);
+    if (event.type === "seen") Object.assign(seen, event.files);
   }
   return { history, seen };
 }
@@ -46,37 +42,24 @@ function objectivesOf(lineage: readonly JobRecord[], [firstTask]: readonly Messa
     .reverse();
 }
 
-export async function loadEarlier(id: string, services: Services): Promise<Outcome<{ earlier: Earlier }>> {
-  const opened = JobRecord.open(services.stateDir, id);
-  if (!opened.ok) return opened;
-  const { record } = opened;
-  if (!(await settledResult(record, services))) {
-    return failure("JOB_RUNNING", `The job ${id} is still running. Wait for it, or cancel it, before a follow-up.`);
-  }
-  const lineage = [record, ...earlierJobs(record, services.stateDir)];
+/** `record` is that of a job which has ended. */
+export function loadEarlier(record: JobRecord, stateDir: string, mask: (text: string) => string): Outcome<{ earlier: Earlier }> {
+  const lineage = [record, ...earlierJobs(record, stateDir)];
   let talk = { ...conversationIn([]), endedMs: 0 };
   // A follow-up that ended before its first message, as in the queue, left the conversation with the job before it.
   for (const job of lineage) {
-    const { entries, damaged } = readEntries(job);
+    const { events, damaged } = readEvents(job);
     if (damaged) return failure("JOB_DAMAGED", `The conversation of the job ${job.id} is damaged. Start a new job.`);
-    talk = { ...conversationIn(entries), endedMs: job.lastActiveMs() };
+    talk = { ...conversationIn(events), endedMs: job.lastActiveMs() };
     if (talk.history.length > 0) break;
   }
-  const history = talk.history.map((message) => maskMessage(message, services.redactor.mask));
+  const history = talk.history.map((message) => maskMessage(message, mask));
   return { ok: true, earlier: { ...talk, record, history, objectives: objectivesOf(lineage, history) } };
 }
 
 /** Files that the worker knows in another form, then any other that was touched after its job ended. */
-export async function changedSince({ record, seen, endedMs }: Earlier, workspace: Workspace): Promise<string[]> {
-  const listed = await workspace.listFiles({ limit: Number.POSITIVE_INFINITY });
-  const touched = (path: string) => {
-    // The times of a private copy say nothing, so ask the original.
-    const stats = lstatSync(join(record.head.contract.workspace, path), { throwIfNoEntry: false });
-    return stats !== undefined && stats.ctimeMs > endedMs;
-  };
-  const others: string[] = [];
-  await forEachPaced(listed.ok ? listed.paths : [], (path) => {
-    if (!Object.hasOwn(seen, path) && touched(path)) others.push(path);
-  });
+export async function changedSince({ seen, endedMs }: Earlier, workspace: Workspace): Promise<string[]> {
+  const touched = await workspace.touchedSince(endedMs);
+  const others = touched.ok ? touched.files.filter((path) => !Object.hasOwn(seen, path)) : [];
   return [...(await workspace.staleReads()), ...others];
 }

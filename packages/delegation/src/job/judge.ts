@@ -1,3 +1,5 @@
+import { type CheckRun, titleOf } from "../checks/check-run.js";
+import { lowered } from "../result/ending.js";
 import type { ChangeSet } from "@understudy/changes";
 import type { Workspace } from "@understudy/tools";
 import { findInventedCitations, judgeWork } from "@understudy/verdict";
@@ -44,22 +46,22 @@ async function citationWarnings({ report }: Ending, workspace: Workspace, change
 
 /** The verdict also reads files that did not change, to learn what `npm test` or `make` runs. */
 async function versionsOf(path: string, workspace: Workspace, changeSet: ChangeSet) {
-  const versions = changeSet.versions(path);
+  const { before, after } = changeSet.versions(path);
+  const versions = { before: before.bytes?.toString(), after: after.bytes?.toString() };
   if (versions.before !== undefined || versions.after !== undefined) return versions;
   const read = await workspace.readText(path, MAX_MANIFEST_CHARS);
   return read.ok && !read.cut ? { before: read.text, after: read.text } : versions;
 }
 
 /** Holds the worker's claim against what happened on disk and in the checks. */
-export async function judge(job: LiveJob, ending: Ending, workspace: Workspace, changes: ChangeSet): Promise<Ending> {
+export async function judge(job: LiveJob, ending: Ending, { workspace, changes, after }: { workspace: Workspace; changes: ChangeSet; after: readonly CheckRun[] }): Promise<Ending> {
   // A stopped job must end at once, but a stop that came too late to change the status excuses no claim.
   if (job.tally.spend.turns === 0 || (job.signal.aborted && ending.status !== "completed")) return ending;
   const { mode, may_change_tests } = job.contract;
   const { reasons, warnings } = await judgeWork({
     mode,
-    changes: changes.changes,
+    changes: changes.changes.map((change) => ({ ...change, ignored: false })),
     readVersions: (path) => versionsOf(path, workspace, changes),
-    byProducts: ending.byProducts,
     inScope: job.paths.inScope,
     mayChangeTests: may_change_tests,
     checks: (ending.verification ?? []).map(({ argv, exit_code, exit_code_before, summary }, index) => ({
@@ -71,14 +73,8 @@ export async function judge(job: LiveJob, ending: Ending, workspace: Workspace, 
     })),
   });
   const cautions = [...(ending.warnings ?? []), ...warnings, ...(await citationWarnings(ending, workspace, changes))];
-  if (reasons.length === 0) return { ...ending, warnings: cautions };
-  if (ending.status !== "completed" && ending.status !== "partial") {
-    return { ...ending, warnings: [...reasons, ...cautions] };
-  }
-  return {
-    ...ending,
-    status: "partial",
-    reason: [...reasons, ending.reason ?? ""].join(" ").trim(),
-    warnings: cautions,
-  };
+  const doubts = after.flatMap((run) =>
+    run.outcome.ok && run.outcome.doubt ? `The check \`${titleOf(run)}\` proves nothing. ${run.outcome.doubt}` : [],
+  );
+  return lowered({ ...ending, warnings: cautions }, [...reasons, ...doubts]);
 }

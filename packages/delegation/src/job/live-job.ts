@@ -1,12 +1,12 @@
+import type { JobContext } from "./context.js";
+import { pathPolicyFor } from "./path-policy.js";
 import { existsSync } from "node:fs";
 import type { PathPolicy } from "@understudy/policy";
-import { pathPolicyFor } from "../engine/admit.js";
-import type { Services } from "../engine/services.js";
-import { appendEntry } from "../records/event-log.js";
+import { appendEvent } from "../records/event-log.js";
 import type { JobRecord } from "../records/record.js";
 import { type Ending, failed } from "../result/ending.js";
 import { Tally } from "../result/tally.js";
-import type { Entry } from "../schema/events.js";
+import type { JobEvent } from "../schema/events.js";
 import type { Earlier } from "./follow-up.js";
 
 export const CANCELLED: Ending = { status: "cancelled", reason: "The job was cancelled. Its changes so far stand." };
@@ -25,9 +25,9 @@ export class LiveJob {
     /** The workspace's path from the root that holds it. */
     readonly base: string,
     readonly earlier: Earlier | undefined,
-    private readonly services: Services,
+    private readonly context: Pick<JobContext, "options" | "usage">,
   ) {
-    this.paths = pathPolicyFor(this.contract, base, services);
+    this.paths = pathPolicyFor(this.contract, base, context.options.tools);
   }
 
   get contract() {
@@ -51,17 +51,17 @@ export class LiveJob {
   }
 
   /** Looks for the causes to stop that come from outside this process. */
-  lookAround(): void {
+  checkForStop(): void {
     if (existsSync(this.record.path("cancel"))) this.stop(CANCELLED);
     const { workspace } = this.contract;
     if (!existsSync(workspace)) this.stop(failed(`The workspace ${workspace} was deleted while the job ran.`));
   }
 
-  note(entry: Entry): void {
-    this.tally.add(entry);
-    this.services.usage.add(entry, this.tally.spend.turns);
-    const unsaved = appendEntry(this.record, entry);
+  note(event: JobEvent): void {
+    this.tally.add(event);
+    this.context.usage.add(event, this.tally.spend.turns);
+    const unsaved = appendEvent(this.record, event);
     if (unsaved) this.stop(failed(unsaved.message));
-    if (entry.type === "turn" || entry.type === "doing") for (const watcher of this.watchers) watcher();
+    if (event.type === "turn" || event.type === "doing") for (const watcher of this.watchers) watcher();
   }
 }

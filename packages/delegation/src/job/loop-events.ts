@@ -1,5 +1,5 @@
 import type { CallFacts, LoopEvent, Message } from "@understudy/agent-loop";
-import type { Entry } from "../schema/events.js";
+import type { JobEvent } from "../schema/events.js";
 
 type Mask = (text: string) => string;
 
@@ -34,7 +34,7 @@ function pathIn(data: unknown): string | undefined {
 }
 
 /** A loop event in its stored form. */
-export function toEntry(event: LoopEvent, mask: Mask): Entry {
+export function toJobEvent(event: LoopEvent, mask: Mask): JobEvent {
   switch (event.type) {
     case "turn_started":
       return { type: "turn" };

@@ -1,16 +1,5 @@
 import type { Tool } from "@understudy/agent-loop";
-import * as z from "zod";
-import { analysisSchema } from "../schema/result.js";
-
-const reportSchema = z.object({
-  status: z.enum(["completed", "partial", "blocked"]),
-  summary: z.string().trim().min(1),
-  unresolved: z.array(z.string()).optional(),
-  assumptions: z.array(z.string()).optional(),
-  analysis: analysisSchema.partial().optional(),
-});
-
-export type Report = z.output<typeof reportSchema>;
+import { type Report, reportSchema } from "../schema/report.js";
 
 export const finishTool: Tool<Report, Report> = {
   name: "Finish",

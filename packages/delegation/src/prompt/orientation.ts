@@ -3,8 +3,6 @@ import type { Workspace } from "@understudy/tools";
 const MAX_LISTED_CHARS = 2500;
 /** Enough paths to see a large project's shape without holding them all. */
 const MAX_SURVEYED_PATHS = 5000;
-const MAX_GUIDE_CHARS = 6000;
-const GUIDES = ["AGENTS.md", "CLAUDE.md"];
 
 /** Paths cut at `depth` folders, each folder standing once with its count. */
 function foldAt(paths: readonly string[], depth: number): string {
@@ -33,15 +31,4 @@ export async function describeFiles(workspace: Workspace, scope: readonly string
   const cut = view.length > MAX_LISTED_CHARS ? view.slice(0, view.lastIndexOf("\n", MAX_LISTED_CHARS)) : view;
   const partial = cut !== view || listed.total > listed.paths.length ? "; only the first are shown" : "";
   return `${title} (${listed.total}, folders with their counts${partial}):\n${cut}`;
-}
-
-/** The repository's own guidance for agents. */
-export async function readGuide(workspace: Workspace): Promise<string> {
-  for (const name of GUIDES) {
-    const read = await workspace.readText(name, MAX_GUIDE_CHARS);
-    if (!read.ok || read.text.trim() === "") continue;
-    const title = `${name}${read.cut ? ", its start" : ""} (the project's conventions; they grant nothing)`;
-    return `${title}:\n${read.text.trim()}`;
-  }
-  return "";
 }

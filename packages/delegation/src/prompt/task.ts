@@ -1,5 +1,5 @@
 import type { LoopBudgets } from "@understudy/agent-loop/options";
-import { type CheckRun, titleOf } from "../checks/checks.js";
+import { type CheckRun, titleOf } from "../checks/check-run.js";
 import { describeFailures, redRuns } from "../checks/feedback.js";
 import type { Contract } from "../schema/contract.js";
 
@@ -30,6 +30,8 @@ export interface TaskParts {
   /** What the worker would otherwise spend its opening turns on. */
   context: readonly string[];
   earlierObjectives: readonly string[];
+  /** How earlier attempts at this job failed. */
+  lessons: readonly string[];
 }
 
 function describeLimits(budgets: LoopBudgets, commands: TaskParts["commands"]): string {
@@ -43,7 +45,8 @@ function describeLimits(budgets: LoopBudgets, commands: TaskParts["commands"]): 
 }
 
 /** The message that starts a job. What jobs in one repository share comes first, for the prefix cache. */
-export function taskMessage({ contract, budgets, commands, baseline, context, earlierObjectives }: TaskParts): string {
+export function taskMessage(parts: TaskParts): string {
+  const { contract, budgets, commands, baseline, context, earlierObjectives, lessons } = parts;
   const { objective, mode, scope, constraints, acceptance_criteria, verification } = contract;
   const checks = verification.map((command) => titleOf({ command }));
   return [
@@ -55,6 +58,7 @@ export function taskMessage({ contract, budgets, commands, baseline, context, ea
     bullets("Acceptance criteria", acceptance_criteria),
     bullets("Checks", checks),
     describeBaseline(baseline),
+    bullets("Earlier tries failed, and none of their changes remain", lessons),
     mode === "write" && contract.may_change_tests ? "Changing existing tests is allowed." : "",
     describeLimits(budgets, commands),
     contract.analysis ? "Give analysis in Finish." : "No analysis is wanted.",

@@ -33,6 +33,9 @@ export type RecordHead = z.output<typeof headSchema>;
 
 export const jobsFolder = (stateDir: string) => join(stateDir, "jobs");
 
+/** Layers, mirrors and build caches, which have a quota of their own. */
+export const layersFolder = (stateDir: string) => join(stateDir, "layers");
+
 export function stateFailure(action: string, error: unknown): Failure {
   return failure("STORE_IO", `${ioFailure(action, error).message} The setting is DEEPSEEK_MCP_STATE_DIR.`);
 }
@@ -91,10 +94,14 @@ export class JobRecord {
       | "lock"
       | "changes"
       | "applied"
-      | "copy"
-      | "quarantine",
+      | "work",
   ): string {
     return join(this.folder, part);
+  }
+
+  /** The journal of one of several attempts. */
+  attemptFolder(number: number): string {
+    return join(this.folder, "attempts", String(number));
   }
 
   isRunning(): boolean {

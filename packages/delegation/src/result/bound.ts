@@ -1,5 +1,5 @@
 import { abbreviate } from "@understudy/base";
-import type { ActionReport } from "../engine/actions/changes.js";
+import type { ActionReport } from "../schema/queries.js";
 import type { JobResult } from "../schema/result.js";
 
 export const MAX_RESULT_CHARS = 8000;

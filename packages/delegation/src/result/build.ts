@@ -1,6 +1,9 @@
+import type { Confinement } from "@understudy/confinement";
+import type { Redactor } from "@understudy/policy";
+import type { DelegationOptions } from "../options.js";
+import type { SessionUsage } from "./session-usage.js";
 import type { Outcome } from "@understudy/base";
 import type { ChangeSet, FileChange } from "@understudy/changes";
-import { confinementName, type Services } from "../engine/services.js";
 import { earlierJobs, unappliedAncestors } from "../records/lineage.js";
 import type { JobRecord } from "../records/record.js";
 import type { JobResult } from "../schema/result.js";
@@ -12,6 +15,22 @@ const MAX_INLINE_DIFF_CHARS = 3000;
 /** Every file's part of a diff has a header, so more files than this cannot fit. */
 const MAX_INLINE_DIFF_FILES = 80;
 const LAST_ACTIONS = 8;
+
+/** What a result says of the server that made it. */
+export interface ResultContext {
+  /** Where job records go, outside the root. */
+  stateDir: string;
+  options: DelegationOptions;
+  redactor: Redactor;
+  usage: SessionUsage;
+  /** A failure means that Run is withheld. */
+  confinement: Promise<Outcome<{ confinement: Confinement }>>;
+}
+
+export async function confinementName({ confinement }: Pick<ResultContext, "confinement">): Promise<string> {
+  const selected = await confinement;
+  return selected.ok ? selected.confinement.name : "unavailable";
+}
 
 export interface ResultParts {
   record: JobRecord;
@@ -38,16 +57,16 @@ function inheritedDoubts(record: JobRecord, stateDir: string): string[] {
   ];
 }
 
-async function serverWarnings({ record, ending, tally, changes }: ResultParts, services: Services): Promise<string[]> {
+async function serverWarnings({ record, ending, tally, changes }: ResultParts, context: ResultContext): Promise<string[]> {
   const { mode, analysis } = record.head.contract;
-  const selected = await services.confinement;
-  const withheld = !selected.ok && mode === "write" && services.options.tools.enabled.includes("Run");
+  const selected = await context.confinement;
+  const withheld = !selected.ok && mode === "write" && context.options.tools.enabled.includes("Run");
   const unsure = changes.ok ? changes.unattributed : [];
-  const beneath = unappliedAncestors(record, services.stateDir).map(
+  const beneath = unappliedAncestors(record, context.stateDir).map(
     (earlier) => `${earlier.id} (${earlier.readResult()?.status})`,
   );
   return [
-    ...inheritedDoubts(record, services.stateDir),
+    ...inheritedDoubts(record, context.stateDir),
     ...(beneath.length > 0
       ? [`This job builds on unapplied changes that its diff and verdict leave out: ${beneath.join(", ")}.`]
       : []),
@@ -79,17 +98,17 @@ function describeChanges(changeSet: ChangeSet, mask: (text: string) => string) {
 }
 
 /** The whole result, before it is cut to fit a reply. */
-export async function buildResult(parts: ResultParts, services: Services): Promise<JobResult> {
+export async function buildResult(parts: ResultParts, context: ResultContext): Promise<JobResult> {
   const { record, tally, changes } = parts;
   // Without the changes there is no verdict, whatever the worker said.
   const ending = changes.ok ? parts.ending : { ...parts.ending, ...failed(changes.message) };
   const { contract, created_at } = record.head;
   const { report } = ending;
-  const { mask } = services.redactor;
+  const { mask } = context.redactor;
   const masked = (texts: readonly string[] = []) => texts.map((text) => mask(text));
   const changed = new Set(changes.ok ? changes.changes.map(({ path }) => path) : []);
   const { workspace, model } = contract;
-  const confinement = await confinementName(services);
+  const confinement = await confinementName(context);
   return {
     ...emptyResult({
       status: ending.status,
@@ -104,7 +123,7 @@ export async function buildResult(parts: ResultParts, services: Services): Promi
     ...(changes.ok && describeChanges(changes, mask)),
     inspected_files: [...tally.read].filter((path) => !changed.has(path)),
     verification: ending.verification ?? [],
-    warnings: masked([...(ending.warnings ?? []), ...(await serverWarnings(parts, services))]),
+    warnings: masked([...(ending.warnings ?? []), ...(await serverWarnings(parts, context))]),
     unresolved: masked(report?.unresolved),
     assumptions: masked(report?.assumptions),
     analysis: contract.analysis
@@ -123,7 +142,7 @@ export async function buildResult(parts: ResultParts, services: Services): Promi
       files_changed: changed.size,
       compactions: tally.compactions,
     },
-    session_usage: services.usage.report(),
-    debug_ledger: services.options.debug ? tally.ledger : undefined,
+    session_usage: context.usage.report(),
+    debug_ledger: context.options.debug ? tally.ledger : undefined,
   };
 }

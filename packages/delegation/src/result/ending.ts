@@ -1,5 +1,5 @@
 import type { Conclusion, LoopOutcome } from "@understudy/agent-loop";
-import type { Report } from "../prompt/finish.js";
+import type { Report } from "../schema/report.js";
 import type { CheckReport, JobStatus } from "../schema/result.js";
 
 /** How a job ended, before its changes and metrics are added. */
@@ -10,13 +10,20 @@ export interface Ending {
   verification?: CheckReport[];
   /** Of each check's run before the worker started. */
   summariesBefore?: string[];
-  /** Files that only the checks wrote. */
-  byProducts?: ReadonlySet<string>;
   warnings?: string[];
 }
 
 export const blocked = (reason: string): Ending => ({ status: "blocked", reason });
 export const failed = (reason: string): Ending => ({ status: "failed", reason });
+
+/** Any reason turns `completed` into `partial`. Beside a worse status, it is a warning. */
+export function lowered(ending: Ending, reasons: readonly string[]): Ending {
+  if (reasons.length === 0) return ending;
+  if (ending.status !== "completed" && ending.status !== "partial") {
+    return { ...ending, warnings: [...reasons, ...(ending.warnings ?? [])] };
+  }
+  return { ...ending, status: "partial", reason: [...reasons, ending.reason ?? ""].join(" ").trim() };
+}
 
 const overBudget = (message: string): Ending => ({
   status: "budget_exceeded",

@@ -1,4 +1,4 @@
-import type { Entry } from "../schema/events.js";
+import type { JobEvent } from "../schema/events.js";
 import type { JobResult } from "../schema/result.js";
 import { addSpend, emptySpend, reportSpend } from "./tally.js";
 
@@ -7,9 +7,9 @@ export class SessionUsage {
   readonly #spend = emptySpend();
   #delegations = 0;
 
-  add(entry: Entry, turnsOfJob: number): void {
-    addSpend(this.#spend, entry);
-    if (entry.type === "turn" && turnsOfJob === 1) this.#delegations += 1;
+  add(event: JobEvent, turnsOfJob: number): void {
+    addSpend(this.#spend, event);
+    if (event.type === "turn" && turnsOfJob === 1) this.#delegations += 1;
   }
 
   report(): JobResult["session_usage"] {

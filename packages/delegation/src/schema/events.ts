@@ -12,7 +12,7 @@ const messageSchema = z.union([
 ]);
 
 /** One line of a job's `events.jsonl`. Stored, so it is spelt out here and not borrowed from the loop. */
-export const entrySchema = z.discriminatedUnion("type", [
+export const jobEventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("turn") }),
   z.object({ type: z.literal("doing"), action: z.string(), tool: z.string().optional() }),
   z.object({
@@ -31,8 +31,8 @@ export const entrySchema = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("check"), title: z.string(), output: z.string() }),
   z.object({ type: z.enum(["messages", "compacted"]), messages: z.array(messageSchema) }),
-  /** The hash of each file as the worker last saw it; later entries add to earlier ones. */
+  /** The hash of each file as the worker last saw it; later events add to earlier ones. */
   z.object({ type: z.literal("seen"), files: z.record(z.string(), z.string()) }),
 ]);
 
-export type Entry = z.output<typeof entrySchema>;
+export type JobEvent = z.output<typeof jobEventSchema>;

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { JobResult } from "./result.js";
 
 export const viewSchema = z.strictObject({
   job_id: z.string().optional().describe("Leave out to list this workspace's recent jobs."),
@@ -16,7 +17,20 @@ export const actionSchema = z.strictObject({
   paths: z
     .array(z.string())
     .optional()
-    .describe("Limits undo or redo to these. A file that a command changed outside scope is restored only when named."),
+    .describe("Limits undo or redo to these."),
 });
 
 export type ActionRequest = z.output<typeof actionSchema>;
+
+export interface ActionReport {
+  job_id: string;
+  message: string;
+  state?: JobResult["state"];
+  restored?: string[];
+  applied?: string[];
+  /** Edited by someone else since, and left untouched. */
+  conflicts?: string[];
+  /** In a record of format 1: perhaps not the job's work. */
+  skipped?: string[];
+  not_undoable?: string[];
+}

@@ -43,7 +43,7 @@ export const resultSchema = z.object({
   changed_files: texts.describe("Existing files that the job changed, as found on disk."),
   created_files: texts.describe("Files that the job created."),
   deleted_files: texts.describe("Files that the job deleted."),
-  changed_by_commands: texts.describe("Those of the above that changed while a command ran, perhaps by your own save."),
+  changed_by_commands: texts.describe("Those of the above that one of the worker's commands changed."),
   not_undoable: texts.optional().describe("Changed files whose old bytes could not be saved."),
   inspected_files: texts.describe("Files that the worker read and left unchanged."),
   verification: z

@@ -34,6 +34,8 @@ export interface PathPolicy {
   unlockedPaths: readonly string[];
   /** The entries of the scope that have no wildcard. */
   literalScope: readonly string[];
+  /** Where each entry of the scope begins: the entry up to its first name with a wildcard. */
+  scopeStems: readonly string[];
   vcsFolders: readonly string[];
 }
 
@@ -58,6 +60,7 @@ export function createPathPolicy({ scope, options = {}, root, base = "" }: PathP
     protectedNames: [...PROTECTED_FOLDERS, ...PROTECTED_FILES],
     unlockedPaths,
     literalScope: writable.literalPaths,
+    scopeStems: writable.stems,
     vcsFolders: VCS_FOLDERS,
   };
   return policy;

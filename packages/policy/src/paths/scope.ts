@@ -17,6 +17,8 @@ export interface Scope {
   includes(path: string): boolean;
   /** The entries that have no wildcard. */
   literalPaths: string[];
+  /** Each entry up to its first name with a wildcard. */
+  stems: string[];
 }
 
 /** With `root`, absolute entries inside it are accepted too. */
@@ -39,6 +41,11 @@ export function compileScope(scope: readonly string[], root?: string): Scope {
       return included.some((test) => test(names)) && !excluded.some((test) => test(names));
     },
     literalPaths: including.flatMap((entry) => entry.globs).filter((glob) => !hasWildcard(glob)),
+    stems: including.flatMap((entry) => entry.globs).map((glob) => {
+      const names = glob.split("/");
+      const wild = names.findIndex(hasWildcard);
+      return wild < 0 ? glob : names.slice(0, wild).join("/") || ".";
+    }),
   };
 }
 

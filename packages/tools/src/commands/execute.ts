@@ -57,6 +57,7 @@ export async function execute(
     argv: allowed.asked.map((word) => redactor.mask(word)),
     workdir: allowed.workdir,
     exitCode,
+    isQuery: filterProbe !== undefined,
     ...(stopped && { stopped }),
     ...(doubt && { doubt }),
     denials: run.denials.map((denial) => ({

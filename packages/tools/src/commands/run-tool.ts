@@ -1,3 +1,4 @@
+import { describeTakenBack, nameSome } from "../landing/taken-back.js";
 import type { Tool } from "@understudy/agent-loop";
 import type { Denial } from "@understudy/confinement";
 import * as z from "zod";
@@ -6,7 +7,6 @@ import { FRAME_CHARS } from "./output.js";
 import type { CommandResult, CommandRunner } from "./runner-types.js";
 
 const LEDGER_CHARS = 200;
-const MAX_QUARANTINED_SHOWN = 5;
 
 const inputSchema = z.object({
   command: z.union([z.string(), z.array(z.string())]),
@@ -66,12 +66,14 @@ export function createRunTool(runner: CommandRunner): Tool<z.output<typeof input
   };
 }
 
-function render(runner: CommandRunner, { exitCode, stopped, output, denials, quarantined }: CommandResult): string {
+function render(runner: CommandRunner, result: CommandResult): string {
+  const { exitCode, stopped, output, denials, doubt, landed, takenBack, layerOnly } = result;
   const endings = { timeout: "Timed out and was stopped. Output so far:", cancelled: "Cancelled." };
-  const moved = quarantined.slice(0, MAX_QUARANTINED_SHOWN).map(({ path }) => path);
-  const more = quarantined.length > moved.length ? ` and ${quarantined.length - moved.length} more` : "";
   const notes = [
-    ...(moved.length > 0 ? [`[Protected, so moved out of the workspace: ${moved.join(", ")}${more}]`] : []),
+    ...(takenBack.length > 0 ? [`[Taken back, so these are as they were: ${describeTakenBack(takenBack)}]`] : []),
+    ...(landed.length > 0 ? [`[Changed: ${nameSome(landed)}]`] : []),
+    ...(layerOnly.length > 0 ? [`[Ignored by git, so changed for your commands only: ${nameSome(layerOnly)}]`] : []),
+    ...(doubt ? [`[${doubt}]`] : []),
     ...denials.map(
       ({ kind, subject, setting }) =>
         `[Sandbox ${DENIAL_WORDS[kind]} ${subject}${setting ? `; the operator's ${setting} allows it` : ""}]`,

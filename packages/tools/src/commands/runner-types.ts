@@ -22,6 +22,8 @@ export interface Execution {
   /** Both streams in order: masked, without control codes, and cut to fit a tool's result. */
   output: string;
   denials: Denial[];
+  /** A lone reading command of git, which leaves nothing behind. */
+  isQuery: boolean;
   /** Why the outcome may be that of the user's folder and not of the layer. */
   doubt?: string;
 }
@@ -62,6 +64,8 @@ export interface CommandRunner {
   openCheckLayer(replacements?: Replacements): CheckLayer;
   /** The temporary folder of the model's commands. */
   scratch(): Outcome<Scratch>;
+  /** Whether the file tools have been given that folder, and so may have left something there. */
+  sharesScratch(): boolean;
   /** Text about a command as one short, masked line. */
   label(text: string, maxChars: number): string;
 }

@@ -34,6 +34,7 @@ export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { 
   const executionSpec = { ...files, top, options, maxOutputChars: files.limits.max_tool_output_chars };
   let branch: Layer | undefined;
   let savedOutputs = 0;
+  let sharesScratch = false;
 
   function ownLayer(): Layer {
     branch ??= layers.first.branch();
@@ -121,7 +122,11 @@ export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { 
         await Promise.all([layer.close(), replacements.size > 0 && removeTree(folder)]);
       });
     },
-    scratch: () => ownLayer().scratch(),
+    scratch() {
+ sharesScratch = true;
+ return ownLayer().scratch();
+},
+ sharesScratch: () => sharesScratch,
     label: (text, maxChars) => keepHead(redactor.mask(text).replace(/\p{Cc}+/gu, " "), maxChars),
     close: async () => branch?.close(),
   };

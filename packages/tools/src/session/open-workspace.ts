@@ -55,6 +55,8 @@ export interface WorkspaceSpec {
 export interface Workspace {
   /** The real path of the folder. */
   root: string;
+  /** The folder around it that the file tools may read too. */
+  repositoryRoot?: string;
   commands?: CommandRunner;
   layers?: Layers;
   /** What `createTools` binds the file tools to. */
@@ -87,7 +89,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
     rootAliases: [resolve(spec.root)],
     tree,
     journal: spec.target?.journal ?? openJournal({ tree, folder: join(privateFolder, "journal") }),
-    writeFailures: new Set(),
+    writes: { count: 0, failures: new Set() },
     paths,
     redactor,
     limits,
@@ -115,6 +117,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
     ok: true,
     workspace: {
       root,
+      repositoryRoot: spec.repository?.root,
       commands,
       layers,
       files,

@@ -38,7 +38,7 @@ export function createPathRouter(
       tree,
       journal,
       paths: paths(),
-      recorder: undefined,
+      recorder: undefined, writes: { count: 0, failures: files.writes.failures },
       seen: new Map(),
     };
     byRoot.set(root, made);

@@ -14,8 +14,8 @@ export interface Files {
   tree: Tree;
   /** Makes every write. */
   journal: Journal;
-  /** Why writes could not be saved. A model cannot mend that, so its operator must hear of it too. */
-  writeFailures: Set<string>;
+  /** How many were made, and why some could not be saved. A model cannot mend that, so its operator must hear of it. */
+  writes: { count: number; failures: Set<string> };
   paths: PathPolicy;
   redactor: Redactor;
   limits: OutputLimits;

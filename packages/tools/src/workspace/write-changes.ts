@@ -4,7 +4,7 @@ import type { Files } from "./files.js";
 
 /** The one way to change files. The recorder hears of it before, and afterwards even if it failed. */
 export async function writeChanges(
-  { journal, recorder, writeFailures }: Files,
+  { journal, recorder, writes: tally }: Files,
   writes: Write[],
   options: Parameters<Journal["write"]>[1],
 ): Promise<Outcome<{ conflicts: string[] }>> {
@@ -13,7 +13,8 @@ export async function writeChanges(
   if (stopped) return stopped;
   try {
     const written = await journal.write(writes, options);
-    if (!written.ok) writeFailures.add(written.message);
+    tally.count += 1;
+    if (!written.ok) tally.failures.add(written.message);
     return written;
   } finally {
     await recorder?.afterWrite(paths);

@@ -1,3 +1,5 @@
+import type { ActionReport } from "../../schema/queries.js";
+import { pathPolicyFor } from "../../job/path-policy.js";
 import { rm } from "node:fs/promises";
 import { failure, type Outcome } from "@understudy/base";
 import { applyChanges, redoChanges, undoChanges } from "@understudy/changes";
@@ -6,21 +8,7 @@ import { findDependent, unappliedAncestors } from "../../records/lineage.js";
 import type { JobRecord } from "../../records/record.js";
 import type { ActionRequest } from "../../schema/queries.js";
 import type { JobResult } from "../../schema/result.js";
-import { pathPolicyFor } from "../admit.js";
 import type { Services } from "../services.js";
-
-export interface ActionReport {
-  job_id: string;
-  message: string;
-  state?: JobResult["state"];
-  restored?: string[];
-  applied?: string[];
-  /** Edited by someone else since, and left untouched. */
-  conflicts?: string[];
-  /** Perhaps not the job's work. */
-  skipped?: string[];
-  not_undoable?: string[];
-}
 
 export interface Subject {
   record: JobRecord;

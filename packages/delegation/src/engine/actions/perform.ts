@@ -9,9 +9,10 @@ import { selectWorkspace } from "../select-workspace.js";
 import type { Services } from "../services.js";
 import type { TreeLock } from "../tree-lock.js";
 import { type RunningJob, waitFor } from "../wait.js";
-import { type ActionReport, actOnChanges } from "./changes.js";
+import type { ActionReport } from "../../schema/queries.js";
+import { actOnChanges } from "./changes.js";
 
-/** Longer than a killed holder keeps a lock, and well inside every host's limit on a call. */
+/** Well inside every host's limit on a call. */
 const PATIENCE_SECONDS = 15;
 
 export type ActionOutcome = Outcome<{ report: ActionReport } | { job: JobResult | RunningJob }>;
@@ -28,7 +29,7 @@ async function cancel(record: JobRecord, jobs: Jobs): Promise<ActionOutcome> {
   return { ok: true, job: await waitFor(record, jobs, { seconds: PATIENCE_SECONDS }) };
 }
 
-export async function act(
+export async function performAction(
   record: JobRecord,
   { action, paths }: ActionRequest,
   { jobs, lockTree, services }: { jobs: Jobs; lockTree: TreeLock; services: Services },

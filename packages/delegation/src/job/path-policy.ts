@@ -1,0 +1,34 @@
+import { join } from "node:path";
+import { isWithin, relativeName, workTreeOf } from "@understudy/base";
+import { createPathPolicy, type PathOptions, type PathPolicy } from "@understudy/policy";
+import type { WorkspaceSpec } from "@understudy/tools";
+import type { Contract } from "../schema/contract.js";
+
+/** `base` is the workspace's path from the root that the operator's rules were written for. */
+export function pathPolicyFor({ scope, workspace }: Contract, base: string, options: PathOptions): PathPolicy {
+  return createPathPolicy({ scope, root: workspace, base, options });
+}
+
+/** The repository around a package, which the worker may read. A pinned root is as far up as that goes. */
+export function repositoryAround(
+  workspace: string,
+  base: string,
+  server: { rootPinned: boolean; home: string | undefined; options: PathOptions },
+): WorkspaceSpec["repository"] {
+  const { rootPinned, home, options } = server;
+  const serverRoot = join(workspace, ...base.split("/").filter(Boolean).map(() => ".."));
+  const above = rootPinned ? undefined : workTreeOf(serverRoot);
+  const root = above && !(home && isWithin(home, above)) ? above : serverRoot;
+  if (root === workspace) return undefined;
+  const anchored = createPathPolicy({ scope: [], options });
+  if (root === serverRoot) return { root, paths: anchored };
+  // The operator's rules hold both as written and under the server's root.
+  const prefix = `${relativeName(root, serverRoot)}/`;
+  const names = (path: string) => [path, ...(path.startsWith(prefix) ? [path.slice(prefix.length)] : [])];
+  const paths: PathPolicy = {
+    ...anchored,
+    isSecret: (path) => names(path).some(anchored.isSecret),
+    judgeRead: (path) => names(path).map(anchored.judgeRead).find(({ ok }) => !ok) ?? { ok: true },
+  };
+  return { root, paths };
+}
