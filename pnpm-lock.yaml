@@ -491,6 +491,9 @@ importers:
       '@understudy/agent-loop':
         specifier: workspace:*
         version: link:../agent-loop
+      '@understudy/base':
+        specifier: workspace:*
+        version: link:../base
       eventsource-parser:
         specifier: 'catalog:'
         version: 3.1.2

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
 import { type Contract, createDelegator, type Delegator, type JobResult, pathWithin } from "@understudy/delegation";
 import type { Logger } from "@understudy/mcp-kit/logger";
-import { type Client, createChatModel, createClient, skipWasmOptimiser } from "@understudy/provider-deepseek";
+import { type Client, createChatModel, createClient } from "@understudy/provider-deepseek";
 import { effortSchema } from "@understudy/provider-deepseek/options";
 import { platformFolders } from "./settings/folders.js";
 import { findKey, keysOnOffer } from "./settings/key.js";
@@ -54,7 +54,6 @@ function startEngine(config: Config, { root, pinned }: Root, env: Environment, l
     return { ok: false, problem };
   }
   const secrets = keysOnOffer(env, settings).map(({ value }) => value);
-  skipWasmOptimiser();
   // A write past the file size limit should just fail, but the lock library's exit hook would end the process.
   process.on("SIGXFSZ", () => {});
   const client = createClient({ baseUrl: settings.base_url, apiKey: secrets[0] ?? "", env });

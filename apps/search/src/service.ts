@@ -1,4 +1,4 @@
-import { createWeb, skipWasmOptimiser, type Web, type WebFailure, type WebReply } from "@understudy/web";
+import { createWeb, type Web, type WebFailure, type WebReply } from "@understudy/web";
 import type { Settings } from "./settings.js";
 
 const MISSING_KEY: WebFailure = {
@@ -21,7 +21,6 @@ export function withHint<Outcome extends { ok: true } | WebFailure>(outcome: Out
 
 /** The web package, with failures worded for this program's settings. Archived results can be read without a key. */
 export function openService(settings: Settings): Web {
-  skipWasmOptimiser();
   const web = createWeb(settings);
   const withKey = async <Value>(call: () => Promise<WebReply<Value>>) =>
     settings.client.apiKey === "" ? MISSING_KEY : withHint(await call());

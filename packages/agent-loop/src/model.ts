@@ -1,3 +1,5 @@
+import type { Outcome } from "@understudy/base";
+
 export interface ToolCall {
   id: string;
   name: string;
@@ -30,6 +32,8 @@ export interface Usage {
   promptTokens: number;
   completionTokens: number;
   cacheHitTokens: number;
+  /** The endpoint reported no usage, so the counts come from the size of the text. */
+  estimated?: boolean;
   /** Absent when the model has no known price. */
   costUsd?: number;
 }
@@ -48,14 +52,11 @@ export interface ModelReply {
   garbledCall?: boolean;
 }
 
-export type ModelOutcome = {
+/** The loop answers the failure `context_overflow` by compacting; any other ends it. */
+export type ModelOutcome = Outcome<ModelReply> & {
   /** One entry for each attempt that reported its usage, failed attempts included. */
   usage: Usage[];
-} & (
-  | ({ ok: true } & ModelReply)
-  /** The loop answers the code `context_overflow` by compacting; any other ends it. */
-  | { ok: false; code: string; message: string }
-);
+};
 
 export interface Model {
   /** Retries are the model's own business. Never rejects for an expected failure, an abort included. */

@@ -58,7 +58,7 @@ export const pricesSchema = z.strictObject({
     .record(z.string(), modelPriceSchema)
     .default({})
     .describe(
-      "Prices that add to or replace the built-in ones, by the model name in the reply: `cache_hit`, `cache_miss` and `output` in US dollars per million tokens, and an optional `off_peak_ratio`.",
+      "Prices that add to or replace the built-in ones, by the model name in the reply or the request: `cache_hit`, `cache_miss` and `output` in US dollars per million tokens, and an optional `off_peak_ratio`.",
     ),
   peak_hours_utc: z
     .array(z.tuple([hour, hour]).refine(([from, to]) => from < to, "must be [from, to] with from before to"))

@@ -1,3 +1,2 @@
-export { skipWasmOptimiser } from "@understudy/provider-deepseek/web";
 export type { WebFailure, WebReply } from "./reply.js";
 export { createWeb, type Web, type WebSpec } from "./web.js";

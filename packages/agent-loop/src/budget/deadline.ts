@@ -3,6 +3,8 @@ import { setMaxListeners } from "node:events";
 /** Long enough for a command to be killed and its changes recorded. */
 const GRACE_MS = 5000;
 
+const outOfTime = () => new DOMException("The job ran out of time.", "TimeoutError");
+
 /** The caller's signal and the wall limit as one signal. */
 export interface Deadline {
   passed(): boolean;
@@ -10,6 +12,24 @@ export interface Deadline {
   /** Gives `undefined` when the work rejects after the deadline, or still runs a grace period later. */
   run<Value>(work: (signal: AbortSignal) => Promise<Value>): Promise<Value | undefined>;
   dispose(): void;
+}
+
+/** Runs `work` with a signal that also aborts after `seconds`, and says whether it came to that. */
+export async function withinSeconds<Value>(
+  seconds: number,
+  parent: AbortSignal,
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<{ value: Value; expired: boolean }> {
+  const controller = new AbortController();
+  const cancel = () => controller.abort(parent.reason);
+  const timer = setTimeout(() => controller.abort(outOfTime()), seconds * 1000);
+  parent.addEventListener("abort", cancel);
+  try {
+    return { value: await work(controller.signal), expired: controller.signal.aborted && !parent.aborted };
+  } finally {
+    clearTimeout(timer);
+    parent.removeEventListener("abort", cancel);
+  }
 }
 
 export function startDeadline(seconds: number, caller: AbortSignal | undefined): Deadline {
@@ -27,7 +47,7 @@ export function startDeadline(seconds: number, caller: AbortSignal | undefined):
       for (const giveUp of waiting) giveUp();
     }, GRACE_MS);
   }
-  const expire = () => abort(new DOMException("The job ran out of time.", "TimeoutError"));
+  const expire = () => abort(outOfTime());
   const cancel = () => abort(caller?.reason);
   const wallTimer = setTimeout(expire, seconds * 1000);
   caller?.addEventListener("abort", cancel);

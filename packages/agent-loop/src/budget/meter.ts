@@ -7,12 +7,14 @@ type Spendable = "max_turns" | "max_tool_calls" | "max_wall_seconds" | "max_cost
 interface Gauge {
   budget: Spendable;
   used: number;
-  /** What one model turn is expected to take. */
-  perTurn: number;
+  /** What a turn of work is expected to take, and what the closing turn is. */
+  working: number;
+  closing: number;
   describe(left: number): string;
 }
 
-const WARNING_SHARE = 0.75;
+const WARNING_SHARES = [0.75, 0.95];
+const MAX_CLOSING_SHARE = 0.25;
 const ROUNDING = 1e-9;
 
 /** Counts what a job spends, and says when to warn, when to close and when to stop. */
@@ -21,7 +23,7 @@ export class Meter {
   #calls = 0;
   #costUsd = 0;
   #modelSeconds = 0;
-  readonly #warned = new Set<Spendable>();
+  readonly #warningsGiven = new Map<Spendable, number>();
 
   constructor(
     private readonly budgets: LoopBudgets,
@@ -43,27 +45,38 @@ export class Meter {
     this.#modelSeconds += seconds;
   }
 
+  /** How long calls may still run, if the model is to have time for its closing turn. */
+  secondsForWork(): number {
+    const limit = this.budgets.max_wall_seconds;
+    const reserve = Math.min((2 * this.#modelSeconds) / Math.max(this.#turns, 1), limit * MAX_CLOSING_SHARE);
+    const left = limit - this.elapsedSeconds();
+    // Even within the reserve, a quick call such as an edit is worth its moment.
+    return Math.max(left - reserve, left / 10);
+  }
+
   outOfMoney(): boolean {
     return this.#costUsd >= this.budgets.max_cost_usd - ROUNDING;
   }
 
   /** The budget that has no room for both a working turn and a closing one. */
   ending(): Spendable | undefined {
-    return this.#gauges().find(({ budget, used, perTurn }) => {
+    return this.#gauges().find(({ budget, used, working, closing }) => {
       const limit = this.budgets[budget];
       // One slow or uncached opening turn says little about the next ones.
       const credible = budget === "max_turns" || used >= limit / 2;
-      return used >= limit || (credible && used + 2 * perTurn > limit + ROUNDING);
+      // Calls can be refused one by one, so none need be held back.
+      return used >= limit || (credible && budget !== "max_tool_calls" && used + working + closing > limit + ROUNDING);
     })?.budget;
   }
 
   /** What is left of each budget that has come near its end since the last look. */
   takeWarnings(): string[] {
-    return this.#gauges().flatMap(({ budget, used, perTurn, describe }) => {
+    return this.#gauges().flatMap(({ budget, used, working, closing, describe }) => {
       const limit = this.budgets[budget];
-      const near = used >= limit * WARNING_SHARE || (used >= limit / 3 && used + 3 * perTurn > limit);
-      if (!near || this.#warned.has(budget)) return [];
-      this.#warned.add(budget);
+      const soon = used >= limit / 3 && used + 2 * working + closing > limit;
+      const due = Math.max(WARNING_SHARES.filter((share) => used >= limit * share).length, soon ? 1 : 0);
+      if (due <= (this.#warningsGiven.get(budget) ?? 0)) return [];
+      this.#warningsGiven.set(budget, due);
       return [describe(limit - used)];
     });
   }
@@ -75,18 +88,26 @@ export class Meter {
   #gauges(): Gauge[] {
     const turns = Math.max(this.#turns, 1);
     return [
-      { budget: "max_turns", used: this.#turns, perTurn: 1, describe: (left) => `${left} turns` },
-      { budget: "max_tool_calls", used: this.#calls, perTurn: 0, describe: (left) => `${left} tool calls` },
+      { budget: "max_turns", used: this.#turns, working: 1, closing: 1, describe: (left) => `${left} turns` },
+      {
+        budget: "max_tool_calls",
+        used: this.#calls,
+        working: this.#calls / turns,
+        closing: 0,
+        describe: (left) => `${left} tool calls`,
+      },
       {
         budget: "max_wall_seconds",
         used: this.elapsedSeconds(),
-        perTurn: this.#modelSeconds / turns,
+        working: this.elapsedSeconds() / turns,
+        closing: this.#modelSeconds / turns,
         describe: (left) => `${Math.ceil(left)} seconds`,
       },
       {
         budget: "max_cost_usd",
         used: this.#costUsd,
-        perTurn: this.#costUsd / turns,
+        working: this.#costUsd / turns,
+        closing: this.#costUsd / turns,
         describe: (left) => `${Math.round((100 * left) / this.budgets.max_cost_usd)}% of the cost limit`,
       },
     ];

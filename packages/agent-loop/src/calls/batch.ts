@@ -1,4 +1,5 @@
-import type { Deadline } from "../budget/deadline.js";
+import { type Deadline, withinSeconds } from "../budget/deadline.js";
+import type { Meter } from "../budget/meter.js";
 import type { CallFacts, LoopEvent } from "../events.js";
 import type { ToolResult } from "../tool.js";
 import { executeTool } from "./call-tool.js";
@@ -12,8 +13,7 @@ export interface AnsweredCall {
 export interface BatchContext {
   /** Only the finishing tool may run. */
   closing: boolean;
-  /** Counts one call against the budget, or says that none is left. */
-  takeCall(): boolean;
+  meter: Pick<Meter, "takeCall" | "secondsForWork">;
   deadline: Deadline;
   emit(event: LoopEvent): void;
 }
@@ -57,15 +57,21 @@ function groupReads(calls: readonly PreparedCall[]): PreparedCall[][] {
 }
 
 async function answer(prepared: PreparedCall, context: BatchContext, objection?: ToolResult): Promise<AnsweredCall> {
-  const { closing, deadline, emit } = context;
+  const { closing, deadline, meter, emit } = context;
   const isWork = prepared.kind !== "finish";
   if (deadline.passed()) return { prepared, result: STOPPED };
   if (closing && isWork) return { prepared, result: LAST_TURN };
   if ("rejection" in prepared) return { prepared, result: prepared.rejection };
   if (objection) return { prepared, result: objection };
-  if (isWork && !context.takeCall()) return { prepared, result: NO_CALLS_LEFT };
+  if (isWork && !meter.takeCall()) return { prepared, result: NO_CALLS_LEFT };
   emit({ type: "tool_started", ...factsOf(prepared) });
-  const result = await deadline.run((signal) => executeTool(prepared.tool, prepared, { signal }));
+  const execute = (signal: AbortSignal) => executeTool(prepared.tool, prepared, { signal });
+  const result = await deadline.run(async (signal) => {
+    if (!isWork) return execute(signal);
+    const { value, expired } = await withinSeconds(meter.secondsForWork(), signal, execute);
+    const cutShort = expired && wentWrong(value);
+    return cutShort ? { ...value, text: `${value.text}\n[The job is nearly out of time.]`, error: OVER_BUDGET } : value;
+  });
   return { prepared, result: result ?? ABANDONED };
 }
 

@@ -1,9 +1,9 @@
-import { keepHead } from "@understudy/base";
+import { type Failure, keepHead } from "@understudy/base";
 import { repairArguments } from "../repair/arguments.js";
 import { decodeArguments } from "../repair/decode.js";
 import type { Tool, ToolContext, ToolResult } from "../tool.js";
 
-export const errorResult = (problem: { code: string; message: string }): ToolResult<never> => ({
+export const errorResult = (problem: Failure): ToolResult<never> => ({
   text: problem.message,
   error: problem.code,
 });

@@ -1,4 +1,4 @@
-import { abbreviate } from "@understudy/base";
+import { abbreviate, failure } from "@understudy/base";
 import type { ToolCall, ToolDefinition } from "../model.js";
 import { repairArguments } from "../repair/arguments.js";
 import { CUT_OFF, decodeArguments } from "../repair/decode.js";
@@ -38,7 +38,7 @@ export function createToolbox(tools: readonly Tool[], finish: Tool | undefined):
     };
     if (!resolved) {
       const message = `Not run: there is no tool named ${name}. Use one of: ${names.join(", ")}.`;
-      const rejection = errorResult({ code: "unknown_tool", message });
+      const rejection = errorResult(failure("unknown_tool", message));
       return { call: replay(fields), kind: "effect", rejection };
     }
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { abbreviate } from "@understudy/base";
+import { abbreviate, failure, type Outcome } from "@understudy/base";
 import type * as z from "zod";
 import { inputJsonSchema, type JsonSchema } from "../schema/definition.js";
 import { type Fields, foldName, isBlank, isFields, parseJson } from "../schema/fields.js";
@@ -7,9 +7,8 @@ import type { Tool } from "../tool.js";
 import { coerceFields, undisguise } from "./coerce.js";
 import { renameFields } from "./field-names.js";
 
-export type Repaired<Input> =
-  /** `fields` is the very object that was given when nothing in it changed. */
-  { ok: true; input: Input; fields: Fields; note?: string } | { ok: false; code: string; message: string };
+/** `fields` is the very object that was given when nothing in it changed. */
+export type Repaired<Input> = Outcome<{ input: Input; fields: Fields; note?: string }>;
 
 const WRAPPERS = ["arguments", "args", "input", "parameters", "params"];
 /** Other agents' tools take these for display only. */
@@ -33,7 +32,7 @@ function invalid(problems: readonly string[], given: Fields, schema: JsonSchema)
   );
   const cause = abbreviate(problems.join("; "), 600);
   const message = `Not run: ${cause}. Received: ${listNames(Object.keys(given))}. Expected: ${listNames(expected)}.`;
-  return { ok: false, code: "invalid_arguments", message };
+  return failure("invalid_arguments", message);
 }
 
 const describeIssue = (issue: z.core.$ZodIssue): string =>

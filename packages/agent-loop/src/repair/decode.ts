@@ -1,19 +1,17 @@
+import { failure, type Outcome } from "@understudy/base";
 import { type Fields, isFields, parseJson } from "../schema/fields.js";
 
-export type Decoded = { ok: true; fields: Fields; mended: boolean } | { ok: false; code: string; message: string };
+export type Decoded = Outcome<{ fields: Fields; mended: boolean }>;
 
-export const CUT_OFF = {
-  ok: false,
-  code: "cut_off",
-  message:
-    "Not run: the arguments were cut off or a string was left open. Send the call again, with long content split over smaller calls.",
-} as const;
+export const CUT_OFF = failure(
+  "cut_off",
+  "Not run: the arguments were cut off or a string was left open. Send the call again, with long content split over smaller calls.",
+);
 
-const NOT_JSON = {
-  ok: false,
-  code: "invalid_json",
-  message: "Not run: the arguments must be one JSON object. Escape each quote and backslash inside a string.",
-} as const;
+const NOT_JSON = failure(
+  "invalid_json",
+  "Not run: the arguments must be one JSON object. Escape each quote and backslash inside a string.",
+);
 
 const MAX_DEPTH = 32;
 
@@ -25,7 +23,7 @@ const nestsDeeper = (value: unknown, depth: number): boolean =>
 function accept(value: unknown, mended: boolean): Decoded {
   if (!isFields(value)) return NOT_JSON;
   if (!nestsDeeper(value, MAX_DEPTH)) return { ok: true, fields: value, mended };
-  return { ok: false, code: "invalid_json", message: `Not run: the arguments nest deeper than ${MAX_DEPTH} levels.` };
+  return failure("invalid_json", `Not run: the arguments nest deeper than ${MAX_DEPTH} levels.`);
 }
 
 /** Arguments as an object, from an object or from JSON text that may be encoded twice or badly punctuated. */
@@ -42,6 +40,5 @@ export async function decodeArguments(raw: unknown): Promise<Decoded> {
 
   const { mendJson } = await import("./mend-json.js");
   const mended = mendJson(raw);
-  if (!mended.ok) return mended.cutOff ? CUT_OFF : NOT_JSON;
-  return accept(mended.value, true);
+  return mended === "cut_off" ? CUT_OFF : accept(mended, true);
 }

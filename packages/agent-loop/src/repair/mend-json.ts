@@ -1,5 +1,5 @@
 import { jsonrepair } from "jsonrepair";
-import { isFields, isPathField, parseJson } from "../schema/fields.js";
+import { type Fields, isFields, isPathField, parseJson } from "../schema/fields.js";
 
 // The closing quote is optional, so that an unclosed string is scanned once and not again from each quote in it.
 const STRING_LITERAL = /"([^"\\]*(?:\\[\s\S]?[^"\\]*)*)("?)|'([^'\\]*(?:\\[\s\S]?[^'\\]*)*)('?)/g;
@@ -8,8 +8,6 @@ const PLACEHOLDER = /^#(\d+)$/;
 const SKELETON = /^\{[\s\w"#:,.+\-[\]{}]*$/;
 /** jsonrepair takes quadratic time. Strings do not count, so this allows about two thousand values. */
 const MAX_SKELETON_CHARS = 16_000;
-
-export type Mended = { ok: true; value: unknown } | { ok: false; cutOff: boolean };
 
 /** Raw line breaks and quotes of the other kind mean themselves. An unknown escape has no certain meaning. */
 function decodeLiteral(body: string, field: string): string | undefined {
@@ -48,7 +46,7 @@ function restore(value: unknown, field: string, literals: readonly string[]): un
  * Mends the punctuation of almost-JSON. jsonrepair would also close a cut-off text and guess where a
  * string ends, so it sees only a balanced skeleton with a placeholder for each string.
  */
-export function mendJson(text: string): Mended {
+export function mendJson(text: string): Fields | "cut_off" | undefined {
   const literals: string[] = [];
   let unclosed = false;
   const skeleton = text
@@ -58,15 +56,16 @@ export function mendJson(text: string): Mended {
     })
     .trim()
     .replace(/^```(?:json)?\s*|```$/g, "");
-  if (unclosed || count(skeleton, /[[{]/g) > count(skeleton, /[\]}]/g)) return { ok: false, cutOff: true };
-  if (skeleton.length > MAX_SKELETON_CHARS) return { ok: false, cutOff: false };
+  if (unclosed || count(skeleton, /[[{]/g) > count(skeleton, /[\]}]/g)) return "cut_off";
+  if (skeleton.length > MAX_SKELETON_CHARS) return undefined;
   // Two strings with nothing between them are one string with unescaped quotes, and "..." stands for missing items.
-  if (!SKELETON.test(skeleton) || /"\s*"|\.\.\./.test(skeleton)) return { ok: false, cutOff: false };
+  if (!SKELETON.test(skeleton) || /"\s*"|\.\.\./.test(skeleton)) return undefined;
   try {
     const repaired = JSON.stringify(JSON.parse(jsonrepair(skeleton)));
-    if (count(repaired, /#/g) !== literals.length) return { ok: false, cutOff: false };
-    return { ok: true, value: restore(JSON.parse(repaired), "", literals) };
+    if (count(repaired, /#/g) !== literals.length) return undefined;
+    const value = restore(JSON.parse(repaired), "", literals);
+    return isFields(value) ? value : undefined;
   } catch {
-    return { ok: false, cutOff: false };
+    return undefined;
   }
 }

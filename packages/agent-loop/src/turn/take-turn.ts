@@ -21,7 +21,8 @@ async function complete(loop: LoopState, pending: readonly Message[]): Promise<M
   const usage = outcome?.usage ?? [];
   loop.meter.bill(usage, deadline.elapsedSeconds() - started);
   for (const attempt of usage) loop.emit({ type: "billed", usage: attempt });
-  conversation.calibrate(usage.at(-1)?.promptTokens ?? 0, pending);
+  const last = usage.at(-1);
+  if (last && !last.estimated) conversation.calibrate(last.promptTokens, pending);
   return outcome;
 }
 
@@ -33,7 +34,7 @@ async function askModel(loop: LoopState, pending: readonly Message[]): Promise<R
   loop.emit({ type: "turn_started", turn: loop.meter.startTurn() });
 
   let outcome = await complete(loop, pending);
-  if (overflowed(outcome) && loop.conversation.shrinkAfterOverflow()) {
+  while (overflowed(outcome) && loop.conversation.shrinkAfterOverflow()) {
     const stop = limitReached(loop, pending);
     if (stop) return { stop };
     outcome = await complete(loop, pending);
@@ -42,7 +43,7 @@ async function askModel(loop: LoopState, pending: readonly Message[]): Promise<R
   if (outcome?.ok) return readReply(outcome, loop.toolbox);
   if (outcome === undefined || loop.deadline.passed()) return { stop: loop.interruption() };
   if (!overflowed(outcome)) return { stop: { kind: "failed", code: outcome.code, message: outcome.message } };
-  const message = "The conversation does not fit the model's context window, even after compaction.";
+  const message = `Nothing more can be compacted. ${outcome.message}`;
   return { stop: { kind: "budget", budget: "max_context_tokens", message, refusedWork: true } };
 }
 
@@ -59,7 +60,7 @@ export async function takeTurn(
   if ("stop" in reply) return reply;
 
   const { conversation, deadline, emit, meter, repeats } = loop;
-  const batch = await runBatch(reply.calls, { closing, takeCall: () => meter.takeCall(), deadline, emit });
+  const batch = await runBatch(reply.calls, { closing, meter, deadline, emit });
   const results = batch.answers.map(({ prepared, result }) => ({
     prepared,
     result: { role: "tool", callId: prepared.call.id, text: result.text || "(no output)" } as const,

@@ -63,3 +63,19 @@ test("the caller's signal is left as it was found", async () => {
   await playFor(0, [[finish()]], { signal });
   expect(getEventListeners(signal, "abort")).toEqual([]);
 });
+
+test("a command is stopped early enough for the model to report", async () => {
+  const handlers = { Run: (_input, { signal }) => untilAborted(signal, { text: "killed", error: "cancelled" }) };
+  const slowly = (step) => () => new Promise((resolve) => setTimeout(resolve, 5000, step));
+  const script = [slowly([run("sleep"), read("a")]), slowly([finish()])];
+  const { stop, results, conclusion } = await playFor(100, script, { handlers });
+  expect(results.slice(0, 2)).toEqual(["killed\n[The job is nearly out of time.]", "ok"]);
+  expect(stop).toMatchObject(OUT_OF_TIME);
+  expect(conclusion.kind).toBe("report");
+});
+
+test("the time that commands take counts towards the warning", async () => {
+  const handlers = { Run: () => new Promise((resolve) => setTimeout(resolve, 35_000, { text: "ok" })) };
+  const { notices } = await playFor(100, [[run("test")], [finish()]], { handlers });
+  expect(notices[1]).toContain("Left: 65 seconds");
+});

@@ -85,3 +85,18 @@ test("a dear opening turn does not cut short a job that fits", async () => {
   }));
   expect(stop.kind).toBe("concluded");
 });
+
+test("a long job is warned twice", async () => {
+  const { notices } = await play(busy);
+  expect(notices.filter(Boolean).map((text) => /\d+ turns|last turn on/.exec(text)[0])).toEqual([
+    "25 turns",
+    "5 turns",
+    "last turn on",
+  ]);
+});
+
+test("a model that makes many calls a turn is warned while another such turn still fits", async () => {
+  const many = (turn) => [1, 2, 3, 4].map((n) => read(`f${turn}_${n}`));
+  const { notices } = await play(many, { budgets: { max_tool_calls: 12 } });
+  expect(notices[2]).toContain("Left: 4 tool calls");
+});

@@ -138,9 +138,18 @@ test("an overflow is answered by a deeper pass, and the window is remembered", a
   expect([stop.kind, overflows]).toEqual(["concluded", 1]);
 });
 
-test("a second overflow, or one with nothing to remove, is a budget stop", async () => {
+test("a history far past the window is compacted again and again within one turn", async () => {
+  const { messages } = await play(readFor(40), { budgets: LONG, handlers: reads(3000) });
+  const { stop, requests } = await play(
+    (_attempt, request) => (size(request) > 6000 ? { failure: "context_overflow" } : "Done."),
+    { messages: [...messages, { role: "user", text: "Go on." }], finish: undefined },
+  );
+  expect(stop.kind).toBe("concluded");
+  expect(requests.length).toBeGreaterThan(2);
+});
+
+test("an overflow that outlasts all compaction is a budget stop, in the model's words", async () => {
   const overflow = { failure: "context_overflow" };
-  const twice = await play([[read("a")], [read("b")], overflow, overflow], { handlers: reads(3000) });
-  expect([twice.stop.budget, twice.compactions.length]).toEqual(["max_context_tokens", 1]);
-  expect((await play([overflow])).stop.budget).toBe("max_context_tokens");
+  const { stop } = await play((turn) => (turn < 3 ? [read(`f${turn}`)] : overflow), { handlers: reads(3000) });
+  expect(stop).toMatchObject({ budget: "max_context_tokens", message: expect.stringContaining("It failed") });
 });

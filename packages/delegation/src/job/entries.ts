@@ -39,9 +39,9 @@ export function toEntry(event: LoopEvent, mask: Mask): Entry {
     case "turn_started":
       return { type: "turn" };
     case "billed": {
-      const { model, promptTokens, completionTokens, cacheHitTokens, costUsd } = event.usage;
+      const { model, promptTokens, completionTokens, cacheHitTokens, costUsd, estimated } = event.usage;
       const tokens = { prompt: promptTokens, completion: completionTokens, cache_hit: cacheHitTokens };
-      return { type: "billed", model, ...tokens, cost_usd: costUsd };
+      return { type: "billed", model, ...tokens, cost_usd: costUsd, estimated };
     }
     case "tool_started":
       return { type: "doing", action: mask(wordCall(event, "verb")), tool: event.name };

@@ -36,6 +36,7 @@ export class Tally {
   readonly ledger: string[] = [];
   readonly read = new Set<string>();
   readonly unpricedModels = new Set<string>();
+  usageEstimated = false;
   compactions = 0;
   action = "queued";
 
@@ -49,6 +50,7 @@ export class Tally {
     if (entry.type === "doing") this.action = entry.action;
     if (entry.type === "compacted") this.compactions += 1;
     if (entry.type === "billed" && entry.cost_usd === undefined) this.unpricedModels.add(entry.model);
+    if (entry.type === "billed" && entry.estimated) this.usageEstimated = true;
     if (entry.type !== "call") return;
     this.ledger.push(ledgerLine(entry));
     if (entry.read) this.read.add(entry.read);

@@ -22,6 +22,7 @@ export const entrySchema = z.discriminatedUnion("type", [
     completion: z.number(),
     cache_hit: z.number(),
     cost_usd: z.number().optional(),
+    estimated: z.boolean().optional(),
   }),
   z.object({
     type: z.literal("call"),

@@ -56,6 +56,7 @@ async function serverWarnings({ record, ending, tally, changes }: ResultParts, s
       : []),
     ...(withheld ? [`Run was withheld. ${selected.message}`] : []),
     ...(analysis && ending.report && !ending.report.analysis ? ["The worker gave no analysis."] : []),
+    ...(tally.usageEstimated ? ["The endpoint reported no usage, so tokens and cost are estimates."] : []),
     ...[...tally.unpricedModels].map(
       (model) => `The model ${model} has no price, so the cost limit is off. Add it to prices.models.`,
     ),

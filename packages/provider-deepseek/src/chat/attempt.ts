@@ -3,6 +3,7 @@ import type { Client } from "../http/client.js";
 import { Deadline } from "../http/deadline.js";
 import { type Failure, notTheApi, permanent, type Result, tooLarge, transient } from "../http/failure.js";
 import type { Draft } from "./draft.js";
+import { explainRefusal } from "./refusal.js";
 import { ReplyReader } from "./reply-reader.js";
 
 /** The longest reply, 393,216 tokens at a chunk each, is about half of this. */
@@ -38,14 +39,13 @@ export async function attemptChat(
   const sent = await client.send({ ...request, signal: deadline.signal }).finally(() => deadline.release());
   if (reader.unframedChars > MAX_EVENT_CHARS) return { draft, reply: tooLarge(MAX_EVENT_CHARS) };
   if (sent.ok) reader.end();
-  if (draft.error) return { draft, reply: client.explain(draft.error) };
+  if (draft.error) return { draft, reply: explainRefusal(client.explain(draft.error)) };
   if (reader.garbled) return { draft, reply: notTheApi() };
   // Once the finish reason is in, the reply is whole and paid for, whatever then became of the connection.
   if (draft.finishReason || reader.done) return { draft, reply: judge(draft) };
   if (deadline.expired) return { draft, reply: silence(draft, timeoutSeconds) };
   if (sent.ok) return { draft, reply: transient("connection_failed", "The reply stopped before its end. Try again.") };
-  // A shorter history is the cure for an oversized body too.
-  return { draft, reply: sent.status === 413 ? { ...sent, code: "context_overflow" } : sent };
+  return { draft, reply: explainRefusal(sent) };
 }
 
 function judge(draft: Draft): Reply {

@@ -3,12 +3,11 @@ import type * as z from "zod";
 import type { Client } from "../http/client.js";
 import { withRetries } from "../http/retry.js";
 import { type Effort, pricesSchema, providerOptionsSchema } from "../options.js";
-import { costOf } from "../prices/cost.js";
 import { attemptChat, type Reply } from "./attempt.js";
 import { convertReply } from "./convert-reply.js";
-import { adaptDialect, initialDialect } from "./dialect.js";
+import { adaptDialect, type Dialect, initialDialect } from "./dialect.js";
 import { createEncoder } from "./encode-request.js";
-import { readUsage } from "./read-usage.js";
+import { estimateTokens, usageOf } from "./usage.js";
 
 const LONGEST_RETRY_AFTER_MS = 120_000;
 
@@ -25,29 +24,26 @@ export function createChatModel(client: Client, options: ChatOptions): Model {
   const { model, effort } = options;
   const provider = providerOptionsSchema.parse(options.provider ?? {});
   const prices = pricesSchema.parse(options.prices ?? {});
-  const speak = (dialect = initialDialect(model)) => ({
-    dialect,
-    encode: createEncoder({ model, effort, provider }, dialect),
-  });
-  let speech = speak();
+  const speak = (dialect: Dialect) => ({ dialect, encode: createEncoder(model, dialect) });
+  let accepted = speak(initialDialect(model, effort, provider));
 
-  async function attempt(request: ModelRequest, billed: Usage[]): Promise<Reply> {
-    const { dialect, encode } = speech;
+  /** Adapts to each refusal and asks again. An adaptation is kept only once the endpoint has taken it. */
+  async function attempt(request: ModelRequest, billed: Usage[], speech = accepted): Promise<Reply> {
+    const body = speech.encode(request);
+    const promptTokens = estimateTokens(body.length);
     const startedAt = new Date();
-    const { reply, draft } = await attemptChat(client, encode(request), provider.timeout_seconds, request.signal);
-    const served = draft.model || model;
-    const usage = readUsage(draft.usage, served);
-    if (usage) {
-      const costUsd = costOf(usage, prices, startedAt);
-      billed.push(costUsd === undefined ? usage : { ...usage, costUsd });
-    } else if (reply.ok) {
-      // An entry without a cost is how the caller learns that a cost limit cannot be kept.
-      billed.push({ model: served, promptTokens: 0, completionTokens: 0, cacheHitTokens: 0 });
-    }
-    const adapted = reply.ok ? undefined : adaptDialect(dialect, reply);
-    if (!adapted) return reply;
-    speech = speak(adapted);
-    return attempt(request, billed);
+    const { reply, draft } = await attemptChat(client, body, provider.timeout_seconds, request.signal);
+    const answered = reply.ok || draft.progress > 0;
+    const usage = usageOf(draft, {
+      model,
+      prices,
+      startedAt,
+      ...(reply.ok && { estimatedPromptTokens: promptTokens }),
+    });
+    if (usage) billed.push(usage);
+    if (answered) accepted = speech;
+    const adapted = reply.ok || answered ? undefined : adaptDialect(speech.dialect, reply, promptTokens);
+    return adapted ? attempt(request, billed, speak(adapted)) : reply;
   }
 
   return {
@@ -61,7 +57,8 @@ export function createChatModel(client: Client, options: ChatOptions): Model {
         longestWaitMs: LONGEST_RETRY_AFTER_MS,
       });
       if (reply.ok) return { ok: true, ...convertReply(reply, request.tools), usage };
-      if (reply.code !== "empty_reply" || endsInSilence(request.messages)) return { ...reply, usage };
+      if (reply.code !== "empty_reply" || endsInSilence(request.messages))
+        return { ...client.mentionProxy(reply), usage };
       // The same prompt can stay empty however often it is sent, so the caller gets one chance to add to it.
       return { ok: true, message: { role: "assistant", text: "", calls: [] }, cutOff: false, usage };
     },

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { ModelReply, ToolCall, ToolDefinition } from "@understudy/agent-loop";
 import { findLeak } from "./leaked-markup.js";
+import { separateThinking } from "./thinking.js";
 
 function withUniqueIds(calls: readonly (Omit<ToolCall, "id"> & { id?: string })[]): ToolCall[] {
   const taken = new Set([""]);
@@ -12,8 +13,9 @@ function withUniqueIds(calls: readonly (Omit<ToolCall, "id"> & { id?: string })[
   });
 }
 
-/** Moves calls that the endpoint left in the text, in the model's own markup, to where they belong. */
-export function convertReply({ message, cutOff }: ModelReply, tools: readonly ToolDefinition[]): ModelReply {
+/** Moves thinking and calls that the endpoint left in the text, in the model's own markup, to where they belong. */
+export function convertReply({ message: given, cutOff }: ModelReply, tools: readonly ToolDefinition[]): ModelReply {
+  const message = separateThinking(given);
   const names = tools.map(({ name }) => name);
   const leak = message.calls.length === 0 && names.length > 0 ? findLeak(message.text, names) : undefined;
   const { text, calls } = leak ?? message;

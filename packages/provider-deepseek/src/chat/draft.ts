@@ -20,10 +20,12 @@ export class Draft {
     const delta = fieldsOf(choice.delta ?? choice.message);
     this.model = stringOf(chunk.model) || this.model;
     this.finishReason = stringOf(choice.finish_reason) || this.finishReason;
-    this.error ||= chunk.error || choice.error;
+    // Some endpoints send their error as the whole body, with no `error` field around it.
+    const bare = !chunk.choices && (chunk.object === "error" || (chunk.code && (chunk.message || chunk.msg)));
+    this.error ||= chunk.error || choice.error || (bare && chunk);
     if (isFields(chunk.usage)) this.usage = chunk.usage;
     this.#text += this.#token(textOf(delta.content) || delta.refusal);
-    const reasoning = delta.reasoning_content ?? delta.reasoning;
+    const reasoning = delta.reasoning_content || (delta.reasoning ?? delta.reasoning_content);
     if (typeof reasoning === "string") this.#reasoning = (this.#reasoning ?? "") + this.#token(reasoning);
     if (Array.isArray(delta.tool_calls)) for (const part of delta.tool_calls) this.#addToCall(fieldsOf(part));
   }
@@ -68,5 +70,7 @@ function startsAnother(current: ToolCall, part: ToolCall): boolean {
 }
 
 function textOf(content: unknown): string {
-  return Array.isArray(content) ? content.map((part) => stringOf(fieldsOf(part).text)).join("") : stringOf(content);
+  if (!Array.isArray(content)) return stringOf(content);
+  const parts = content.map(fieldsOf).filter(({ type }) => !/thinking|reasoning/.test(stringOf(type)));
+  return parts.map(({ text }) => stringOf(text)).join("");
 }

@@ -1,33 +1,23 @@
 import type { Message, ModelRequest, ToolDefinition } from "@understudy/agent-loop";
 import { toWellFormedJson } from "../http/json.js";
-import type { Effort, ProviderOptions } from "../options.js";
 import type { Dialect } from "./dialect.js";
-
-export interface RequestSettings {
-  model: string;
-  effort?: Effort;
-  provider: ProviderOptions;
-}
-
-/** DeepSeek's own defaults. They are sent all the same, because other endpoints default to far less. */
-const OUTPUT_CAPS: Record<Effort, number> = { none: 8192, low: 65_536, high: 65_536, max: 131_072 };
 
 const COMMA = Buffer.from(",");
 const TOOLS_START = Buffer.from('],"tools":[');
 const END = Buffer.from("]}");
 
 /** Encodes each message and tool once, so that a turn costs its new text and one copy of the rest. */
-export function createEncoder({ model, effort, provider }: RequestSettings, dialect: Dialect) {
+export function createEncoder(model: string, dialect: Dialect) {
   const settings = JSON.stringify({
     model,
     stream: true,
     stream_options: dialect.streamOptions ? { include_usage: true } : undefined,
     ...(dialect.outputCapField && {
-      [dialect.outputCapField]: provider.max_output_tokens ?? OUTPUT_CAPS[effort ?? "high"],
+      [dialect.outputCapField]: dialect.outputCap,
     }),
-    temperature: dialect.temperature ? provider.temperature : undefined,
+    temperature: dialect.temperature,
     // This field turns DeepSeek's thinking off as well, and other endpoints know it, unlike `thinking`.
-    reasoning_effort: effort,
+    reasoning_effort: dialect.effort,
   });
   const start = Buffer.from(`${settings.slice(0, -1)},"messages":[`);
   const encodeMessages = createListEncoder((message: Message) => toWireMessage(message, dialect));

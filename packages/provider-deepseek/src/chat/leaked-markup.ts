@@ -10,6 +10,9 @@ const MARKUP = new RegExp(
 );
 const WRAPPER = `</?${NAMESPACE}(?:tool_calls|function_calls|calls)>`;
 const CALL_AS_JSON = /^(?:```(?:json)?\s*)?(?:\[\s*)?\{\s*"(?:name|tool)"\s*:\s*"[\w.-]+"\s*,\s*"(?:arg|param|input)/;
+const V3_WRAPPER = /<｜(?:tool▁calls▁(?:begin|end)|end▁of▁sentence)｜>/g;
+const V3_CALL =
+  /^<｜tool▁call▁begin｜>(?:function<｜tool▁sep｜>([\w.-]+)\s+```json\n(.*)```|([\w.-]+)<｜tool▁sep｜>(.*))$/s;
 const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]*`/g;
 
 export interface Leak {
@@ -19,7 +22,17 @@ export interface Leak {
   calls: Omit<ToolCall, "id">[];
 }
 
+/** The markup of V3, V3.1 and R1, which self-hosted endpoints still serve. */
+function parseV3Calls(markup: string): Leak["calls"] {
+  const pieces = markup.replace(V3_WRAPPER, "").trim().split("<｜tool▁call▁end｜>");
+  if (pieces.pop() !== "") return [];
+  const calls = pieces.map((piece) => V3_CALL.exec(piece.trim()));
+  if (calls.includes(null)) return [];
+  return calls.map((call) => ({ name: call?.[1] ?? call?.[3] ?? "", arguments: call?.[2] ?? call?.[4] ?? "" }));
+}
+
 function parseCalls(markup: string): Leak["calls"] {
+  if (markup.startsWith("<｜tool▁call")) return parseV3Calls(markup);
   let position = 0;
   function take(pattern: RegExp): RegExpExecArray | null {
     pattern.lastIndex = position;

@@ -1,6 +1,9 @@
 import { setImmediate } from "node:timers/promises";
+import type { Environment } from "@understudy/base";
 import { baseUrlSchema, DEFAULT_BASE_URL } from "../options.js";
-import { type Environment, openDispatcher } from "./dispatcher.js";
+import { chooseProxy, type ProxyChoice } from "../transport/choose-proxy.js";
+import { openDirect } from "../transport/direct.js";
+import type { Transport } from "../transport/transport.js";
 import { type Answer, exchange, type Receiver } from "./exchange.js";
 import { explainEmbeddedError, explainError } from "./explain-error.js";
 import { aborted, type Failure, permanent, type Result } from "./failure.js";
@@ -27,6 +30,8 @@ export interface Client {
   send(request: ApiRequest): Promise<Result<{ text: string }>>;
   /** Explains an `error` object that came under status 200. */
   explain(error: unknown): Failure;
+  /** Adds to a final failure that the request went through a proxy, if it did. */
+  mentionProxy(failure: Failure): Failure;
   /** Drops every connection, and with them the requests under way. */
   close(): Promise<void>;
 }
@@ -36,22 +41,30 @@ export function createClient({ baseUrl = DEFAULT_BASE_URL, apiKey, env = {} }: C
   const key = apiKey.trim();
   const explain = (error: unknown) => explainEmbeddedError(error, key);
   const problem = checkSettings(baseUrl.trim(), key);
-  if (problem) return { send: async () => permanent("invalid_settings", problem), explain, close: async () => {} };
-
+  const unusable = (message: string): Client => ({
+    send: async () => permanent("invalid_settings", message),
+    explain,
+    mentionProxy: (failure) => failure,
+    close: async () => {},
+  });
+  if (problem) return unusable(problem);
   const url = new URL(baseUrl);
+  const route = chooseProxy(url, env);
+  if (!route.ok) return unusable(route.message);
+  const { proxy } = route;
+
   const basePath = url.pathname.replace(/\/+$/, "").replace(/\/chat\/completions$/, "");
   const root = basePath.replace(/\/v1$/, "");
   let version = basePath.slice(root.length);
   let versionConfirmed = false;
-  // Undici loads while the caller gets on with its other preparations.
-  const opening = openDispatcher(url, env);
+  // It loads while the caller gets on with its other preparations.
+  const opening = openTransport(url, proxy);
   let closed = false;
 
   async function ask(request: ApiRequest, prefix: string): Promise<Answer> {
-    if (closed) return aborted();
     // The pool frees a connection just after its reply ends; asking sooner would open a second one.
-    const [opened] = await Promise.all([opening, setImmediate()]);
-    if (!opened.ok) return opened;
+    const [transport] = await Promise.all([opening, setImmediate()]);
+    if (closed) return aborted();
     const { body } = request;
     const headers = {
       authorization: `Bearer ${key}`,
@@ -61,7 +74,8 @@ export function createClient({ baseUrl = DEFAULT_BASE_URL, apiKey, env = {} }: C
     };
     const path = `${root}${prefix}${request.path}${url.search}`;
     const method = body === undefined ? "GET" : "POST";
-    return exchange(opened.dispatcher, { origin: url.origin, path, method, headers, body }, request);
+    const answer = await exchange(transport, { origin: url.origin, path, method, headers, body }, request);
+    return closed && !answer.ok ? aborted() : answer;
   }
 
   async function askEitherVersion(request: ApiRequest): Promise<Answer> {
@@ -70,8 +84,9 @@ export function createClient({ baseUrl = DEFAULT_BASE_URL, apiKey, env = {} }: C
     const answer = await ask(request, version);
     if (!answer.ok) return answer;
     versionConfirmed ||= answer.status < 300;
-    // A 404 about the model shows that the route was right.
-    if (answer.status !== 404 || confirmed || /\bmodel\b/i.test(answer.text)) return answer;
+    // A 404 about the model or its providers shows that the route was right.
+    if (answer.status !== 404 || confirmed || /\bmodel\b|no endpoints|no allowed providers/i.test(answer.text))
+      return answer;
     const other = await ask(request, otherVersion);
     if (other.ok && other.status < 300) version = otherVersion;
     return other;
@@ -84,12 +99,20 @@ export function createClient({ baseUrl = DEFAULT_BASE_URL, apiKey, env = {} }: C
       return { ...explainError(answer.status, answer.text, key), retryAfterMs: parseRetryAfter(answer.retryAfter) };
     },
     explain,
+    mentionProxy(failure) {
+      if (!proxy || failure.code === "aborted") return failure;
+      const note = `The request went through the proxy ${proxy.url.host}, from ${proxy.variable}; NO_PROXY=${url.hostname} bypasses it.`;
+      return { ...failure, message: `${failure.message} ${note}` };
+    },
     async close() {
       closed = true;
-      const opened = await opening;
-      if (opened.ok) await opened.dispatcher.destroy();
+      await (await opening).close();
     },
   };
+}
+
+async function openTransport(url: URL, proxy: ProxyChoice | undefined): Promise<Transport> {
+  return proxy ? (await import("../transport/proxied.js")).openProxied(url, proxy.url) : openDirect(url);
 }
 
 function checkSettings(baseUrl: string, key: string): string | undefined {

@@ -1,28 +1,32 @@
-import { type Failure, permanent, transient } from "./failure.js";
-import { fieldsOf, parseFields, stringOf } from "./json.js";
+import { abbreviate } from "@understudy/base";
+import { readComplaint } from "./complaint.js";
+import { type Failure, permanent, proxyRefused, transient } from "./failure.js";
+import { fieldsOf } from "./json.js";
 
 const MAX_QUOTE_CHARS = 400;
-/** Anything shorter is a placeholder for a local server, and masking it would garble ordinary words. */
-const MIN_SECRET_CHARS = 8;
 
-const CONTEXT_OVERFLOW = /maximum context|context[ _](length|window|size)|prompt is too long/i;
-const CONTENT_REFUSAL = /Content Exists Risk|content[ _](filter|management|policy)/i;
+const CONTENT_REFUSAL = /Content Exists Risk|content[ _](filter|management|policy)|inappropriate content/i;
 const UNKNOWN_MODEL =
-  /supported API model names|model not exist|(unknown|invalid) model|\bmodel\b.*(not found|not exist)/i;
+  /supported API model names|model not exist|(unknown|invalid|not a valid) model|\bmodel\b.*(not found|not exist)/i;
+
+export function quoteRefusal(status: number | undefined, complaint: string): string {
+  const parts = [status ? `HTTP ${status}` : "", abbreviate(complaint, MAX_QUOTE_CHARS)];
+  return parts.filter(Boolean).join(": ") || "no reason given";
+}
 
 /** Turns an error reply into advice. DeepSeek's `code` field is the same for most errors, so the status decides. */
 export function explainError(status: number, body: string, apiKey: string): Failure {
-  const said = quote(messageIn(body), apiKey);
-  return { ...classify(status, said, `HTTP ${status}${said && `: ${said}`}`), status };
+  const complaint = readComplaint(body, apiKey);
+  return { ...classify(status, complaint, quoteRefusal(status, complaint)), status, complaint };
 }
 
 /** For an `error` object that arrives under status 200. Gateways put the status they were given in its `code`. */
 export function explainEmbeddedError(error: unknown, apiKey: string): Failure {
   const { code, type } = fieldsOf(error);
-  const said = quote(messageOf(error), apiKey);
-  const refused = type === "invalid_request_error" || CONTENT_REFUSAL.test(said) || CONTEXT_OVERFLOW.test(said);
-  const status = typeof code === "number" && code >= 400 && code < 600 ? code : refused ? 400 : 500;
-  return classify(status, said, said || "no reason given");
+  const complaint = readComplaint(error, apiKey);
+  const refused = type === "invalid_request_error" || CONTENT_REFUSAL.test(complaint);
+  const status = Number(code) >= 400 && Number(code) < 600 ? Number(code) : refused ? 400 : 500;
+  return { ...classify(status, complaint, quoteRefusal(undefined, complaint)), complaint };
 }
 
 function classify(status: number, said: string, detail: string): Failure {
@@ -43,6 +47,8 @@ function classify(status: number, said: string, detail: string): Failure {
       return permanent("insufficient_balance", because("The account has no balance", "Top it up and try again."));
     case 403:
       return permanent("forbidden", because("The service forbids this request", "Check what the key may access."));
+    case 407:
+      return proxyRefused();
     case 408:
       return transient("timeout", because("The request was sent too slowly", "Check the network and try again."));
     case 413:
@@ -51,10 +57,6 @@ function classify(status: number, said: string, detail: string): Failure {
       return transient("rate_limited", because("Rate limit reached", "Wait, or run fewer requests at once."));
   }
   if (status >= 500) return transient("server_error", because("The service failed", "Try again later."));
-  if (CONTEXT_OVERFLOW.test(said)) {
-    const advice = "Lower the context budget or `max_output_tokens`.";
-    return permanent("context_overflow", because("The conversation does not fit the model's context", advice));
-  }
   if (CONTENT_REFUSAL.test(said)) {
     const advice = "The same text would be refused again: reword the request or leave out what set it off.";
     return permanent("content_refused", because("The service refused the content", advice));
@@ -64,27 +66,4 @@ function classify(status: number, said: string, detail: string): Failure {
   }
   if (status === 404) return permanent("not_found", because("The endpoint has no such route", "Check the base URL."));
   return permanent("invalid_request", because("The service rejected the request", "Correct the value that it names."));
-}
-
-function messageIn(body: string): string {
-  const fields = parseFields(body);
-  if (fields) return messageOf(fields.error ?? fields) || body;
-  return body.trimStart().startsWith("<") ? (/<title>([^<]*)/i.exec(body)?.[1] ?? "") : body;
-}
-
-function messageOf(error: unknown): string {
-  return stringOf(error) || stringOf(fieldsOf(error).message);
-}
-
-/** One bounded line, without the key or a shortened or starred echo of it. */
-function quote(text: string, apiKey: string): string {
-  const secret = apiKey.length >= MIN_SECRET_CHARS;
-  const isEndOfKey = (word: string) => secret && (apiKey.startsWith(word) || apiKey.endsWith(word));
-  return (secret ? text.replaceAll(apiKey, "[REDACTED]") : text)
-    .slice(0, MAX_QUOTE_CHARS)
-    .replace(/[\w-]{4,}/g, (word) => (isEndOfKey(word) ? "[REDACTED]" : word))
-    .replace(/[\w-]*\*{3,}[\w*-]*|\bsk-[\w.-]+/g, "[REDACTED]")
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .trim()
-    .toWellFormed();
 }

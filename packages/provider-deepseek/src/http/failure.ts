@@ -1,3 +1,5 @@
+import { type Failure as CodedFailure, failure } from "@understudy/base";
+
 export type FailureCode =
   | "aborted"
   | "bad_response"
@@ -18,13 +20,12 @@ export type FailureCode =
   | "unauthorized"
   | "unknown_model";
 
-export interface Failure {
-  ok: false;
-  code: FailureCode;
-  /** Names the cause and what to do, and holds no part of the key. */
-  message: string;
+/** Its message names the cause and what to do. No field holds any part of the key. */
+export interface Failure extends CodedFailure<FailureCode> {
   /** The HTTP status, when the service answered with an error. */
   status?: number;
+  /** The service's own words, unwrapped from any gateway's. */
+  complaint?: string;
   /** Whether the same request may succeed later. */
   retryable: boolean;
   retryAfterMs?: number;
@@ -33,15 +34,20 @@ export interface Failure {
 export type Result<Value extends object> = ({ ok: true } & Value) | Failure;
 
 export function permanent(code: FailureCode, message: string): Failure {
-  return { ok: false, code, message, retryable: false };
+  return { ...failure(code, message), retryable: false };
 }
 
 export function transient(code: FailureCode, message: string): Failure {
-  return { ok: false, code, message, retryable: true };
+  return { ...failure(code, message), retryable: true };
 }
 
 export function aborted(): Failure {
   return permanent("aborted", "The request was cancelled.");
+}
+
+export function proxyRefused(): Failure {
+  const advice = "Put the right user name and password in the proxy URL.";
+  return permanent("connection_failed", `The proxy refused access (HTTP 407). ${advice}`);
 }
 
 export function notTheApi(): Failure {

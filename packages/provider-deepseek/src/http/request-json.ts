@@ -40,7 +40,10 @@ export async function requestJson<Value extends object>(
 
   const policy = { signal, retriesFor, baseDelayMs: 250, maxDelayMs: 4000, longestWaitMs: timeoutSeconds * 1000 };
   const result = await withRetries(attempt, policy).finally(() => deadline.release());
-  if (result.ok || !deadline.expired) return result;
-  if (lastFailure) return { ...lastFailure, message: `${lastFailure.message} Gave up after ${timeoutSeconds} s.` };
-  return transient("timeout", `No complete reply came within ${timeoutSeconds} s. Try again, or raise the timeout.`);
+  if (result.ok) return result;
+  const silence = `No complete reply came within ${timeoutSeconds} s. Try again, or raise the timeout.`;
+  const expired = lastFailure
+    ? { ...lastFailure, message: `${lastFailure.message} Gave up after ${timeoutSeconds} s.` }
+    : transient("timeout", silence);
+  return client.mentionProxy(deadline.expired ? expired : result);
 }
