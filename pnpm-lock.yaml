@@ -33,9 +33,6 @@ catalogs:
     '@types/shell-quote':
       specifier: 1.7.5
       version: 1.7.5
-    '@types/write-file-atomic':
-      specifier: 4.0.3
-      version: 4.0.3
     '@vscode/ripgrep':
       specifier: 1.18.0
       version: 1.18.0
@@ -102,9 +99,6 @@ catalogs:
     undici:
       specifier: 7.30.5
       version: 7.30.5
-    write-file-atomic:
-      specifier: 7.0.1
-      version: 7.0.1
     zod:
       specifier: 4.6.7
       version: 4.6.7
@@ -342,6 +336,9 @@ importers:
       '@understudy/base':
         specifier: workspace:*
         version: link:../base
+      '@understudy/changes':
+        specifier: workspace:*
+        version: link:../changes
       '@understudy/confinement':
         specifier: workspace:*
         version: link:../confinement
@@ -479,6 +476,9 @@ importers:
       '@understudy/agent-loop':
         specifier: workspace:*
         version: link:../agent-loop
+      '@understudy/base':
+        specifier: workspace:*
+        version: link:../base
       eventsource-parser:
         specifier: 'catalog:'
         version: 3.1.2
@@ -543,16 +543,10 @@ importers:
       '@vscode/ripgrep':
         specifier: 'catalog:'
         version: 1.18.0
-      write-file-atomic:
-        specifier: 'catalog:'
-        version: 7.0.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
-      '@types/write-file-atomic':
-        specifier: 'catalog:'
-        version: 4.0.3
       execa:
         specifier: 'catalog:'
         version: 9.6.1
@@ -1523,9 +1517,6 @@ packages:
 
   '@types/unist@3.0.3':
     resolution: {integrity: sha512-ko/gIFJRv177XgZsZcBwnqJN5x/Gien8qNOn0D5bQU/zAzVf9Zt3BlcUiLqhV9y4ARk0GbT3tnUiPNgnTXzc/Q==}
-
-  '@types/write-file-atomic@4.0.3':
-    resolution: {integrity: sha512-qdo+vZRchyJIHNeuI1nrpsLw+hnkgqP/8mlaN6Wle/NKhydHmUN9l4p3ZE8yP90AJNJW4uB8HQhedb4f1vNayQ==}
 
   '@vercel/oidc@3.2.0':
     resolution: {integrity: sha512-UycprH3T6n3jH0k44NHMa7pnFHGu/N05MjojYr+Mc6I7obkoLIJujSWwin1pCvdy/eOxrI/l3uDLQsmcrOb4ug==}
@@ -3193,10 +3184,6 @@ packages:
   wrappy@1.0.2:
     resolution: {integrity: sha512-l4Sp/DRseor9wL6EvV2+TuQn63dMkPjZ/sp9XkghTEbV9KlPS1xUsZ3u7/IQO4wxtcFB4bgpQPRcR3QCvezPcQ==}
 
-  write-file-atomic@7.0.1:
-    resolution: {integrity: sha512-OTIk8iR8/aCRWBqvxrzxR0hgxWpnYBblY1S5hDWBQfk/VFmJwzmJgQFN3WsoUKHISv2eAwe+PpbUzyL1CKTLXg==}
-    engines: {node: ^20.17.0 || >=22.9.0}
-
   y18n@5.0.8:
     resolution: {integrity: sha512-0pfFzegeDWJHJIAmTLRP2DwHjdF5s7jo9tuztdQxAhINCdvS+3nGINqPd00AphqJR/0LhANUS6/+7SCb98YOfA==}
     engines: {node: '>=10'}
@@ -3966,10 +3953,6 @@ snapshots:
   '@types/shell-quote@1.7.5': {}
 
   '@types/unist@3.0.3': {}
-
-  '@types/write-file-atomic@4.0.3':
-    dependencies:
-      '@types/node': 20.19.43
 
   '@vercel/oidc@3.2.0': {}
 
@@ -5627,10 +5610,6 @@ snapshots:
       strip-ansi: 6.0.1
 
   wrappy@1.0.2: {}
-
-  write-file-atomic@7.0.1:
-    dependencies:
-      signal-exit: 4.1.0
 
   y18n@5.0.8: {}
 

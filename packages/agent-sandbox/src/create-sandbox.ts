@@ -6,9 +6,10 @@ import { createTools, openWorkspace, toolNamesFor } from "@understudy/tools";
 import * as z from "zod";
 import { createCaller } from "./adapters/caller.js";
 import { credentialValues } from "./credentials.js";
+import { createHistory, type History } from "./history.js";
 import { type SandboxOptions, sandboxOptionsSchema } from "./options.js";
 
-export interface Sandbox {
+export interface Sandbox extends History {
   /** The real path of the folder. */
   root: string;
   tools: Tool[];
@@ -19,7 +20,7 @@ export interface Sandbox {
   warnings: string[];
   /** Calls a tool by name, with an object or JSON text. A refusal or a failure is a result with `error`. */
   call(name: string, input: unknown, context?: ToolContext): Promise<ToolResult>;
-  /** Waits for the calls under way, then removes the commands' scratch folder. */
+  /** Waits for the calls under way, then removes the commands' layer and the history. */
   close(): Promise<void>;
 }
 
@@ -29,7 +30,7 @@ const unusable = (code: string, message: string) => Object.assign(new Error(`cre
 export async function createSandbox({ env = process.env, ...given }: SandboxOptions): Promise<Sandbox> {
   const parsed = sandboxOptionsSchema.safeParse(given);
   if (!parsed.success) throw unusable("invalid_options", `invalid options\n${z.prettifyError(parsed.error)}`);
-  const { mode, scope, tools: toolOptions, budgets, commands, secrets } = parsed.data;
+  const { mode, scope, tools: toolOptions, budgets, commands, secrets, stateDir } = parsed.data;
   const root = resolve(parsed.data.root);
   const scopeVerdict = checkScope(scope ?? [], root);
   if (!scopeVerdict.ok) throw unusable(scopeVerdict.code, scopeVerdict.message);
@@ -46,6 +47,8 @@ export async function createSandbox({ env = process.env, ...given }: SandboxOpti
     commands,
     env,
     confinement,
+    commandsWrite: mode === "write",
+    stateFolder: stateDir && resolve(stateDir),
   });
   if (!opened.ok) throw unusable(opened.code, opened.message);
 
@@ -53,7 +56,9 @@ export async function createSandbox({ env = process.env, ...given }: SandboxOpti
   const tools = createTools(workspace, names);
   const runWithheld = selected?.ok === false ? selected.message : undefined;
   const caller = createCaller();
+  const { close, ...history } = createHistory(workspace, caller.afterAll);
   return {
+    ...history,
     root: workspace.root,
     tools,
     confinement: confinement?.name,
@@ -66,6 +71,6 @@ export async function createSandbox({ env = process.env, ...given }: SandboxOpti
       const offered = tools.map((candidate) => candidate.name).join(", ");
       return { text: `There is no tool ${JSON.stringify(name)}. The tools are ${offered}.`, error: "unknown_tool" };
     },
-    close: () => caller.afterAll(workspace.close),
+    close,
   };
 }

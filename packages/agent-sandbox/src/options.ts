@@ -9,6 +9,7 @@ export const sandboxOptionsSchema = z.strictObject({
   tools: toolOptionsSchema.prefault({}),
   budgets: outputLimitsSchema.prefault({}),
   commands: commandOptionsSchema.prefault({}),
+  stateDir: z.string().min(1).optional(),
   secrets: z.array(z.string()).default([]),
 });
 

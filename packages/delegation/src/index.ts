@@ -1,4 +1,3 @@
-export type { ActionReport } from "./schema/queries.js";
 export { createDelegator, type Delegator } from "./engine/delegator.js";
 export { pathWithin } from "./engine/select-workspace.js";
 export type { DelegatorSpec } from "./engine/services.js";
@@ -7,6 +6,6 @@ export type { Progress, RunningJob, WaitOptions } from "./engine/wait.js";
 export { boundAction, boundResult } from "./result/bound.js";
 export { emptyResult } from "./result/empty.js";
 export type { Contract } from "./schema/contract.js";
-export type { ActionRequest } from "./schema/queries.js";
+export type { ActionReport, ActionRequest } from "./schema/queries.js";
 export type { JobRequest } from "./schema/request.js";
 export { type JobResult, resultSchema } from "./schema/result.js";

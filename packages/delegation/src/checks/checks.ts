@@ -96,7 +96,11 @@ export class Checks {
   /** -1 for a command that is not a check. */
   #placeOf({ command, workdir }: CommandRequest): number {
     if (workdir && ![".", "./", this.workspace.files.root].includes(workdir)) return -1;
-    const asked = [command].flat().join(" ").trim().replace(/ 2>&1$/, "");
+    const asked = [command]
+      .flat()
+      .join(" ")
+      .trim()
+      .replace(/ 2>&1$/, "");
     return this.plan.commands.findIndex((check) => titleOf({ command: check }) === asked);
   }
 }

@@ -1,6 +1,6 @@
-import { pathPolicyFor } from "../job/path-policy.js";
 import { failure, type Outcome } from "@understudy/base";
-import { checkScope, createPathPolicy, judgeCommand, type PathPolicy } from "@understudy/policy";
+import { checkScope, judgeCommand, type PathPolicy } from "@understudy/policy";
+import { pathPolicyFor } from "../job/path-policy.js";
 import { type Contract, settleContract } from "../schema/contract.js";
 import type { JobRequest } from "../schema/request.js";
 import { selectWorkspace } from "./select-workspace.js";

@@ -2,10 +2,10 @@ import { accessSync, constants, mkdirSync } from "node:fs";
 import { createPathPolicy } from "@understudy/policy";
 import { modeSchema, toolNamesFor } from "@understudy/tools";
 import { jobsFolder, stateFailure } from "../records/record.js";
+import { confinementName } from "../result/build.js";
 import { whyNoMode } from "./admit.js";
 import { trackedSecrets } from "./git/queries.js";
 import { selectWorkspace } from "./select-workspace.js";
-import { confinementName } from "../result/build.js";
 import type { Services } from "./services.js";
 
 const MAX_NAMED_SECRETS = 10;

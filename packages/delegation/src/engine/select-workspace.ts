@@ -26,7 +26,10 @@ export interface SelectedWorkspace {
 }
 
 /** Accepts the root, a folder under it, or (unless the root is pinned) a worktree of the same repository. */
-export async function selectWorkspace(given: string | undefined, services: Services): Promise<Outcome<SelectedWorkspace>> {
+export async function selectWorkspace(
+  given: string | undefined,
+  services: Services,
+): Promise<Outcome<SelectedWorkspace>> {
   const { root, rootPinned, env, options } = services;
   const wanted = resolve(root, given ?? ".");
   const workspace = realFolder(wanted);

@@ -1,10 +1,9 @@
-import { removeTree } from "@understudy/base";
-import type { ResultContext } from "../result/build.js";
 import { existsSync } from "node:fs";
-import { acquireLock } from "@understudy/base";
+import { acquireLock, removeTree } from "@understudy/base";
 import { readChanges, recoverJournal } from "@understudy/changes";
 import { readEvents } from "../records/event-log.js";
 import type { JobRecord } from "../records/record.js";
+import type { ResultContext } from "../result/build.js";
 import { buildResult } from "../result/build.js";
 import { failed } from "../result/ending.js";
 import { Tally } from "../result/tally.js";

@@ -1,10 +1,9 @@
-import { sweepLayers } from "@understudy/confinement";
-import { layersFolder } from "../records/record.js";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { sweepFolder } from "@understudy/base";
+import { sweepLayers } from "@understudy/confinement";
 import { unappliedAncestors } from "../records/lineage.js";
-import { JobRecord, jobsFolder } from "../records/record.js";
+import { JobRecord, jobsFolder, layersFolder } from "../records/record.js";
 import type { Services } from "./services.js";
 import { settledResult } from "./settle.js";
 

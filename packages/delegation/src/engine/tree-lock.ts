@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, rmSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { acquireLock, failure, isOwnerAlive, markAsOwned, type Outcome, workTreeOf } from "@understudy/base";
+import { acquireLock, failure, type Outcome, workTreeOf } from "@understudy/base";
 import { stateFailure } from "../records/record.js";
 import type { Services } from "./services.js";
 import { createSlots } from "./slots.js";

@@ -1,5 +1,6 @@
 import type { Conclusion } from "@understudy/agent-loop";
 import { readChanges } from "@understudy/changes";
+import type { Workspace } from "@understudy/tools";
 import { type CheckPlan, type CheckRun, reportChecks, summaryOf } from "../checks/check-run.js";
 import { Checks, type Round } from "../checks/checks.js";
 import { describeFailures, redRuns } from "../checks/feedback.js";
@@ -8,7 +9,6 @@ import type { Report } from "../schema/report.js";
 import { type LoggedCommand, loggingTo, takenBackWarnings } from "./command-log.js";
 import type { JobContext } from "./context.js";
 import { type Briefing, converse } from "./converse.js";
-import type { JobWorkspace } from "./job-workspace.js";
 import { judge } from "./judge.js";
 import type { LiveJob } from "./live-job.js";
 
@@ -22,7 +22,7 @@ export interface AttemptSpec extends Briefing {
 /** One conversation with the worker, the final checks, and the verdict on both. */
 export async function attempt(
   job: LiveJob,
-  { workspace, journalFolder }: JobWorkspace,
+  workspace: Workspace,
   spec: AttemptSpec,
   context: Pick<JobContext, "options" | "redactor" | "createModel">,
 ): Promise<Ending> {
@@ -47,18 +47,27 @@ export async function attempt(
     return `The server ran the checks, and they fail. Fix the cause, or Finish as partial.\n${describeFailures(red)}`;
   }
 
-  const claimed = await converse(job, { ...workspace, commands }, { ...spec, review: isWriting ? review : undefined }, context);
+  const claimed = await converse(
+    job,
+    { ...workspace, commands },
+    { ...spec, review: isWriting ? review : undefined },
+    context,
+  );
   const after = reviewed ?? (await checks.final(job.signal)).runs;
   const before = isWriting ? baseline.runs : [];
   const interrupted = job.signal.aborted && claimed.status !== "failed";
-  const changes = await readChanges(journalFolder);
+  const changes = await readChanges(workspace.journalFolder);
   const changed = new Set(changes.ok ? changes.changes.map(({ path }) => path) : []);
   const ending: Ending = {
     ...claimed,
     ...(interrupted && job.interruption),
     verification: reportChecks(plan.commands, before, after),
     summariesBefore: before.map(summaryOf),
-    warnings: [...(claimed.warnings ?? []), ...takenBackWarnings(commandLog, changed), ...workspace.files.writes.failures],
+    warnings: [
+      ...(claimed.warnings ?? []),
+      ...takenBackWarnings(commandLog, changed),
+      ...workspace.files.writes.failures,
+    ],
   };
   if (!changes.ok) return { ...ending, ...failed(changes.message) };
   return judge(job, ending, { workspace, changes, after });

@@ -1,9 +1,9 @@
 import type { Message } from "@understudy/agent-loop";
-import { abbreviate, failure, forEachPaced, type Outcome } from "@understudy/base";
+import { abbreviate, failure, type Outcome } from "@understudy/base";
 import type { Workspace } from "@understudy/tools";
 import { readEvents } from "../records/event-log.js";
 import { earlierJobs } from "../records/lineage.js";
-import { JobRecord } from "../records/record.js";
+import type { JobRecord } from "../records/record.js";
 import type { JobEvent } from "../schema/events.js";
 import { maskMessage } from "./loop-events.js";
 
@@ -43,7 +43,11 @@ function objectivesOf(lineage: readonly JobRecord[], [firstTask]: readonly Messa
 }
 
 /** `record` is that of a job which has ended. */
-export function loadEarlier(record: JobRecord, stateDir: string, mask: (text: string) => string): Outcome<{ earlier: Earlier }> {
+export function loadEarlier(
+  record: JobRecord,
+  stateDir: string,
+  mask: (text: string) => string,
+): Outcome<{ earlier: Earlier }> {
   const lineage = [record, ...earlierJobs(record, stateDir)];
   let talk = { ...conversationIn([]), endedMs: 0 };
   // A follow-up that ended before its first message, as in the queue, left the conversation with the job before it.

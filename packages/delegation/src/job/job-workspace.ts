@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { failure, type Outcome, realPathOf, removeTree } from "@understudy/base";
-import { applyChanges, openDraft, openJournal, openTree, type Tree } from "@understudy/changes";
+import { applyChanges, openDraft, openTree, type Tree } from "@understudy/changes";
 import { openWorkspace, type Workspace } from "@understudy/tools";
 import { unappliedAncestors } from "../records/lineage.js";
 import { type JobRecord, layersFolder } from "../records/record.js";
@@ -8,15 +8,12 @@ import type { JobContext } from "./context.js";
 import type { LiveJob } from "./live-job.js";
 import { repositoryAround } from "./path-policy.js";
 
-/** A workspace, and where its writes are journalled. */
-export interface JobWorkspace {
-  workspace: Workspace;
-  journalFolder: string;
-  close(): Promise<void>;
-}
-
 /** A follow-up's draft starts with what the jobs before it have not had applied. */
-async function draftOver(root: string, ancestors: readonly JobRecord[], folder: string): Promise<Outcome<{ tree: Tree }>> {
+async function draftOver(
+  root: string,
+  ancestors: readonly JobRecord[],
+  folder: string,
+): Promise<Outcome<{ tree: Tree }>> {
   const tree = openDraft(root, join(folder, "draft"));
   for (const ancestor of ancestors) {
     const applied = await applyChanges({ from: ancestor.path("changes"), tree, folder: join(folder, ancestor.id) });
@@ -30,7 +27,7 @@ export async function openJobWorkspace(
   job: LiveJob,
   context: Omit<JobContext, "createModel" | "usage">,
   attempt?: { number: number; of: Workspace },
-): Promise<Outcome<JobWorkspace>> {
+): Promise<Outcome<{ workspace: Workspace }>> {
   const { record, paths, contract } = job;
   const { options, env, redactor, stateDir, rootPinned } = context;
   const root = contract.workspace;
@@ -42,13 +39,12 @@ export async function openJobWorkspace(
   if (!opened.ok) return opened;
   const { tree } = opened;
   const journalFolder = attempt ? record.attemptFolder(attempt.number) : record.path("changes");
-  const journal = openJournal({ tree, folder: journalFolder });
   const runsCommands = contract.mode !== "read_only" && options.tools.enabled.includes("Run");
   const selected = runsCommands ? await context.confinement : undefined;
   const home = env.HOME && realPathOf(env.HOME);
   const made = await openWorkspace({
     root,
-    target: { tree, journal },
+    target: { tree, journalFolder },
     paths,
     repository: repositoryAround(root, job.base, { rootPinned, home, options: options.tools }),
     redactor,
@@ -67,8 +63,7 @@ export async function openJobWorkspace(
   const { workspace } = made;
   async function close() {
     await workspace.close();
-    await journal.close();
     await removeTree(attempt ? folder : record.path("work"));
   }
-  return { ok: true, workspace, journalFolder, close };
+  return { ok: true, workspace: { ...workspace, close } };
 }

@@ -1,9 +1,9 @@
-import { type CheckRun, titleOf } from "../checks/check-run.js";
-import { lowered } from "../result/ending.js";
 import type { ChangeSet } from "@understudy/changes";
 import type { Workspace } from "@understudy/tools";
 import { findInventedCitations, judgeWork } from "@understudy/verdict";
+import { type CheckRun, titleOf } from "../checks/check-run.js";
 import type { Ending } from "../result/ending.js";
+import { lowered } from "../result/ending.js";
 import type { LiveJob } from "./live-job.js";
 
 const MAX_NAMED_CITATIONS = 10;
@@ -54,7 +54,11 @@ async function versionsOf(path: string, workspace: Workspace, changeSet: ChangeS
 }
 
 /** Holds the worker's claim against what happened on disk and in the checks. */
-export async function judge(job: LiveJob, ending: Ending, { workspace, changes, after }: { workspace: Workspace; changes: ChangeSet; after: readonly CheckRun[] }): Promise<Ending> {
+export async function judge(
+  job: LiveJob,
+  ending: Ending,
+  { workspace, changes, after }: { workspace: Workspace; changes: ChangeSet; after: readonly CheckRun[] },
+): Promise<Ending> {
   // A stopped job must end at once, but a stop that came too late to change the status excuses no claim.
   if (job.tally.spend.turns === 0 || (job.signal.aborted && ending.status !== "completed")) return ending;
   const { mode, may_change_tests } = job.contract;

@@ -1,5 +1,3 @@
-import type { JobContext } from "./context.js";
-import { pathPolicyFor } from "./path-policy.js";
 import { existsSync } from "node:fs";
 import type { PathPolicy } from "@understudy/policy";
 import { appendEvent } from "../records/event-log.js";
@@ -7,7 +5,9 @@ import type { JobRecord } from "../records/record.js";
 import { type Ending, failed } from "../result/ending.js";
 import { Tally } from "../result/tally.js";
 import type { JobEvent } from "../schema/events.js";
+import type { JobContext } from "./context.js";
 import type { Earlier } from "./follow-up.js";
+import { pathPolicyFor } from "./path-policy.js";
 
 export const CANCELLED: Ending = { status: "cancelled", reason: "The job was cancelled. Its changes so far stand." };
 

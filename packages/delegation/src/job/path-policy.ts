@@ -16,7 +16,13 @@ export function repositoryAround(
   server: { rootPinned: boolean; home: string | undefined; options: PathOptions },
 ): WorkspaceSpec["repository"] {
   const { rootPinned, home, options } = server;
-  const serverRoot = join(workspace, ...base.split("/").filter(Boolean).map(() => ".."));
+  const serverRoot = join(
+    workspace,
+    ...base
+      .split("/")
+      .filter(Boolean)
+      .map(() => ".."),
+  );
   const above = rootPinned ? undefined : workTreeOf(serverRoot);
   const root = above && !(home && isWithin(home, above)) ? above : serverRoot;
   if (root === workspace) return undefined;
@@ -28,7 +34,10 @@ export function repositoryAround(
   const paths: PathPolicy = {
     ...anchored,
     isSecret: (path) => names(path).some(anchored.isSecret),
-    judgeRead: (path) => names(path).map(anchored.judgeRead).find(({ ok }) => !ok) ?? { ok: true },
+    judgeRead: (path) =>
+      names(path)
+        .map(anchored.judgeRead)
+        .find(({ ok }) => !ok) ?? { ok: true },
   };
   return { root, paths };
 }

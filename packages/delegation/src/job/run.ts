@@ -1,16 +1,17 @@
 import { readChanges } from "@understudy/changes";
+import type { Workspace } from "@understudy/tools";
 import { nameSome } from "@understudy/tools";
 import { blocked, type Ending, failed, lowered } from "../result/ending.js";
 import type { JobContext } from "./context.js";
-import { type JobWorkspace, openJobWorkspace } from "./job-workspace.js";
+import { openJobWorkspace } from "./job-workspace.js";
 import type { LiveJob } from "./live-job.js";
 import { work } from "./work.js";
 
 export const crashed = (error: unknown) => failed(`The server failed unexpectedly: ${String(error)}`);
 
 /** The checks may have seen changes that a stash or a checkout has since taken away. */
-async function confirmOnDisk(ending: Ending, { workspace, journalFolder }: JobWorkspace): Promise<Ending> {
-  const changes = await readChanges(journalFolder);
+async function confirmOnDisk(ending: Ending, workspace: Workspace): Promise<Ending> {
+  const changes = await readChanges(workspace.journalFolder);
   const missing = changes.ok ? changes.missingFrom(workspace.files.tree) : [];
   if (missing.length === 0) return ending;
   const advice = "Were they stashed or reverted? The job's diff still has them.";
@@ -19,12 +20,13 @@ async function confirmOnDisk(ending: Ending, { workspace, journalFolder }: JobWo
 
 /** Takes a job whose turn has come to its ending. */
 export async function runJob(job: LiveJob, context: JobContext): Promise<Ending> {
-  const own = await openJobWorkspace(job, context);
-  if (!own.ok) return job.signal.aborted ? job.interruption : blocked(own.message);
+  const opened = await openJobWorkspace(job, context);
+  if (!opened.ok) return job.signal.aborted ? job.interruption : blocked(opened.message);
+  const { workspace } = opened;
   try {
-    const ending = await work(job, own, context);
-    return job.signal.aborted && ending.status !== "completed" ? ending : await confirmOnDisk(ending, own);
+    const ending = await work(job, workspace, context);
+    return job.signal.aborted && ending.status !== "completed" ? ending : await confirmOnDisk(ending, workspace);
   } finally {
-    await own.close();
+    await workspace.close();
   }
 }

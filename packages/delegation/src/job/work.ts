@@ -1,3 +1,4 @@
+import type { Workspace } from "@understudy/tools";
 import { reportChecks } from "../checks/check-run.js";
 import { runBaseline } from "../checks/checks.js";
 import { hopelessCheck } from "../checks/feedback.js";
@@ -5,11 +6,10 @@ import { blocked, type Ending, outOfTime } from "../result/ending.js";
 import { budgetsFor } from "../schema/contract.js";
 import { attempt } from "./attempt.js";
 import type { JobContext } from "./context.js";
-import type { JobWorkspace } from "./job-workspace.js";
 import type { LiveJob } from "./live-job.js";
 
 /** The first checks, then the worker, all within the wall limit. */
-export async function work(job: LiveJob, own: JobWorkspace, context: JobContext): Promise<Ending> {
+export async function work(job: LiveJob, workspace: Workspace, context: JobContext): Promise<Ending> {
   const { contract } = job;
   const { options } = context;
   const budgets = budgetsFor(contract, options.budgets);
@@ -23,12 +23,12 @@ export async function work(job: LiveJob, own: JobWorkspace, context: JobContext)
   const secondsLeft = () => Math.max(0.001, (deadline - performance.now()) / 1000);
   const timer = setTimeout(() => job.stop(outOfTime(budgets.max_wall_seconds)), wallMs);
   try {
-    const baseline = await runBaseline(plan, own.workspace, job.signal);
+    const baseline = await runBaseline(plan, workspace, job.signal);
     const { runs } = baseline;
     if (job.signal.aborted) return { ...job.interruption, verification: reportChecks(plan.commands, runs, []) };
     const hopeless = hopelessCheck(runs);
     if (hopeless) return { ...blocked(hopeless), verification: reportChecks(plan.commands, runs, runs) };
-    return await attempt(job, own, { plan, baseline, budgets, secondsLeft, model: contract.model }, context);
+    return await attempt(job, workspace, { plan, baseline, budgets, secondsLeft, model: contract.model }, context);
   } finally {
     clearTimeout(timer);
   }

@@ -37,6 +37,9 @@ export async function readGuides(workspace: Workspace): Promise<string> {
   const folders = guideFolders(workspace);
   const guides = await read(folders, MAX_GUIDE_CHARS);
   const guided = folders.filter((_, index) => guides[index]);
-  const fitting = guides.join("").length <= MAX_TOTAL_CHARS ? guides : await read(guided, Math.floor(MAX_TOTAL_CHARS / guided.length));
+  const fitting =
+    guides.join("").length <= MAX_TOTAL_CHARS
+      ? guides
+      : await read(guided, Math.floor(MAX_TOTAL_CHARS / guided.length));
   return fitting.filter(Boolean).join("\n\n");
 }

@@ -94,6 +94,7 @@ export class JobRecord {
       | "lock"
       | "changes"
       | "applied"
+      | "attempts"
       | "work",
   ): string {
     return join(this.folder, part);
@@ -101,7 +102,7 @@ export class JobRecord {
 
   /** The journal of one of several attempts. */
   attemptFolder(number: number): string {
-    return join(this.folder, "attempts", String(number));
+    return join(this.path("attempts"), String(number));
   }
 
   isRunning(): boolean {

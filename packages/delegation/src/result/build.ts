@@ -1,14 +1,14 @@
+import type { Outcome } from "@understudy/base";
+import type { ChangeSet, FileChange } from "@understudy/changes";
 import type { Confinement } from "@understudy/confinement";
 import type { Redactor } from "@understudy/policy";
 import type { DelegationOptions } from "../options.js";
-import type { SessionUsage } from "./session-usage.js";
-import type { Outcome } from "@understudy/base";
-import type { ChangeSet, FileChange } from "@understudy/changes";
 import { earlierJobs, unappliedAncestors } from "../records/lineage.js";
 import type { JobRecord } from "../records/record.js";
 import type { JobResult } from "../schema/result.js";
 import { emptyResult } from "./empty.js";
 import { type Ending, failed } from "./ending.js";
+import type { SessionUsage } from "./session-usage.js";
 import { reportSpend, type Tally } from "./tally.js";
 
 const MAX_INLINE_DIFF_CHARS = 3000;
@@ -57,7 +57,10 @@ function inheritedDoubts(record: JobRecord, stateDir: string): string[] {
   ];
 }
 
-async function serverWarnings({ record, ending, tally, changes }: ResultParts, context: ResultContext): Promise<string[]> {
+async function serverWarnings(
+  { record, ending, tally, changes }: ResultParts,
+  context: ResultContext,
+): Promise<string[]> {
   const { mode, analysis } = record.head.contract;
   const selected = await context.confinement;
   const withheld = !selected.ok && mode === "write" && context.options.tools.enabled.includes("Run");
@@ -75,6 +78,7 @@ async function serverWarnings({ record, ending, tally, changes }: ResultParts, c
       : []),
     ...(withheld ? [`Run was withheld. ${selected.message}`] : []),
     ...(analysis && ending.report && !ending.report.analysis ? ["The worker gave no analysis."] : []),
+    ...(tally.usageEstimated ? ["The endpoint reported no usage, so tokens and cost are estimates."] : []),
     ...[...tally.unpricedModels].map(
       (model) => `The model ${model} has no price, so the cost limit is off. Add it to prices.models.`,
     ),

@@ -14,10 +14,7 @@ export const viewSchema = z.strictObject({
 export const actionSchema = z.strictObject({
   job_id: z.string().describe("The job to act on."),
   action: z.enum(["cancel", "undo", "redo", "apply", "discard"]).describe("What to do."),
-  paths: z
-    .array(z.string())
-    .optional()
-    .describe("Limits undo or redo to these."),
+  paths: z.array(z.string()).optional().describe("Limits undo or redo to these."),
 });
 
 export type ActionRequest = z.output<typeof actionSchema>;

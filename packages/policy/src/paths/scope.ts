@@ -41,11 +41,13 @@ export function compileScope(scope: readonly string[], root?: string): Scope {
       return included.some((test) => test(names)) && !excluded.some((test) => test(names));
     },
     literalPaths: including.flatMap((entry) => entry.globs).filter((glob) => !hasWildcard(glob)),
-    stems: including.flatMap((entry) => entry.globs).map((glob) => {
-      const names = glob.split("/");
-      const wild = names.findIndex(hasWildcard);
-      return wild < 0 ? glob : names.slice(0, wild).join("/") || ".";
-    }),
+    stems: including
+      .flatMap((entry) => entry.globs)
+      .map((glob) => {
+        const names = glob.split("/");
+        const wild = names.findIndex(hasWildcard);
+        return wild < 0 ? glob : names.slice(0, wild).join("/") || ".";
+      }),
   };
 }
 

@@ -37,7 +37,14 @@ export async function execute(
   if (!confirmed.ok) return confirmed;
 
   const seconds = Math.min(request.timeoutSeconds ?? options.default_timeout_seconds, options.max_timeout_seconds);
-  const start = { cwd: confirmed.cwd, env: {}, patch, timeoutMs: seconds * 1000, signal: request.signal };
+  const start = {
+    cwd: confirmed.cwd,
+    env: {},
+    patch,
+    timeoutMs: seconds * 1000,
+    signal: request.signal,
+    isCheck: request.isCheck,
+  };
   const launch = (argv: readonly string[], onOutput: LayerCommand["onOutput"]) =>
     layer.run({ ...start, argv, onOutput });
   const ask = async (argv: readonly string[]) => {

@@ -1,8 +1,8 @@
-import { describeTakenBack, nameSome } from "../landing/taken-back.js";
 import type { Tool } from "@understudy/agent-loop";
 import type { Denial } from "@understudy/confinement";
 import * as z from "zod";
 import { toCount } from "../aliases.js";
+import { describeTakenBack, nameSome } from "../landing/taken-back.js";
 import { FRAME_CHARS } from "./output.js";
 import type { CommandResult, CommandRunner } from "./runner-types.js";
 

@@ -8,6 +8,8 @@ export interface CommandRequest {
   /** Relative to the workspace root. */
   workdir?: string;
   timeoutSeconds?: number;
+  /** Set by the runner for a check. */
+  isCheck?: boolean;
   signal?: AbortSignal;
 }
 

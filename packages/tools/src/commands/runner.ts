@@ -79,7 +79,7 @@ export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { 
         runOn(
           () => layer,
           extra,
-          request,
+          { ...request, isCheck: true },
           async ({ execution, output, run }) => {
             runs.push(run);
             const wrote = await lander.sourceAmong(run);
@@ -99,7 +99,7 @@ export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { 
         return { ...execution, output: shownOutput(executed), ...(await lander.land(ownLayer(), run, refusal)) };
       }),
     runAsCheck: (request) =>
-      runOn(ownLayer, none, request, async (executed) => {
+      runOn(ownLayer, none, { ...request, isCheck: true }, async (executed) => {
         const { execution, output, run } = executed;
         const kept = keptFiles(run, request);
         const landing = await lander.land(ownLayer(), run, "check");
@@ -123,10 +123,10 @@ export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { 
       });
     },
     scratch() {
- sharesScratch = true;
- return ownLayer().scratch();
-},
- sharesScratch: () => sharesScratch,
+      sharesScratch = true;
+      return ownLayer().scratch();
+    },
+    sharesScratch: () => sharesScratch,
     label: (text, maxChars) => keepHead(redactor.mask(text).replace(/\p{Cc}+/gu, " "), maxChars),
     close: async () => branch?.close(),
   };

@@ -1,12 +1,9 @@
-import { randomUUID } from "node:crypto";
-import { accessSync, constants, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { accessSync, constants } from "node:fs";
 import { addsOmissionMarker, type Failure, failure } from "@understudy/base";
 import type { Files } from "../workspace/files.js";
 import { foldersOf } from "../workspace/folders.js";
-import { locate, type Place, statEntry } from "../workspace/locate.js";
-import { pathChanged } from "../workspace/open-file.js";
-import { type Snapshot, takeSnapshot } from "../workspace/snapshot.js";
+import type { Place } from "../workspace/locate.js";
+import type { Snapshot } from "../workspace/snapshot.js";
 import { writeChanges } from "../workspace/write-changes.js";
 
 export const staleFile = (path: string): Failure =>

@@ -1,8 +1,7 @@
-import { createHash } from "node:crypto";
 import { lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { posix } from "node:path";
 import { ifReachable } from "@understudy/base";
-import type { Write } from "@understudy/changes";
+import { hashOf, type Write } from "@understudy/changes";
 import type { LayerChange } from "@understudy/confinement";
 import type { Files } from "../workspace/files.js";
 import type { TakenBack } from "./taken-back.js";
@@ -62,7 +61,7 @@ function movedFrom(file: string, removedBySize: ReadonlyMap<number, readonly Wri
   const stats = lstatSync(file);
   const removed = stats.isFile() && stats.size > 0 ? removedBySize.get(stats.size) : undefined;
   const bytes = removed && ifReachable(() => readFileSync(file));
-  const hash = bytes && createHash("sha256").update(bytes).digest("hex");
+  const hash = bytes && hashOf(bytes);
   return removed?.find(({ from }) => from?.type === "file" && from.hash === hash)?.path;
 }
 

@@ -1,11 +1,8 @@
-import { rmdirSync, unlinkSync } from "node:fs";
-import { join } from "node:path";
 import * as z from "zod";
 import { FILE_PATH_ALIASES } from "../aliases.js";
 import { staleFile } from "../edit/save.js";
 import { staleReads } from "../read/inspect.js";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
-import { statEntry } from "../workspace/locate.js";
 import { writeChanges } from "../workspace/write-changes.js";
 import { countOf, survey } from "./survey.js";
 

@@ -1,12 +1,10 @@
-import { mkdirSync, renameSync, statSync } from "node:fs";
-import { dirname } from "node:path";
 import type { Failure } from "@understudy/base";
 import { failure, type Outcome } from "@understudy/base";
 import type { Write } from "@understudy/changes";
 import * as z from "zod";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
 import type { Files } from "../workspace/files.js";
-import { locate, locateEntry, namesFolder, type Place, statEntry } from "../workspace/locate.js";
+import { locate, locateEntry, namesFolder, type Place } from "../workspace/locate.js";
 import { isSameFile, pathChanged } from "../workspace/open-file.js";
 import { writeChanges } from "../workspace/write-changes.js";
 import { countOf, judgeNames, type Survey, survey } from "./survey.js";

@@ -1,8 +1,7 @@
-import { readdirSync, type Stats } from "node:fs";
-import { join } from "node:path";
+import type { Stats } from "node:fs";
 import { type Failure, failure, type Outcome } from "@understudy/base";
 import type { Files } from "../workspace/files.js";
-import { locate, locateEntry, type Place, statEntry } from "../workspace/locate.js";
+import { locate, locateEntry, type Place } from "../workspace/locate.js";
 import { notFound } from "../workspace/missing.js";
 import { judgeKind, pathChanged } from "../workspace/open-file.js";
 

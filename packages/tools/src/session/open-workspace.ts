@@ -10,7 +10,7 @@ import {
   type Outcome,
   removeTree,
 } from "@understudy/base";
-import { type Journal, openJournal, openTree, type Tree } from "@understudy/changes";
+import { openJournal, openTree, type Tree } from "@understudy/changes";
 import { type Confinement, type Layers, openLayers } from "@understudy/confinement";
 import type { CommandOptions } from "@understudy/confinement/options";
 import type { PathPolicy, Redactor } from "@understudy/policy";
@@ -44,7 +44,7 @@ export interface WorkspaceSpec {
   /** Another workspace's layers, so that commands start from its baseline. They stay open on `close`. */
   layers?: Layers;
   /** Where writes go, and their journal. By default the root, with a journal that goes on `close`. */
-  target?: { tree: Tree; journal: Journal };
+  target?: { tree: Tree; journalFolder: string };
   recorder?: ChangeRecorder;
   /** A folder around the root that the file tools may read too. */
   repository?: Repository;
@@ -61,6 +61,8 @@ export interface Workspace {
   layers?: Layers;
   /** What `createTools` binds the file tools to. */
   files: Files;
+  /** For `readChanges` and `undoChanges`. It exists from the first write. */
+  journalFolder: string;
   route: RoutePath;
   /** The start of a text file, through the policy and masked. It does not count as the model's Read. */
   readText(path: string, maxChars: number): Promise<Outcome<{ text: string; cut: boolean }>>;
@@ -83,12 +85,13 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
   const { paths, redactor, limits, env, confinement, recorder, commands: options } = spec;
   const privateFolder = spec.privateFolder ?? join(tmpdir(), `understudy-${randomUUID()}`);
   const tree = spec.target?.tree ?? openTree(root);
+  const journalFolder = spec.target?.journalFolder ?? join(privateFolder, "journal");
   const order = createCallOrder();
   const files: Files = {
     root,
     rootAliases: [resolve(spec.root)],
     tree,
-    journal: spec.target?.journal ?? openJournal({ tree, folder: join(privateFolder, "journal") }),
+    journal: openJournal({ tree, folder: journalFolder }),
     writes: { count: 0, failures: new Set() },
     paths,
     redactor,
@@ -121,6 +124,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
       commands,
       layers,
       files,
+      journalFolder,
       route,
       readText: (given, maxChars) => lookAt(given, (files, path) => readText(files, path, maxChars)),
       listFiles: (query) =>
@@ -132,6 +136,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
       close: () =>
         order.alone(async () => {
           await (ownLayers ?? commands)?.close();
+          await files.journal.close();
           await removeTree(privateFolder);
         }),
     },

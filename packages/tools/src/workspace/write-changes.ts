@@ -1,12 +1,12 @@
 import type { Outcome } from "@understudy/base";
-import type { Journal, Write } from "@understudy/changes";
+import type { Write, WriteOptions } from "@understudy/changes";
 import type { Files } from "./files.js";
 
 /** The one way to change files. The recorder hears of it before, and afterwards even if it failed. */
 export async function writeChanges(
   { journal, recorder, writes: tally }: Files,
   writes: Write[],
-  options: Parameters<Journal["write"]>[1],
+  options: WriteOptions,
 ): Promise<Outcome<{ conflicts: string[] }>> {
   const paths = writes.map(({ path }) => path);
   const stopped = await recorder?.beforeWrite(paths);

@@ -1,16 +1,18 @@
 import { writeFileSync } from "node:fs";
 import { acquireLock, failure, type Outcome } from "@understudy/base";
 import { CANCELLED } from "../../job/live-job.js";
+import { pathPolicyFor } from "../../job/path-policy.js";
 import { type JobRecord, stateFailure } from "../../records/record.js";
-import type { ActionRequest } from "../../schema/queries.js";
+import type { ActionReport, ActionRequest } from "../../schema/queries.js";
 import type { JobResult } from "../../schema/result.js";
 import type { Jobs } from "../jobs.js";
 import { selectWorkspace } from "../select-workspace.js";
 import type { Services } from "../services.js";
 import type { TreeLock } from "../tree-lock.js";
 import { type RunningJob, waitFor } from "../wait.js";
-import type { ActionReport } from "../../schema/queries.js";
-import { actOnChanges } from "./changes.js";
+import { apply, discard } from "./apply.js";
+import { restore } from "./restore.js";
+import type { Reported, Subject } from "./subject.js";
 
 /** Well inside every host's limit on a call. */
 const PATIENCE_SECONDS = 15;
@@ -27,6 +29,16 @@ async function cancel(record: JobRecord, jobs: Jobs): Promise<ActionOutcome> {
     return stateFailure(`ask the job ${record.id} to stop`, error);
   }
   return { ok: true, job: await waitFor(record, jobs, { seconds: PATIENCE_SECONDS }) };
+}
+
+async function changeTree(
+  subject: Subject,
+  action: Exclude<ActionRequest["action"], "cancel">,
+  paths?: string[],
+): Promise<Reported> {
+  if (action === "undo" || action === "redo") return restore(subject, action, paths);
+  if (paths?.length) return failure("BAD_REQUEST", `${action} is all or nothing. Leave out paths.`);
+  return action === "apply" ? apply(subject) : discard(subject);
 }
 
 export async function performAction(
@@ -47,8 +59,13 @@ export async function performAction(
   try {
     const lock = await acquireLock(record.path("lock"), { timeoutMs: PATIENCE_SECONDS * 1000 });
     if (!lock.ok) return lock;
-    const subject = { record, result: record.readResult() ?? ended, base: place.base, services };
-    return await actOnChanges(subject, action, paths).finally(lock.release);
+    const subject: Subject = {
+      record,
+      result: record.readResult() ?? ended,
+      stateDir: services.stateDir,
+      pathsOf: (contract) => pathPolicyFor(contract, place.base, services.options.tools),
+    };
+    return await changeTree(subject, action, paths).finally(lock.release);
   } finally {
     await tree?.release();
   }
