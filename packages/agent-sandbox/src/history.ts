@@ -23,7 +23,7 @@ export function createHistory(
   afterAll: CallOrder["alone"],
 ): History & { close(): Promise<void> } {
   const { root, journalFolder: folder, files } = workspace;
-  const inside = (path: string) => unwrap(toWorkspacePath(root, path)).path;
+  const inside = (path: string) => unwrap<{ path: string }>(toWorkspacePath(root, path)).path;
   let isClosed = false;
   const whileOpen = <Value>(work: () => Promise<Value>) =>
     afterAll(() =>
@@ -44,7 +44,9 @@ export function createHistory(
     diff: (path = ".") =>
       whileOpen(async () => {
         const { changeSet, paths } = await standing();
-        return files.redactor.mask(changeSet.diff({ path: inside(path), among: paths }));
+        const wanted = inside(path);
+        const chosen = [...paths].filter((each) => wanted === "." || `${each}/`.startsWith(`${wanted}/`));
+        return files.redactor.mask(chosen.map(changeSet.diffOf).join(""));
       }),
     undo: (paths) =>
       whileOpen(async () => {

@@ -1,6 +1,7 @@
 export { createDelegator, type Delegator } from "./engine/delegator.js";
 export { pathWithin } from "./engine/select-workspace.js";
 export type { DelegatorSpec } from "./engine/services.js";
+export type { TryReport, TryRequest } from "./engine/try-command.js";
 export type { JobListing } from "./engine/views.js";
 export type { Progress, RunningJob, WaitOptions } from "./engine/wait.js";
 export { boundAction, boundResult } from "./result/bound.js";

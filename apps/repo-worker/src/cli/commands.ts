@@ -1,10 +1,10 @@
-import type { ActionRequest, Delegator, JobRequest, JobResult, RunningJob } from "@understudy/delegation";
+import type { ActionRequest, Delegator, JobRequest, JobResult, RunningJob, TryRequest } from "@understudy/delegation";
 import { createLogger } from "@understudy/mcp-kit/logger";
 import { disabledResult, healthReport } from "../health.js";
 import { describeProgress } from "../progress.js";
 import { type Runtime, startRuntime } from "../runtime.js";
 import { EXIT_CODES } from "./exit-codes.js";
-import { renderAction, renderDiff, renderJob, renderJobs } from "./render.js";
+import { renderAction, renderDiff, renderJob, renderJobs, renderTry } from "./render.js";
 import { paint, printJson, printLines, printProblem, showStatus } from "./screen.js";
 
 export interface Output {
@@ -38,6 +38,22 @@ function printJob(job: JobResult | RunningJob, output: Output): number {
   return EXIT_CODES[job.status];
 }
 
+/** Only the first signal is caught, so a second one ends a process that is stuck. */
+function interruption(): AbortSignal {
+  const interrupt = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => interrupt.abort());
+  return interrupt.signal;
+}
+
+export const tryCommand = (request: TryRequest, output: Output) =>
+  withEngine(output, async (delegator) => {
+    const tried = await delegator.try({ ...request, signal: interruption() });
+    if (!tried.ok) return fail(tried, output);
+    const { report } = tried;
+    print(report, renderTry, output);
+    return report.exit_code ?? (report.stopped === "cancelled" ? EXIT_CODES.cancelled : EXIT_CODES.failed);
+  });
+
 export const check = (live: boolean) =>
   withRuntime(async (runtime) => {
     const report = await healthReport(runtime, { live });
@@ -50,11 +66,8 @@ export const run = (request: JobRequest, output: Output) =>
     const { engine, config } = runtime;
     if (!engine.ok || runtime.problem) return printJob(disabledResult(runtime), output);
     for (const warning of config.ok ? config.warnings : []) printProblem(`warning: ${warning}`);
-    const interrupt = new AbortController();
-    // Only the first signal is caught, so a second one ends a process that is stuck.
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => interrupt.abort());
     const job = await engine.delegator.delegate(request, {
-      signal: interrupt.signal,
+      signal: interruption(),
       onProgress: (progress) => showStatus(describeProgress(progress)),
     });
     showStatus("");

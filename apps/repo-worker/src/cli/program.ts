@@ -80,8 +80,20 @@ function addRun(program: Command): void {
     });
 }
 
+function addTry(program: Command): void {
+  program
+    .command("try")
+    .description("run one command as a check would, with no model, and explain what was denied")
+    .argument("<command>", 'such as "npm test"')
+    .option("--workspace <folder>", "a sub-folder or linked worktree to run in")
+    .action((command: string, { workspace, json }: Output & { workspace?: string }) =>
+      perform(({ tryCommand }) => tryCommand({ command, workspace: workspace && resolve(workspace) }, { json })),
+    );
+}
+
 function addJobCommands(program: Command): void {
-  const onJob = (name: string, help: string) => program.command(name).description(help).argument("<job_id>");
+  const onJob = (name: string, help: string) =>
+    program.command(name).description(help).argument("<job_id>", "an id, the start of one, or last");
   program
     .command("jobs")
     .description("list this workspace's recent jobs")
@@ -96,7 +108,7 @@ function addJobCommands(program: Command): void {
       perform(({ showText }) => showText(id, "diff", path, output)),
     );
   onJob("undo", "restore what a job changed, except files edited since")
-    .argument("[paths...]", "only these; also restores files that were skipped")
+    .argument("[paths...]", "only these files or folders")
     .action((job_id: string, paths: string[], output: Output) =>
       perform(({ act }) => act({ job_id, action: "undo", paths }, output)),
     );
@@ -132,6 +144,7 @@ export async function runProgram(argv: string[]): Promise<void> {
       return perform(({ check }) => check(flags.live === true));
     });
   addRun(program);
+  addTry(program);
   addJobCommands(program);
   for (const command of program.commands) command.allowExcessArguments(false).option("--json", "print JSON");
   await program.parseAsync(argv);

@@ -1,4 +1,4 @@
-import type { ActionReport, JobListing, JobResult, RunningJob } from "@understudy/delegation";
+import type { ActionReport, JobListing, JobResult, RunningJob, TryReport } from "@understudy/delegation";
 import { describeProgress, dollars } from "../progress.js";
 import { paint } from "./screen.js";
 
@@ -77,7 +77,7 @@ export function renderJob(job: JobResult | RunningJob): string[] {
     ...plainSection("Cannot be undone", job.not_undoable, "yellow"),
     ...plainSection("Unresolved", job.unresolved),
     ...plainSection("Assumptions", job.assumptions),
-    ...(job.diff ? ["", ...renderDiff(job.diff)] : []),
+    ...[job.diff, job.diff_samples].flatMap((diff) => (diff ? ["", ...renderDiff(diff)] : [])),
     "",
     paint("dim", [job.job_id, job.model, ...figures, `confinement ${job.confinement}`].join(" · ")),
     ...nextCommands(job),
@@ -103,5 +103,33 @@ export function renderAction(report: ActionReport): string[] {
     ...plainSection("Conflicts, left as they are", report.conflicts, "yellow"),
     ...plainSection("Skipped", report.skipped, "yellow"),
     ...plainSection("Cannot be undone", report.not_undoable, "yellow"),
+  ];
+}
+
+export function renderTry({
+  exit_code,
+  stopped,
+  output,
+  denials,
+  wrote,
+  doubt,
+  confinement,
+  layer,
+}: TryReport): string[] {
+  const ending = stopped === "timeout" ? "timed out" : (stopped ?? `exit ${exit_code}`);
+  const denied = denials.map(
+    ({ kind, subject, setting }) => `${kind}: ${subject}${setting ? ` (${setting} allows it)` : ""}`,
+  );
+  const unexplained = exit_code !== 0 && !stopped && denials.length === 0;
+  return [
+    ...(output.trim() ? [paint(undefined, output.trimEnd())] : []),
+    ...plainSection("Denied or hidden", denied, "yellow"),
+    ...plainSection("Doubtful", doubt ? [doubt] : [], "yellow"),
+    ...plainSection("Changed on the layer only", wrote),
+    "",
+    [paint(exit_code === 0 ? "green" : "red", ending), `confinement ${confinement}`, `layer ${layer ?? "none"}`].join(
+      " · ",
+    ),
+    ...(unexplained ? ["Nothing in its output points to the sandbox."] : []),
   ];
 }

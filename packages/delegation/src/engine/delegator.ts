@@ -9,15 +9,18 @@ import type { ActionRequest } from "../schema/queries.js";
 import type { JobRequest } from "../schema/request.js";
 import type { JobResult } from "../schema/result.js";
 import { type ActionOutcome, performAction } from "./actions/perform.js";
+import { findJob } from "./find-job.js";
 import { inspect } from "./inspect.js";
 import { Jobs } from "./jobs.js";
 import { selectWorkspace } from "./select-workspace.js";
 import type { DelegatorSpec, Services } from "./services.js";
 import { createSlots } from "./slots.js";
 import { createTreeLock } from "./tree-lock.js";
-import { belongsHere, createTextViews, type JobListing, listJobs, pageOf, type TextQuery } from "./views.js";
+import { type TryReport, type TryRequest, tryCommand } from "./try-command.js";
+import { createTextViews, type JobListing, listJobs, pageOf, type TextQuery } from "./views.js";
 import { type RunningJob, type WaitOptions, waitFor } from "./wait.js";
 
+/** Wherever a job is named, the start of its id will do, and so will `last`. */
 export interface Delegator {
   /** Starts a job and waits for it. Here an aborted `signal` cancels the job. */
   delegate(request: JobRequest, waiting?: WaitOptions): Promise<JobResult | RunningJob>;
@@ -28,6 +31,8 @@ export interface Delegator {
   text(id: string, query: TextQuery): Promise<Outcome<{ text: string }>>;
   page(id: string, query: TextQuery & { offset: number }): Promise<Outcome<{ page: TextPage }>>;
   act(request: ActionRequest): Promise<ActionOutcome>;
+  /** Runs one command as a check would, with no model. */
+  try(request: TryRequest): Promise<Outcome<{ report: TryReport }>>;
   inspect(): ReturnType<typeof inspect>;
   /** Stops the running jobs, which end as `failed`. */
   close(): Promise<void>;
@@ -47,11 +52,10 @@ export function createDelegator(spec: DelegatorSpec): Delegator {
 
   async function withJob<Value>(id: string, use: (record: JobRecord) => Promise<Outcome<Value>>) {
     const live = jobs.live(id)?.job.record;
-    const opened = live ? { ok: true as const, record: live } : JobRecord.open(stateDir, id);
-    if (!opened.ok) return opened;
-    const { workspace } = opened.record.head.contract;
-    if (belongsHere(opened.record, services) || (await selectWorkspace(workspace, services)).ok)
-      return use(opened.record);
+    const found = live ? { ok: true as const, record: live, isHere: true } : findJob(id, services);
+    if (!found.ok) return found;
+    const { workspace } = found.record.head.contract;
+    if (found.isHere || (await selectWorkspace(workspace, services)).ok) return use(found.record);
     return failure("JOB_ELSEWHERE", `The job ${id} belongs to the workspace ${workspace}. Ask from there.`);
   }
 
@@ -75,6 +79,7 @@ export function createDelegator(spec: DelegatorSpec): Delegator {
       return read.ok ? pageOf(read.text, query.offset) : read;
     },
     act: (request) => withJob(request.job_id, (record) => performAction(record, request, { jobs, lockTree, services })),
+    try: (request) => tryCommand(request, services),
     inspect: () => inspect(services),
     close: () => jobs.close(),
   };

@@ -10,6 +10,7 @@ import { failed } from "../result/ending.js";
 import type { JobRequest } from "../schema/request.js";
 import type { JobResult } from "../schema/result.js";
 import { admit } from "./admit.js";
+import { findJob } from "./find-job.js";
 import { inTurn, type Queues } from "./queue.js";
 import type { Services } from "./services.js";
 import { settledResult } from "./settle.js";
@@ -72,7 +73,7 @@ export class Jobs {
 
   async #loadEarlier(id: string): Promise<Outcome<{ earlier: Earlier }>> {
     const { stateDir, redactor } = this.services;
-    const opened = JobRecord.open(stateDir, id);
+    const opened = findJob(id, this.services);
     if (!opened.ok) return opened;
     if (await settledResult(opened.record, this.services)) return loadEarlier(opened.record, stateDir, redactor.mask);
     return failure("JOB_RUNNING", `The job ${id} is still running. Wait for it, or cancel it, before a follow-up.`);

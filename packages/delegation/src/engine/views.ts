@@ -3,13 +3,13 @@ import { readChanges } from "@understudy/changes";
 import { toWorkspacePath } from "@understudy/policy";
 import { countCodePoints, fitText, sliceCodePoints, type TextPage, toPage } from "@understudy/result-store/text";
 import { readEvents } from "../records/event-log.js";
-import { JobRecord } from "../records/record.js";
-import { MAX_RESULT_CHARS } from "../result/bound.js";
+import type { JobRecord } from "../records/record.js";
+import { boundResult, MAX_RESULT_CHARS } from "../result/bound.js";
 import { ledgerLine } from "../result/tally.js";
 import type { JobEvent } from "../schema/events.js";
 import type { JobResult } from "../schema/result.js";
+import { recordsHere } from "./find-job.js";
 import type { Jobs } from "./jobs.js";
-import { pathWithin } from "./select-workspace.js";
 import type { Services } from "./services.js";
 
 const LISTED_JOBS = 20;
@@ -27,18 +27,13 @@ export interface JobListing {
   files_changed?: number;
 }
 
-export const belongsHere = ({ head }: JobRecord, { root }: Services) =>
-  head.root === root || pathWithin(root, head.contract.workspace) !== undefined;
-
 export async function listJobs(jobs: Jobs, services: Services): Promise<JobListing[]> {
   const listed: JobListing[] = [];
-  for (const id of JobRecord.ids(services.stateDir)) {
-    const opened = JobRecord.open(services.stateDir, id);
-    if (!opened.ok || !belongsHere(opened.record, services)) continue;
-    const { contract, created_at } = opened.record.head;
-    const result = await jobs.result(opened.record);
+  for (const record of recordsHere(services)) {
+    const { contract, created_at } = record.head;
+    const result = await jobs.result(record);
     listed.push({
-      job_id: id,
+      job_id: record.id,
       status: result?.status ?? "running",
       state: result?.state,
       mode: contract.mode,
@@ -57,9 +52,16 @@ export interface TextQuery {
   path?: string;
 }
 
-async function diffText(record: JobRecord, path: string): Promise<Outcome<{ text: string }>> {
+async function diffText(
+  record: JobRecord,
+  path: string,
+  result: JobResult | undefined,
+): Promise<Outcome<{ text: string }>> {
   const changeSet = await readChanges(record.path("changes"));
   if (!changeSet.ok) return changeSet;
+  if (changeSet.changes.length === 0 && result?.metrics.files_changed && result.state !== "discarded") {
+    return failure("JOB_DAMAGED", `The journal of the job ${record.id} is missing from ${record.folder}.`);
+  }
   const inside = toWorkspacePath(record.head.contract.workspace, path);
   const text = inside.ok ? changeSet.diff({ path: inside.path }) : "";
   if (text !== "" || path === ".") return { ok: true, text };
@@ -70,7 +72,11 @@ async function diffText(record: JobRecord, path: string): Promise<Outcome<{ text
 }
 
 function logLines(event: JobEvent): string[] {
-  if (event.type === "call") return [ledgerLine(event)];
+  if (event.type === "call") {
+    if (event.words === undefined) return [ledgerLine(event)];
+    const title = event.error ? `${event.words} (${event.error})` : event.words;
+    return [title, ...(event.opening ?? "").split("\n").flatMap((line) => (line ? `    ${line}` : []))];
+  }
   if (event.type === "check") return [`$ ${event.title}`, event.output.trimEnd()];
   return event.type === "compacted" ? ["(old turns compacted)"] : [];
 }
@@ -80,7 +86,7 @@ function logText(record: JobRecord, result: JobResult | undefined): string {
   const lines = [...events.flatMap(logLines), ...(damaged ? ["(the rest of the log is damaged)"] : [])];
   // What a reply had no room for can be read here.
   const whole = JSON.stringify(result ?? "");
-  return `${[...lines, ...(whole.length > MAX_RESULT_CHARS ? ["", "The result, uncut:", whole] : [])].join("\n")}\n`;
+  return `${[...lines, ...(result && boundResult(result).omitted ? ["", "The result, uncut:", whole] : [])].join("\n")}\n`;
 }
 
 /** Keeps the latest text of an ended job, so that paging through a large diff works it out once. */
@@ -91,7 +97,9 @@ export function createTextViews(jobs: Jobs, { redactor }: Services) {
     const key = JSON.stringify([record.id, result?.state, view, path]);
     if (latest?.key === key) return { ok: true, text: latest.text };
     const made =
-      view === "diff" ? await diffText(record, path || ".") : { ok: true as const, text: logText(record, result) };
+      view === "diff"
+        ? await diffText(record, path || ".", result)
+        : { ok: true as const, text: logText(record, result) };
     if (!made.ok) return made;
     const text = view === "diff" ? redactor.mask(made.text) : made.text;
     if (result) latest = { key, text };

@@ -1,4 +1,5 @@
 import type { CallFacts, LoopEvent, Message } from "@understudy/agent-loop";
+import { abbreviate } from "@understudy/base";
 import type { JobEvent } from "../schema/events.js";
 
 type Mask = (text: string) => string;
@@ -29,6 +30,14 @@ export function maskMessage(message: Message, mask: Mask): Message {
   };
 }
 
+const OPENING = { lines: 3, lineChars: 160 };
+
+function openingOf(text: string): string {
+  const lines = text.split("\n");
+  const shown = lines.slice(0, OPENING.lines).map((line) => abbreviate(line, OPENING.lineChars));
+  return [...shown, ...(lines.length > shown.length ? [`… ${lines.length - shown.length} more`] : [])].join("\n");
+}
+
 function pathIn(data: unknown): string | undefined {
   return typeof data === "object" && data !== null && "path" in data ? String(data.path) : undefined;
 }
@@ -48,7 +57,14 @@ export function toJobEvent(event: LoopEvent, mask: Mask): JobEvent {
     case "tool_finished": {
       const { error, data } = event.result;
       const read = event.name === "Read" && !error ? pathIn(data) : undefined;
-      return { type: "call", action: mask(wordCall(event, "letter")), error, read };
+      return {
+        type: "call",
+        action: mask(wordCall(event, "letter")),
+        error,
+        read,
+        words: mask(wordCall(event, "verb")),
+        opening: openingOf(event.result.text),
+      };
     }
     case "history_appended":
     case "history_compacted":

@@ -1,6 +1,7 @@
 import { abbreviate } from "@understudy/base";
 import type { ActionReport } from "../schema/queries.js";
-import type { JobResult } from "../schema/result.js";
+import type { JobResult, Spend } from "../schema/result.js";
+import { groupByFolder } from "./groups.js";
 
 export const MAX_RESULT_CHARS = 8000;
 
@@ -45,8 +46,55 @@ function largestThatFits<Value>(whole: Value, cut: (cutter: Cutter) => Value): V
   }
 }
 
-/** The most of a result that fits `MAX_RESULT_CHARS` as JSON, however large the job was. */
-export function boundResult<Result extends JobResult>(result: Result): Result {
+const addCounts = (one: Record<string, number> = {}, other: Record<string, number>) => ({
+  ...one,
+  ...Object.fromEntries(Object.entries(other).map(([field, count]) => [field, count + (one[field] ?? 0)])),
+});
+
+const MAX_INSPECTED_BESIDE_GROUPS = 5;
+
+/** Leaves out the paths that `diff_stat` counts by folder, so that a wide change names each at most once. */
+function withoutGroupedPaths<Result extends JobResult>(result: Result): Result {
+  const { groups, singles } = groupByFolder([
+    ...result.changed_files,
+    ...result.created_files,
+    ...result.deleted_files,
+  ]);
+  if (groups.size === 0) return result;
+  const omitted = { ...result.omitted };
+  const keep = (
+    field: `${"changed" | "created" | "deleted" | "inspected"}_files` | "changed_by_commands",
+    wanted: (path: string, index: number) => boolean,
+  ) => {
+    const kept = result[field].filter(wanted);
+    if (kept.length < result[field].length) omitted[field] = result[field].length - kept.length;
+    return kept;
+  };
+  const isSingle = (path: string) => singles.has(path);
+  return {
+    ...result,
+    changed_files: keep("changed_files", isSingle),
+    created_files: keep("created_files", isSingle),
+    deleted_files: keep("deleted_files", isSingle),
+    changed_by_commands: keep("changed_by_commands", () => false),
+    inspected_files: keep("inspected_files", (_, index) => index < MAX_INSPECTED_BESIDE_GROUPS),
+    omitted,
+  };
+}
+
+const roundCost = <Spent extends Spend>(spend: Spent): Spent =>
+  spend.cost_usd ? { ...spend, cost_usd: Number(spend.cost_usd.toPrecision(3)) } : spend;
+
+function withRoundFigures<Result extends JobResult>(result: Result): Result {
+  const seconds = result.metrics.duration_seconds;
+  const duration_seconds = seconds < 10 ? Number(seconds.toPrecision(2)) : Math.round(seconds);
+  const metrics = { ...roundCost(result.metrics), duration_seconds };
+  return { ...result, metrics, session_usage: roundCost(result.session_usage) };
+}
+
+/** A result as the host reads it: at most `MAX_RESULT_CHARS` as JSON, however large the job was. */
+export function boundResult<Result extends JobResult>(whole: Result): Result {
+  const result = withRoundFigures(withoutGroupedPaths(whole));
   const { analysis, diff, reason, summary, verification } = result;
   const stats = result.diff_stat.split("\n");
   const failingFirst = verification.toSorted((a, b) => Number(a.exit_code === 0) - Number(b.exit_code === 0));
@@ -66,7 +114,8 @@ export function boundResult<Result extends JobResult>(result: Result): Result {
       diff_stat: [...first("diff_stat", stats.slice(0, -1)), ...stats.slice(-1)].map(short).join("\n"),
       // Half a diff would mislead, so it goes whole or not at all.
       diff: (diff && text("diff", diff, diff.length > prose ? 0 : prose)) || undefined,
-      omitted,
+      diff_samples: result.diff_samples && text("diff_samples", result.diff_samples, prose),
+      omitted: addCounts(result.omitted, omitted),
     };
   });
 }

@@ -1,19 +1,17 @@
 import type { Outcome } from "@understudy/base";
-import type { ChangeSet, FileChange } from "@understudy/changes";
+import type { ChangeSet } from "@understudy/changes";
 import type { Confinement } from "@understudy/confinement";
 import type { Redactor } from "@understudy/policy";
 import type { DelegationOptions } from "../options.js";
 import { earlierJobs, unappliedAncestors } from "../records/lineage.js";
 import type { JobRecord } from "../records/record.js";
 import type { JobResult } from "../schema/result.js";
+import { describeChanges } from "./changes.js";
 import { emptyResult } from "./empty.js";
 import { type Ending, failed } from "./ending.js";
 import type { SessionUsage } from "./session-usage.js";
 import { reportSpend, type Tally } from "./tally.js";
 
-const MAX_INLINE_DIFF_CHARS = 3000;
-/** Every file's part of a diff has a header, so more files than this cannot fit. */
-const MAX_INLINE_DIFF_FILES = 80;
 const LAST_ACTIONS = 8;
 
 /** What a result says of the server that made it. */
@@ -83,22 +81,6 @@ async function serverWarnings(
       (model) => `The model ${model} has no price, so the cost limit is off. Add it to prices.models.`,
     ),
   ];
-}
-
-function describeChanges(changeSet: ChangeSet, mask: (text: string) => string) {
-  const { changes } = changeSet;
-  const paths = (wanted: (change: FileChange) => boolean) => changes.filter(wanted).map(({ path }) => path);
-  const notUndoable = paths(({ undoable }) => !undoable);
-  const diff = changes.length <= MAX_INLINE_DIFF_FILES ? changeSet.diff() : "";
-  return {
-    changed_files: paths(({ kind }) => kind === "modified"),
-    created_files: paths(({ kind }) => kind === "created"),
-    deleted_files: paths(({ kind }) => kind === "deleted"),
-    changed_by_commands: paths(({ byCommand }) => byCommand),
-    not_undoable: notUndoable.length > 0 ? notUndoable : undefined,
-    diff_stat: changeSet.diffStat(),
-    diff: diff !== "" && diff.length < MAX_INLINE_DIFF_CHARS ? mask(diff) : undefined,
-  };
 }
 
 /** The whole result, before it is cut to fit a reply. */

@@ -36,7 +36,7 @@ export class Tally {
   readonly ledger: string[] = [];
   readonly read = new Set<string>();
   readonly unpricedModels = new Set<string>();
-  hasEstimates = false;
+  usageEstimated = false;
   compactions = 0;
   action = "queued";
 
@@ -50,7 +50,7 @@ export class Tally {
     if (event.type === "doing") this.action = event.action;
     if (event.type === "compacted") this.compactions += 1;
     if (event.type === "billed" && event.cost_usd === undefined) this.unpricedModels.add(event.model);
-    if (event.type === "billed" && event.estimated) this.hasEstimates = true;
+    if (event.type === "billed" && event.estimated) this.usageEstimated = true;
     if (event.type !== "call") return;
     this.ledger.push(ledgerLine(event));
     if (event.read) this.read.add(event.read);

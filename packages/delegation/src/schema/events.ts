@@ -29,6 +29,9 @@ export const jobEventSchema = z.discriminatedUnion("type", [
     action: z.string(),
     error: z.string().optional(),
     read: z.string().optional(),
+    /** The call in words, and the start of its result. Format 1 has neither. */
+    words: z.string().optional(),
+    opening: z.string().optional(),
   }),
   z.object({ type: z.literal("check"), title: z.string(), output: z.string() }),
   z.object({ type: z.enum(["messages", "compacted"]), messages: z.array(messageSchema) }),

@@ -58,8 +58,9 @@ export const resultSchema = z.object({
   analysis: analysisSchema
     .optional()
     .describe("On request: `important_files`, `architecture_notes`, `dependencies`, `suggested_scope`, `risks`."),
-  diff_stat: z.string().describe("Changed lines by file."),
+  diff_stat: z.string().describe("Changed lines by file or, past 20 files, by folder."),
   diff: z.string().optional().describe("The whole diff, when it is under 3,000 characters."),
+  diff_samples: z.string().optional().describe("In place of `diff`: one example of each kind of edit."),
   metrics: spendSchema
     .extend({
       duration_seconds: z.number(),
