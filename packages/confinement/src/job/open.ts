@@ -14,7 +14,6 @@ import type { Layer, LayerCommand, LayerRun, Layers } from "../layer/layer.js";
 import { openOverlay } from "../layer/overlay/index.js";
 import { nextDiskTime } from "../layer/overlay/overtaken.js";
 import type { Storage } from "../layer/storage.js";
-import { withoutCredentials } from "../project/git-settings.js";
 import { findForeignPath } from "../project/owners.js";
 import { describeProject } from "../project/project.js";
 import { findProjectTop } from "../project/repository.js";
@@ -80,7 +79,6 @@ export function openLayers(given: LayersSpec): Layers {
       mirrorsFolder: mirrors,
       mounts: confinement.mounts,
       closesOriginal: confinement.name !== "none",
-      cleanGitSettings: (text) => withoutCredentials(text, redactor),
       env,
     });
   }

@@ -48,8 +48,6 @@ export interface StorageSpec {
   /** These two take a path from `top`. */
   isDependency(path: string): boolean;
   isVcsInternal(path: string): boolean;
-  /** The text of a git config file, less its credentials. */
-  cleanGitSettings(text: string): string;
   /** The server's own. */
   env: Environment;
 }

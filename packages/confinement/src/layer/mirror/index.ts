@@ -1,0 +1,51 @@
+import { catchDiskErrors } from "@understudy/base";
+import { foldersAbove } from "../../project/project.js";
+import type { Storage } from "../storage.js";
+import type { Leftovers } from "./content.js";
+import { createMirror, type Mirror } from "./mirror.js";
+import type { MirrorSpec } from "./spec.js";
+import { isFolder } from "./stamp.js";
+
+/** A job's layers share one kept copy of the project. It is claimed by the first command, and released with the last layer. */
+export function openMirror(spec: MirrorSpec): Storage {
+  const layers = new Set<Leftovers>();
+  let mirror: Mirror | undefined;
+
+  function storageOf(leftovers: Leftovers): Storage {
+    layers.add(leftovers);
+    return {
+      prepare: (patch, hidden, signal) =>
+        catchDiskErrors("Copying the project for a command", () => {
+          mirror ??= createMirror(spec);
+          const isKept = (path: string, leftover: unknown) => [...layers].some((each) => each.get(path) === leftover);
+          return mirror.prepare({ patch, hidden: new Set(hidden), leftovers, isKept }, signal);
+        }),
+      async forget(paths) {
+        mirror?.renew(paths.filter((path) => leftovers.has(path)));
+        dropWithFolders(leftovers, paths);
+      },
+      branch() {
+        for (const leftover of leftovers.values()) leftover.isShared = true;
+        return storageOf(new Map(leftovers));
+      },
+      async close() {
+        if (layers.delete(leftovers) && layers.size === 0) mirror?.close();
+      },
+    };
+  }
+
+  return storageOf(new Map());
+}
+
+/** A folder that a command made only for these paths goes with them. */
+function dropWithFolders(leftovers: Leftovers, paths: readonly string[]): void {
+  for (const path of paths) leftovers.delete(path);
+  const emptied = new Set(paths.flatMap(foldersAbove).filter((folder) => leftovers.has(folder)));
+  if (emptied.size === 0) return;
+  const inUse = new Set<string>();
+  for (const [path, { stamp }] of leftovers) {
+    if (stamp && !emptied.has(path)) for (const folder of foldersAbove(path)) inUse.add(folder);
+  }
+  for (const folder of emptied)
+    if (!inUse.has(folder) && isFolder(leftovers.get(folder)?.stamp)) leftovers.delete(folder);
+}

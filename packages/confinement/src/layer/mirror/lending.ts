@@ -1,0 +1,64 @@
+import { nameOf, parentOf } from "../../project/project.js";
+import type { Snapshot } from "./snapshot.js";
+import type { CopyLimits, MirrorSpec } from "./spec.js";
+import { isFile, isFolder, type Stamp, sizeOf } from "./stamp.js";
+
+const PACKAGE_LISTS = ["node_modules", "site-packages"];
+/** Tools write there, and can make them again. */
+const CACHE_NAME = /^(?:\.cache|\.vite(?:-temp|st)?|\.tmp|\.astro|\.next|\.nuxt|\.turbo|\.gradle|\.parcel-cache)$/;
+const BUILD_SIGNS = ["CACHEDIR.TAG", "CMakeCache.txt", "build.ninja"];
+const MAX_LARGE = 100;
+
+/** What the mirror has for an entry of the project. */
+export type Treatment = "copied" | "lent" | "omitted";
+
+/** A folder whose build tool will make again whatever is missing. */
+export const isBuildFolder = (path: string, project: Pick<Snapshot, "get">): boolean =>
+  !project.get(`${path}/pyvenv.cfg`) && BUILD_SIGNS.some((sign) => project.get(`${path}/${sign}`));
+
+/** An ignored file or folder that is too large to copy, and what becomes of it. */
+export type Large = [path: string, treatment: "lent" | "omitted"];
+
+/** The largest ignored entries, until the rest is within the limits. */
+export function chooseLarge(ignored: readonly string[], project: Snapshot, limits: CopyLimits, spec: MirrorSpec) {
+  const candidates = ignored
+    .flatMap((path) => {
+      // Launchers and path files must be relocated, so of a virtual environment only the packages can be lent.
+      if (!project.get(`${path}/pyvenv.cfg`)) return path;
+      return project.below(path).find((inner) => nameOf(inner) === "site-packages") ?? [];
+    })
+    // A package that is reached through a link looks for the project's other packages in the original.
+    .filter((path) => spec.closesOriginal || !spec.isDependency(path))
+    .map((path) => {
+      const entries = [path, ...project.below(path)];
+      const bytes = entries.reduce((sum, entry) => sum + sizeOf(project.get(entry) ?? "d 0 0"), 0);
+      return { path, bytes: bytes / limits.bytes, entries: entries.length / limits.entries };
+    });
+  const large: Large[] = [];
+  for (const measure of ["bytes", "entries"] as const) {
+    // Installed packages go last, since some tools refuse packages that are links.
+    const rank = (each: (typeof candidates)[number]) =>
+      PACKAGE_LISTS.includes(nameOf(each.path)) && each[measure] <= 1 ? each[measure] / 10 : each[measure];
+    candidates.sort((a, b) => rank(a) - rank(b));
+    let total = candidates.reduce((sum, each) => sum + each[measure], 0);
+    while (total > 1 && large.length < MAX_LARGE) {
+      const largest = candidates.pop();
+      if (!largest) break;
+      total -= largest[measure];
+      const isRemade = CACHE_NAME.test(nameOf(largest.path)) || isBuildFolder(largest.path, project);
+      large.push([largest.path, isRemade ? "omitted" : "lent"]);
+    }
+  }
+  return large;
+}
+
+/** `inner` is the large entry itself, or lies in it. */
+export function treatmentWithin(large: string, inner: string, stamp: Stamp, spec: MirrorSpec): Treatment {
+  // Nothing would stop `rm -r` from emptying a folder through its link.
+  if (!spec.closesOriginal) return isFile(stamp) ? "lent" : "copied";
+  if (spec.mounts || !PACKAGE_LISTS.includes(nameOf(large))) return "lent";
+  // Links to the project's own packages, launchers and path files must lead into the mirror.
+  if (inner === large || !isFolder(stamp)) return "copied";
+  if (CACHE_NAME.test(nameOf(inner))) return "omitted";
+  return parentOf(inner) === large && /^(?:@|\.bin$)/.test(nameOf(inner)) ? "copied" : "lent";
+}

@@ -1,0 +1,109 @@
+import { dirname, join } from "node:path";
+import { entryAt, isWithin, namesIn, relativeName } from "@understudy/base";
+import { nameOf, parentOf } from "../../project/project.js";
+import { canClone } from "./clone.js";
+import { findIgnored } from "./ignored.js";
+import { chooseLarge, type Large, type Treatment, treatmentWithin } from "./lending.js";
+import { closest } from "./names.js";
+import type { Slot } from "./slot.js";
+import { createSnapshot, type Snapshot } from "./snapshot.js";
+import { COPY_LIMITS, type MirrorSpec } from "./spec.js";
+import { isFile, isFolder, isLink, sizeOf } from "./stamp.js";
+
+const VCS_FOLDERS = [".git", ".hg", ".svn", ".jj", ".bzr"];
+/** Sizes are weighed again when this share of a limit arrives at once. */
+const WORTH_WEIGHING = 1 / 20;
+
+/** The user's tree, and what the mirror takes of it. */
+export interface Project {
+  snapshot: Snapshot;
+  /** Gives the paths whose entry or treatment has changed. Nothing that holds a path of `patched` is lent. */
+  refresh(patched: Iterable<string>): Promise<Set<string>>;
+  treatmentOf(path: string): Treatment;
+  /** The files and folders that commands must be able to read in the original. */
+  lent(): string[];
+  large(): Large[];
+}
+
+export function openProject(spec: MirrorSpec, slot: Slot): Project {
+  const { top, copyLimits = COPY_LIMITS } = spec;
+  const ownState = [dirname(spec.mirrorsFolder), dirname(spec.jobFolder)]
+    .filter((folder) => isWithin(folder, top))
+    .map((folder) => relativeName(top, folder));
+  const large = new Map(slot.record?.large);
+  const snapshot = createSnapshot(
+    {
+      root: top,
+      marker: join(slot.shelf, "project-marker"),
+      skippedNames: VCS_FOLDERS,
+      enters: (folder) => treatment(folder, "d") === "copied",
+      isLive: true,
+    },
+    slot.record?.project,
+  );
+  let isFirstLook = true;
+
+  function treatment(path: string, stamp: string | undefined): Treatment {
+    if (!stamp || !(isFile(stamp) || isFolder(stamp) || isLink(stamp))) return "omitted";
+    if (VCS_FOLDERS.includes(nameOf(path)) || ownState.includes(path)) return "omitted";
+    // Bytecode is trusted by its source's size and second, and pytest's names the original.
+    const isBytecode = nameOf(path) === "__pycache__" || nameOf(parentOf(path)) === "__pycache__";
+    if (isBytecode && (!path.includes("/site-packages/") || path.includes("-pytest-"))) return "omitted";
+    const around = large.size > 0 ? closest(path, (at) => large.has(at)) : undefined;
+    if (around === undefined) return "copied";
+    return large.get(around) === "lent" ? treatmentWithin(around, path, stamp, spec) : "omitted";
+  }
+
+  async function weigh(changed: ReadonlySet<string>): Promise<string[]> {
+    let bytes = 0;
+    for (const path of changed) bytes += sizeOf(snapshot.get(path) ?? "d 0 0");
+    if (Math.max(bytes / copyLimits.bytes, changed.size / copyLimits.entries) < WORTH_WEIGHING) return [];
+    const all = snapshot.below("");
+    const found = await findIgnored(all, snapshot, spec);
+    const ignored = [...found].filter(
+      (path) => snapshot.get(path) && !closest(parentOf(path), (at) => found.has(at)) && !large.has(path),
+    );
+    const sample = all.find((path) => isFile(snapshot.get(path)) && sizeOf(snapshot.get(path) ?? "") > 0);
+    const isFree = sample !== undefined && canClone(join(top, sample), slot.shelf);
+    const limits = isFree ? { ...copyLimits, bytes: Number.POSITIVE_INFINITY } : copyLimits;
+    return chooseLarge(ignored, snapshot, limits, spec).map(([path, treatment]) => {
+      large.set(path, treatment);
+      return path;
+    });
+  }
+
+  return {
+    snapshot,
+    async refresh(patched) {
+      const changed = new Set<string>();
+      const look = async (isThorough: boolean, retreated: readonly string[]) => {
+        const unsearched = [...ownState, ...large.keys()];
+        for (const path of (await snapshot.refresh({ isThorough, unsearched })).keys()) changed.add(path);
+        for (const path of retreated.flatMap((each) => [each, ...snapshot.below(each)])) changed.add(path);
+      };
+      await look(isFirstLook, []);
+      isFirstLook = false;
+      for (const path of large.keys()) if (!snapshot.get(path)) large.delete(path);
+      const retreated = await weigh(changed);
+      if (retreated.length > 0) await look(true, retreated);
+      // A patched file needs real folders above it, so what lies beside them is lent instead.
+      for (const path of patched) {
+        for (let around = closest(path, (at) => large.has(at)); around; around = closest(path, (at) => large.has(at))) {
+          if (large.get(around) === "omitted" || !spec.closesOriginal) break;
+          large.delete(around);
+          for (const folder of foldersIn(top, around)) large.set(folder, "lent");
+          await look(true, [around]);
+        }
+      }
+      return changed;
+    },
+    treatmentOf: (path) => treatment(path, snapshot.get(path)),
+    lent: () => [...large].flatMap(([path, treatment]) => (treatment === "lent" ? path : [])),
+    large: () => [...large],
+  };
+}
+
+const foldersIn = (top: string, folder: string): string[] =>
+  namesIn(join(top, folder))
+    .map((name) => `${folder}/${name}`)
+    .filter((path) => entryAt(join(top, path))?.isDirectory());

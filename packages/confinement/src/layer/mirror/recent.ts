@@ -1,0 +1,53 @@
+import { spawn } from "node:child_process";
+import { statfsSync, utimesSync, writeFileSync } from "node:fs";
+import { fieldsOf, ifReachable, isProgram } from "@understudy/base";
+
+const FIND = "/usr/bin/find";
+/** ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS and bcachefs: their times come from this machine's clock. */
+const LINUX_LOCAL_DISKS = [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010, 0xca451a4e];
+/** A file's time may lag the clock by a tick. */
+const CLOCK_LAG_MS = 50;
+
+export interface RecentSearch {
+  root: string;
+  sinceMs: number;
+  /** A file of ours, outside the root, whose time stands for `sinceMs`. */
+  marker: string;
+  /** Not entered. */
+  skippedNames: readonly string[];
+  skippedPaths: readonly string[];
+}
+
+function hasOwnClock(root: string): boolean {
+  if (process.platform === "darwin") return !root.startsWith("/Volumes/");
+  return process.platform === "linux" && LINUX_LOCAL_DISKS.includes(ifReachable(() => statfsSync(root).type) ?? 0);
+}
+
+/**
+ * The entries whose status changed since a moment, a time that no program can set. `find` takes a fraction of the
+ * time that Node needs to look at each. Undefined where it cannot tell.
+ */
+export function findRecent(search: RecentSearch): Promise<string[] | undefined> | undefined {
+  const { root, sinceMs, marker } = search;
+  if (!isProgram(FIND) || !hasOwnClock(root)) return undefined;
+  writeFileSync(marker, "");
+  const since = (sinceMs - CLOCK_LAG_MS) / 1000;
+  utimesSync(marker, since, since);
+  const skips = [
+    ...search.skippedNames.map((name) => ["-name", name]),
+    ...search.skippedPaths.map((path) => ["-path", `./${path.replace(/[[\]*?\\]/g, "\\$&")}`]),
+  ].flatMap((test) => ["-type", "d", ...test, "-prune", "-o"]);
+  const child = spawn(FIND, [".", ...skips, "-cnewer", marker, "-print0"], {
+    cwd: root,
+    env: { LC_ALL: "C" },
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const chunks: Buffer[] = [];
+  child.stdout.on("data", (chunk: Buffer) => chunks.push(chunk));
+  return new Promise((resolve) => {
+    child.on("error", () => resolve(undefined));
+    child.on("close", (status) =>
+      resolve(status === 0 ? fieldsOf(Buffer.concat(chunks)).map((path) => path.slice("./".length)) : undefined),
+    );
+  });
+}

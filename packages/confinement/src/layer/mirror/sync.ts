@@ -1,0 +1,217 @@
+import { symlinkSync, writeFileSync } from "node:fs";
+import { forEachPaced, isSystemError } from "@understudy/base";
+import { nameOf, parentOf } from "../../project/project.js";
+import type { Patch } from "../layer.js";
+import { type Leftovers, type Override, type Patched, readPatch } from "./content.js";
+import { copyEntry, copyRelocated, isInstalled } from "./copy.js";
+import { findIgnored } from "./ignored.js";
+import { closest, liesIn } from "./names.js";
+import type { Project } from "./project.js";
+import type { Move } from "./relocate.js";
+import type { Repositories } from "./repositories.js";
+import { createShelf } from "./shelf.js";
+import type { Slot } from "./slot.js";
+import type { MirrorSpec } from "./spec.js";
+import { isFile, isFolder, modeOf, type Stamp, timeOf } from "./stamp.js";
+import { renewTimes } from "./times.js";
+import type { Tree } from "./tree.js";
+
+/** The user may remove, replace or close a file while it is being copied. */
+const GONE = ["ENOENT", "ENOTDIR", "EISDIR", "EINVAL", "EACCES", "EPERM"];
+
+export interface MirrorParts {
+  spec: MirrorSpec;
+  slot: Slot;
+  project: Project;
+  tree: Tree;
+  repositories: Repositories;
+  /** Absent when the mirror is mounted at the project's path. */
+  move?: Move;
+}
+
+export interface Wanted {
+  patch: Patch;
+  hidden: ReadonlySet<string>;
+  /** Those that have lapsed are dropped from it. */
+  leftovers: Leftovers;
+  /** Whether any open layer still has this leftover. */
+  isKept(path: string, leftover: Override): boolean;
+}
+
+/** Makes the mirror show the project, then a patch, then one layer's leftovers. */
+export interface Sync {
+  /** Takes the paths that have changed in the project. */
+  plan(wanted: Wanted, changed: Set<string>): void;
+  /** Gives the paths that it wrote or removed. If it is stopped or fails, the next call does the rest. */
+  show(wanted: Wanted, signal?: AbortSignal): Promise<string[]>;
+  /** What the mirror shows in the place of the project's entries. */
+  shown: Map<string, Override>;
+  /** The entry of the patch or the project. */
+  beneath(path: string): { stamp?: Stamp; file: string | null };
+  /** Takes paths at which the mirror may hold anything. */
+  distrust(paths: Iterable<string>): void;
+  /** Takes paths whose content is about to change for a layer that may have built from them. */
+  renew(paths: Iterable<string>): void;
+  /** Where the mirror differs from a fresh copy of the project. */
+  stale(): string[];
+  hidden(): string[];
+}
+
+export function createSync({ spec, slot, project, tree, repositories, move }: MirrorParts): Sync {
+  const shelf = createShelf(slot.shelf);
+  const shown = new Map<string, Override>();
+  const pending = new Set(slot.record?.stale);
+  /** Paths whose content has changed during this job. Until then a copy has the time of its original. */
+  const renewed = new Set<string>();
+  let hidden: ReadonlySet<string> = new Set(slot.record?.hidden);
+  let patched = new Map<string, Patched>();
+  let hasShown = false;
+
+  function beneath(path: string) {
+    if (liesIn(path, hidden)) return { file: null };
+    const isTaken = project.treatmentOf(path) !== "omitted";
+    return (
+      patched.get(path) ?? { stamp: isTaken ? project.snapshot.get(path) : undefined, file: `${spec.top}/${path}` }
+    );
+  }
+
+  const distrust = (paths: Iterable<string>) => {
+    for (const path of paths) pending.add(path);
+  };
+
+  function dropLapsed(leftovers: Leftovers, changed: ReadonlySet<string>): void {
+    const isFileAt = (path: string) => {
+      const { stamp } = leftovers.get(path) ?? beneath(path);
+      return stamp !== undefined && !isFolder(stamp) && project.treatmentOf(path) !== "lent";
+    };
+    for (const [path, leftover] of leftovers) {
+      if (leftover.beneath === beneath(path).stamp && !repositories.holds(path)) continue;
+      leftovers.delete(path);
+      renewed.add(path);
+    }
+    // A file and a folder may have changed places.
+    for (const path of [...changed, ...patched.keys()]) {
+      if (leftovers.size === 0 || leftovers.has(path) || !beneath(path).stamp) continue;
+      leftovers.delete(closest(parentOf(path), (at) => leftovers.has(at) && isFileAt(at)) ?? "");
+    }
+    const blocked = new Map<string, boolean>();
+    for (const [path, { stamp }] of leftovers) {
+      const folder = parentOf(path);
+      if (!blocked.has(folder)) blocked.set(folder, closest(folder, isFileAt) !== undefined);
+      if (stamp && blocked.get(folder)) leftovers.delete(path);
+    }
+  }
+
+  /** Marks where the mirror shows another override than it should, and shelves what another layer will need. */
+  async function takeDown(overrides: ReadonlyMap<string, Override>, { isKept }: Wanted): Promise<void> {
+    await forEachPaced(shown, ([path, override]) => {
+      const isLeaving = overrides.get(path) !== override;
+      const hasBytes = override.source === "command" && override.stamp && !isFolder(override.stamp);
+      if (hasBytes && !override.shelved && (isLeaving ? isKept(path, override) : override.isShared)) {
+        shelf.store(override, tree.locate(path), isLeaving);
+        tree.noteAll(path);
+      }
+      if (!isLeaving) return;
+      shown.delete(path);
+      pending.add(path);
+    });
+    for (const [path, override] of overrides) if (shown.get(path) !== override) pending.add(path);
+  }
+
+  function write(path: string, stamp: Stamp, override: Override | undefined, isGenerated: boolean): void {
+    const from = beneath(path).file ?? "";
+    const isLent = !override && project.treatmentOf(path) === "lent";
+    if (isFolder(stamp) && (!isLent || spec.mounts)) {
+      tree.makeFolder(path, modeOf(stamp));
+      return;
+    }
+    tree.put(path, (to) => {
+      try {
+        if (override?.source === "command") shelf.restore(override, to);
+        else if (isLent && spec.mounts) writeFileSync(to, "");
+        else if (isLent) symlinkSync(from, to, "junction");
+        else if (move) copyRelocated({ path, from, to, stamp, isGenerated }, move, project.snapshot);
+        else copyEntry(from, to, stamp);
+      } catch (error) {
+        if (override || !isSystemError(error) || !GONE.includes(error.code)) throw error;
+      }
+    });
+  }
+
+  async function settlePending(overrides: ReadonlyMap<string, Override>, signal?: AbortSignal): Promise<string[]> {
+    const isCovered = (folder: string) => {
+      const stamp = overrides.get(folder)?.stamp;
+      return stamp !== undefined && !isFolder(stamp);
+    };
+    const stampAt = (path: string) =>
+      overrides.size > 0 && closest(parentOf(path), isCovered)
+        ? undefined
+        : (overrides.get(path) ?? beneath(path)).stamp;
+    // What a file covered shows again with its folder.
+    for (const path of [...pending]) {
+      if (tree.snapshot.get(path) && !tree.hasFolder(path)) distrust(project.snapshot.below(path));
+    }
+    const paths = [...pending].filter((path) => !shown.has(path) && !repositories.absorb(path)).sort();
+    const fromProject = paths.filter((path) => !overrides.has(path) && isFile(stampAt(path)) && !isInstalled(path));
+    const needsIgnored = move !== undefined || hasShown;
+    const ignored = await findIgnored(needsIgnored ? fromProject : [], project.snapshot, spec);
+    const isGenerated = (path: string) => !overrides.has(path) && (isInstalled(path) || liesIn(path, ignored));
+
+    await forEachPaced(paths.toReversed(), (path) => {
+      signal?.throwIfAborted();
+      if (stampAt(path) || !tree.snapshot.get(path)) return;
+      if (!tree.hasFolder(path)) tree.remove(path);
+      else if (repositories.holds(`${path}/.git`)) tree.remove(`${path}/.git`);
+      const isNeedless = (folder: string) => !stampAt(folder) || (patched.has(path) && !overrides.has(folder));
+      let folder = tree.hasFolder(path) ? path : parentOf(path);
+      while (isNeedless(folder) && tree.removeIfEmpty(folder)) folder = parentOf(folder);
+    });
+    await forEachPaced(paths, (path) => {
+      signal?.throwIfAborted();
+      const [stamp, override] = [stampAt(path), overrides.get(path)];
+      if (stamp) write(path, stamp, override, isGenerated(path));
+      if (override) shown.set(path, override);
+    });
+
+    // Build output keeps its own time: with a new one it would pass for up to date.
+    for (const path of paths) if (isGenerated(path)) renewed.delete(path);
+    const hasNewOutput = fromProject.some(isGenerated);
+    const sources = [...renewed]
+      .filter((path) => overrides.get(path)?.source !== "command")
+      .map((path) => ({ path, timeMs: timeOf(beneath(path).stamp ?? ""), isPatched: patched.has(path) }));
+    renewTimes(tree, sources, (path) => pending.has(path) || (hasNewOutput && patched.has(path)));
+    pending.clear();
+    return paths;
+  }
+
+  return {
+    shown,
+    beneath,
+    distrust,
+    renew(paths) {
+      for (const path of paths) renewed.add(path);
+    },
+    stale: () => [...new Set([...pending, ...shown.keys(), ...renewed])],
+    hidden: () => [...hidden],
+    plan(wanted, changed) {
+      repositories.discover(changed);
+      for (const path of [...hidden, ...wanted.hidden]) {
+        if (hidden.has(path) === wanted.hidden.has(path)) continue;
+        for (const each of [path, ...project.snapshot.below(path)]) changed.add(each);
+      }
+      hidden = wanted.hidden;
+      patched = readPatch(wanted.patch, patched);
+      for (const path of patched.keys()) if (liesIn(path, hidden)) patched.delete(path);
+      for (const path of changed) if (nameOf(path) !== ".git") pending.add(path);
+      for (const path of [...(hasShown ? changed : []), ...patched.keys()]) renewed.add(path);
+      dropLapsed(wanted.leftovers, changed);
+    },
+    async show(wanted, signal) {
+      const overrides = new Map<string, Override>([...patched, ...wanted.leftovers]);
+      await takeDown(overrides, wanted);
+      const paths = await settlePending(overrides, signal);
+      hasShown = true;
+      return paths;
+    },
+  };
+}
