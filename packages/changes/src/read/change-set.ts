@@ -38,6 +38,8 @@ export interface ChangeSet {
    * first, under comment lines: files that cannot be shown, and lines that are not UTF-8. Nothing is masked.
    */
   diff(only?: { path?: string | undefined }): string;
+  /** The same for exactly one file, at no cost for the others. */
+  diffOf(path: string): string;
   /** A line for each file, then the totals. Empty when nothing changed. */
   diffStat(): string;
 }
@@ -58,6 +60,17 @@ function describe(log: Log, blobs: Blobs): ChangeSet {
     if (!patches.has(change)) patches.set(change, patchOf(change, blobs));
     return patches.get(change);
   };
+  function diffAmong(chosen: readonly NetChange[], asked: string): string {
+    const notes: string[] = [];
+    const applicable: string[] = [];
+    for (const change of chosen) {
+      const { text, caveat } = patchFor(change, asked) ?? {};
+      if (caveat) notes.push(`# ${kindOf(change)}, not for git apply (${caveat}): ${quoted(change)}\n${text}`);
+      else if (text) applicable.push(text);
+      else notes.push(`# ${kindOf(change)}, not shown (${whyHidden(change, blobs)}): ${quoted(change)}\n`);
+    }
+    return [...notes, ...applicable].join("");
+  }
   const contentOf = (version: Version = null): Content => {
     const bytes = blobs.read(version);
     return { version, ...(bytes && { bytes }) };
@@ -79,17 +92,12 @@ function describe(log: Log, blobs: Blobs): ChangeSet {
       const view = tree.editor.view();
       return changes.filter((change) => !holdsChange(view.read(change.path), change, blobs)).map(({ path }) => path);
     },
-    diff({ path = "." } = {}) {
-      const notes: string[] = [];
-      const applicable: string[] = [];
-      for (const change of changes.filter((change) => isAtOrUnder(change.path, path))) {
-        const { text, caveat } = patchFor(change, path) ?? {};
-        if (caveat) notes.push(`# ${kindOf(change)}, not for git apply (${caveat}): ${quoted(change)}\n${text}`);
-        else if (text) applicable.push(text);
-        else notes.push(`# ${kindOf(change)}, not shown (${whyHidden(change, blobs)}): ${quoted(change)}\n`);
-      }
-      return [...notes, ...applicable].join("");
-    },
+    diff: ({ path = "." } = {}) =>
+      diffAmong(
+        changes.filter((change) => isAtOrUnder(change.path, path)),
+        path,
+      ),
+    diffOf: (path) => diffAmong([byPath.get(path) ?? []].flat(), path),
     diffStat() {
       if (changes.length === 0) return "";
       const rows = changes.map((change) => {

@@ -39,7 +39,7 @@ export interface Delegator {
 }
 
 export function createDelegator(spec: DelegatorSpec): Delegator {
-  const { options, env, stateDir } = spec;
+  const { options, env } = spec;
   const services: Services = {
     ...spec,
     redactor: createRedactor(spec.secrets),
