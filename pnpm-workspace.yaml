@@ -14,7 +14,6 @@ catalog:
   "@modelcontextprotocol/server": 2.6.0
   "@types/micromatch": 4.0.10
   "@types/proper-lockfile": 4.1.4
-  "@types/shell-quote": 1.7.5
   "@types/write-file-atomic": 4.0.3
   "@vscode/ripgrep": 1.18.0
   ai: 6.0.347
@@ -35,8 +34,8 @@ catalog:
   p-retry: 7.1.1
   p-throttle: 8.1.1
   proper-lockfile: 4.1.2
-  shell-quote: 1.12.1
   simple-git: 4.3.0
+  unbash: 6.0.6
   undici: 7.30.5
   write-file-atomic: 7.0.1
   zod: 4.6.7

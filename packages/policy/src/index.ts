@@ -1,5 +1,6 @@
+export type { AllowedCommand, CommandSpec, CommandVerdict } from "./commands/allowed.js";
 export { filterOverrides } from "./commands/git/filters.js";
-export { type AllowedCommand, type CommandSpec, type CommandVerdict, judgeCommand } from "./commands/judge.js";
+export { judgeCheck, judgeCommand } from "./commands/judge.js";
 export { childEnvironment } from "./environment.js";
 export { type CommandRules, commandRulesSchema, type PathOptions, pathOptionsSchema } from "./options.js";
 export { globProblem } from "./paths/glob-limits.js";

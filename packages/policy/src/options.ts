@@ -31,15 +31,19 @@ export const commandRulesSchema = z.strictObject({
   extra_allowed_executables: programList
     .default([])
     .describe(
-      "More programs that may run, by name or workspace path. Shells, network clients and the like stay refused.",
+      "More programs that may run, by name or workspace path. Installers, network clients and the like stay refused.",
     ),
   extra_denied_executables: programList.default([]).describe("Programs that may not run, even through a wrapper."),
-  allow_unsafe_shell: z
+  strict: z
     .boolean()
     .default(false)
     .describe(
-      "Run command strings that use shell syntax in `sh`, inside the confinement, which is then the main guard.",
+      "Allow only one test, build, lint or git command at a time: no shell, file utilities or inline code. Always so without confinement.",
     ),
+  allow_unsafe_shell: z
+    .boolean()
+    .default(false)
+    .describe("Under the strict rules, run a string that uses shell syntax in `sh`, with little of it judged."),
 });
 
 export type PathOptions = z.output<typeof pathOptionsSchema>;

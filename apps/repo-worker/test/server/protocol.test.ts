@@ -44,7 +44,7 @@ test.each([
   [{ objective: "x", scopes: ["src"] }, /scopes/],
   [{ objective: "x", mode: "admin" }, /mode/],
   [{ objective: "x", model: "a\nb" }, /model/],
-  [{ objective: "x", verification: ["npm test"] }, /array of words/],
+  [{ objective: "x", verification: ["npm", "test"] }, /whole command/],
   [{ objective: "x", scope: Array(1001).fill("a") }, /limit of 1000/],
 ])("a bad request is refused with its cause (%#)", async (request, cause) => {
   const { raw, sim } = await serve([finish()]);

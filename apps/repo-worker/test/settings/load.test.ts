@@ -69,6 +69,7 @@ test("a full config of the original server loads, with warnings for its models a
       max_timeout_seconds: 600,
       extra_denied_executables: [],
       extra_allowed_executables: [],
+      strict: false,
       allow_unsafe_shell: false,
     },
     logging: { level: "INFO", file: null, log_task_text: false },

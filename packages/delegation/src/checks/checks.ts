@@ -62,7 +62,7 @@ export class Checks {
       const start = journal.mark();
       const outcome = reusable
         ? { ok: true as const, ...reusable }
-        : await runner.run({ command, timeoutSeconds, signal });
+        : await runner.run({ command, isCheck: true, timeoutSeconds, signal });
       if (outcome.ok && !reusable) this.#remember(outcome, place, start);
       const run = { command, outcome, fresh: !reusable };
       const ending = outcome.ok ? (outcome.stopped ?? `exit ${outcome.exitCode}`) : "not run";
@@ -78,7 +78,8 @@ export class Checks {
     return new Set([...this.#written].filter((path) => !edited.has(path)));
   }
 
-  #placeOf({ workdir, argv }: CommandResult): number {
+  #placeOf({ workdir, argv, isScript }: CommandResult): number {
+    if (isScript) return -1;
     const words = (command: string | string[]) => (typeof command === "string" ? command.split(" ") : command);
     return this.spec.commands.findIndex((command) => workdir === "." && isDeepStrictEqual(words(command), argv));
   }

@@ -1,5 +1,6 @@
 import { failure, type Outcome } from "@understudy/base";
-import { checkScope, createPathPolicy, judgeCommand, type PathPolicy } from "@understudy/policy";
+import { checkScope, createPathPolicy, type PathPolicy } from "@understudy/policy";
+import { judgeRequest } from "@understudy/tools";
 import type { Services } from "../engine/services.js";
 import { type Contract, settleContract } from "./contract.js";
 import type { JobRequest } from "./request.js";
@@ -38,8 +39,17 @@ async function objection(contract: Contract, paths: PathPolicy, services: Servic
   }
   const noCommands = verification.length > 0 ? await whyNoCommands(services) : undefined;
   if (noCommands) return `This server cannot run verification commands. ${noCommands}`;
+  const selected = verification.length > 0 ? await services.confinement : undefined;
+  if (!selected?.ok) return undefined;
+  const admission = {
+    root: workspace,
+    paths,
+    options: options.commands,
+    env: services.env,
+    confinement: selected.confinement,
+  };
   for (const command of verification) {
-    const judged = judgeCommand({ command, root: workspace, paths, rules: options.commands });
+    const judged = judgeRequest(admission, { command, isCheck: true });
     if (!judged.ok) return `The verification command ${JSON.stringify(command)} is not allowed. ${judged.message}`;
   }
   return undefined;

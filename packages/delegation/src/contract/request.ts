@@ -8,11 +8,11 @@ const atMost = <Schema extends z.ZodType<{ length: number }>>(schema: Schema, li
   schema.refine((value) => value.length <= limit, `over the limit of ${limit} ${unit}`);
 const item = atMost(z.string(), REQUEST_LIMITS.itemChars, "characters");
 const list = atMost(z.array(item), REQUEST_LIMITS.listItems, "entries");
-const argv = atMost(
-  z.array(item, 'each command is an array of words, as in [["npm","test"]]'),
-  REQUEST_LIMITS.listItems,
-  "words",
-);
+const argv = atMost(z.array(item), REQUEST_LIMITS.listItems, "words");
+
+/** `["npm","test"]` would run as two checks. */
+const looksLikeOneArgv = (checks: readonly (string | string[])[]) =>
+  checks.length > 1 && checks.slice(0, 2).every((check) => typeof check === "string" && !/\s/.test(check));
 
 export const requestSchema = z.strictObject({
   objective: atMost(z.string(), REQUEST_LIMITS.objectiveChars, "characters")
@@ -26,9 +26,10 @@ export const requestSchema = z.strictObject({
     .describe("Globs or folders that may be written (reads are not limited). Default: the whole workspace."),
   constraints: list.optional().describe("Rules to keep."),
   acceptance_criteria: list.optional().describe("What must be true when done."),
-  verification: atMost(z.array(argv), REQUEST_LIMITS.checks, "commands")
+  verification: atMost(z.array(z.union([item, argv])), REQUEST_LIMITS.checks, "commands")
+    .refine((checks) => !looksLikeOneArgv(checks), 'each entry is a whole command: ["npm test"] or [["npm","test"]]')
     .optional()
-    .describe('Checks that the server itself runs, as argv: [["npm","test"]]. Needs mode verify or write. No network.'),
+    .describe('Checks that the server itself runs, as in ["npm test"]. Needs mode verify or write. No network.'),
   may_change_tests: z.boolean().optional().describe("Set when changing or removing existing tests is the job."),
   analysis: z.boolean().optional().describe("Also return a map: key files, architecture, dependencies, scope, risks."),
   resume: item
@@ -45,9 +46,7 @@ export const requestSchema = z.strictObject({
   max_wall_seconds: z.number().positive().optional().describe("Lowers its time limit."),
 });
 
-export type JobRequest = Omit<z.output<typeof requestSchema>, "verification"> & {
-  /** A string is split into words, as Run does it. */
-  verification?: (string | string[])[];
+export type JobRequest = z.output<typeof requestSchema> & {
   /** Handed to `createModel` as it is. */
   effort?: string;
 };

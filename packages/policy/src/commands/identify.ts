@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import { quoted, type Refusal, refuse } from "../verdict.js";
-import type { Context } from "./context.js";
-import { resolveReadable } from "./path-arguments.js";
-import { DENIED, UNLISTED_HINTS } from "./programs/denied.js";
+import { type Context, UNKNOWN } from "./context.js";
+import { isInside, isScratch, resolveReadable } from "./path-arguments.js";
+import { DENIED, DENIED_WHEN_CONFINED, UNLISTED_HINTS } from "./programs/denied.js";
 import { PROGRAMS, SCRIPT_ARGUMENTS } from "./programs/index.js";
+import { UTILITIES } from "./programs/utilities.js";
 import type { Rule } from "./rule.js";
 
 const SYSTEM_FOLDER = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?bin$/;
@@ -16,6 +17,9 @@ const LAUNCHER =
 /** A project's own test or build script, or something that it built: no more powerful than a test. */
 const PROJECT_PROGRAM =
   /(?:^|[/_.-])(?:(?:unit|run)?tests?|specs?|checks?|lint|build|verify|fmt|format|bench)(?:$|[/_.-])|^(?:target|out)\/|(?:^|\/)(?:configure|a\.out|main)$/i;
+
+const TOOLCHAIN_VARIANT =
+  /^(?:llvm-|\w+-(?:\w+-){1,3})?(g?cc|[gc]\+\+|clang|ar|as|ld|nm|objdump|objcopy|readelf|ranlib|size|strip|cov)(?:-[\d.]+)?$/;
 
 type Identity = { ok: true; name: string; rule: Rule };
 
@@ -48,25 +52,34 @@ export function deniedByOperator(program: string, { rules }: Context): boolean {
 export function identify(program: string, context: Context): Identity | Refusal {
   const name = programName(program);
   const not = (reason: string) => refuse("program_not_allowed", `${quoted(program)} ${reason}.`);
-  const denied = DENIED.get(name);
+  const denied = (context.confined ? DENIED_WHEN_CONFINED : DENIED).get(name);
   if (denied) return not(denied);
   if (deniedByOperator(program, context)) return not("is in commands.extra_denied_executables. Work without it");
 
-  const rule = name === "git" ? {} : PROGRAMS.get(name);
+  const rule = name === "git" ? {} : (PROGRAMS.get(name) ?? (context.confined ? utilityRule(name) : undefined));
   const identity: Identity = { ok: true, name, rule: rule ?? SCRIPT_ARGUMENTS };
   const extra = (context.rules.extra_allowed_executables ?? []).map((entry) =>
     posix.normalize(entry.replaceAll("\\", "/")),
   );
-  const listed = (rule && !rule.optIn) || extra.some((entry) => !entry.includes("/") && programName(entry) === name);
+  const listed =
+    (rule && (context.confined || !rule.optIn)) ||
+    extra.some((entry) => !entry.includes("/") && programName(entry) === name);
   const spelled = program.replaceAll("\\", "/");
   const unlisted = () =>
     not(
-      `is not an allowed program. ${unlistedHint(program, name)}; the operator can add it to commands.extra_allowed_executables`,
+      `is not an allowed program. ${unlistedHint(program, name, context)}; the operator can add it to commands.extra_allowed_executables`,
     );
+  if (!listed && !spelled.includes("/") && context.confined && context.isProjectTool?.(program, context.workdir)) {
+    return identity;
+  }
   if (!spelled.includes("/") || SYSTEM_FOLDER.test(posix.dirname(spelled))) return listed ? identity : unlisted();
   if (/^(?:[a-z]:)?\//i.test(spelled) && extra.includes(posix.normalize(spelled))) return identity;
 
   const file = resolveReadable(program, context);
+  if (context.confined && file.ok && name !== "git") {
+    const isOwn = isInside(file.path) || (isScratch(program, context) && !name.includes(UNKNOWN));
+    return listed || isOwn ? identity : unlisted();
+  }
   if (!file.ok && file.code !== "outside_workspace") return file;
   if (file.ok && name !== "git") {
     if (extra.includes(file.path) || LAUNCHER.test(file.path)) return identity;
@@ -77,8 +90,15 @@ export function identify(program: string, context: Context): Identity | Refusal 
   return rule ? not(`is not the installed ${name}. Call it by its bare name`) : unlisted();
 }
 
-function unlistedHint(program: string, name: string): string {
-  if (/\s/.test(program)) return "In an argv array, each word is an element of its own";
+/** `llvm-objdump-15` and `aarch64-linux-gnu-gcc` follow the rules of `objdump` and `gcc`. */
+function utilityRule(name: string): Rule | undefined {
+  const tool = TOOLCHAIN_VARIANT.exec(name)?.[1] ?? name;
+  return UTILITIES.get(name) ?? PROGRAMS.get(tool) ?? UTILITIES.get(tool);
+}
+
+function unlistedHint(program: string, name: string, { confined }: Context): string {
+  if (/\s/.test(program) && !program.includes("@")) return "In an argv array, each word is an element of its own";
   if (/.@/.test(program)) return "Name an installed tool, without a version";
+  if (confined) return "If it is the project's own script, give its path, as in ./name. Otherwise work without it";
   return UNLISTED_HINTS.get(name) ?? "Use the project's test or build tool";
 }

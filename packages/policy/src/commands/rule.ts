@@ -2,6 +2,7 @@
 export const REASONS = {
   runsProgram: "chooses another program to run. Leave it out",
   inlineCode: "runs code that is in no file. Write the code to a file and run that",
+  shellCode: "hands a script to another shell. Run the commands themselves",
   config: "changes the tool's own configuration. Leave it out",
   installs: "installs or downloads packages. Use what is installed, and report what is missing",
   publishes: "publishes, or reaches the network. Leave that to the user",
@@ -49,9 +50,13 @@ export interface Rule {
   operand?: "program" | "script" | "task" | "name" | "any";
   /** Operands that are the project's own scripts, although `operand` is `program`. */
   scripts?: RegExp;
+  /** The first operand is a pattern or a program's text, unless one of these options gives that. */
+  patternOptions?: Names;
+  /** Its arguments are text, or names of files that it does not open. */
+  opensNoFile?: true;
   /** What running it with no operand does. */
   bare?: Reason;
-  /** Runs only if the operator lists it. */
+  /** Under the strict rules, runs only if the operator lists it. */
   optIn?: true;
 }
 

@@ -59,6 +59,19 @@ function run(command) {
   return full;
 }
 
+/** The same in a script, where git's stand-in finishes the plan. */
+function runScript(command, shell = "bash") {
+  const verdict = judgeCommand({ command, root, paths, shell });
+  if (!verdict.ok) return { refused: true, output: "" };
+  const [program, ...args] = verdict.argv;
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    cwd: join(root, verdict.workdir),
+    env,
+    encoding: "utf8",
+  });
+  return { status, output: stdout + stderr };
+}
+
 beforeAll(() => {
   mkdirSync(root);
   git("init", "-b", "main");
@@ -154,9 +167,56 @@ test.each([
 ])("%s works, shows no secret and runs nothing", (command, expected) => {
   const { status, output } = run(command);
   expect(output).toContain(expected);
+  expect(runScript(`${command} | cat`)).toEqual({ status, output });
   expect(status).toBe(0);
   expect(output).not.toMatch(/hidden|\.ENV|\.pem|\.key|\.bak|prod\.json/);
   expect(existsSync(marker)).toBe(false);
+});
+
+test.each([
+  ["git show $(git rev-parse HEAD~1)", "plain-2"],
+  ['c=HEAD~2; git show "$c:src/a.ts"', "plain-1"],
+  ["git rev-list --all | xargs git show -m", "plain-1"],
+  ["git rev-list HEAD | xargs -I{} git diff {} HEAD", "plain-1"],
+  ["git rev-list HEAD | while read c; do git --no-pager show $c 2>/dev/null -p; done", "plain-1"],
+  ["git rev-list HEAD | xargs -n1 sh -c 'git show $0'", "plain-1"],
+  ["git rev-list HEAD | xargs -I% sh -c 'git show % | cat'", "plain-1"],
+  ["find src -name '*.ts' -exec git blame {} \\;", "plain-5"],
+  ["find . -name .env.example -exec git diff -- {} +", "plain-5"],
+  ["git diff -- src/*.ts", "plain-5"],
+  ['k="-plain\\|KEY"; git grep -n "$k" HEAD~2', "plain-1"],
+  ['k=KEY; git grep -F -- "$k" -- src', "plain-5"],
+  ['n=3; f=%s; git log -n $n --format="$f" --grep "$(echo sec)" -p', "plain-2"],
+  ['d=src; git -C "$d" diff', "plain-5"],
+  ["a=HEAD~2:src; b=HEAD:src; git diff $a $b", "plain-2"],
+  ["GIT_LITERAL_PATHSPECS=1 timeout 60 /usr/bin/git diff .", "plain-5"],
+  ["eval 'git diff'; trap 'git show HEAD~1' EXIT", "plain-2"],
+  ["sh <<E\ngit diff\nE", "plain-5"],
+  ["sh <<'E'\nc=HEAD~2; git show $c\nE", "plain-1"],
+  ["cat <<E\n$(git diff)\nE", "plain-5"],
+  ['echo "`git diff`"', "plain-5"],
+])("the script %j works, and shows no secret", (script, expected) => {
+  for (const shell of ["bash", "sh"]) {
+    const { status, output } = runScript(script, shell);
+    expect(output).toContain(expected);
+    expect(output).not.toMatch(/hidden|Refused/);
+    expect(status).toBe(0);
+  }
+  expect(existsSync(marker)).toBe(false);
+});
+
+test.each([
+  ...SECRETS.flatMap((path) => [`echo ${path} | xargs git blame`, `git show "HEAD:$(echo ${path})"`]),
+  "cd config; echo prod.json | xargs git blame",
+  "git show $(git rev-parse HEAD:.env)",
+  "git ls-tree -r HEAD | cut -c13-52 | xargs -n1 git cat-file -p | grep -v A=",
+  "git diff $(echo --no-index /dev/null .env)",
+  "git log -n $(echo 9 -p)",
+  "git blame .e?v",
+])("at run time, git refuses what the script %j hands it", (script) => {
+  const { output } = runScript(script);
+  expect(output).toContain("Refused: git");
+  expect(output).not.toContain("hidden");
 });
 
 test("no way of naming an object prints a secret", () => {
@@ -188,6 +248,8 @@ test("no way of naming an object prints a secret", () => {
       ["cat-file", "-p"],
     ]) {
       expect(run(["git", ...start, name]).output, `${start} ${name}`).not.toContain("hidden");
+      const computed = `git ${start.join(" ")} "$(echo '${name}')"`;
+      expect(runScript(computed).output, computed).not.toContain("hidden");
     }
   }
 }, 60_000);

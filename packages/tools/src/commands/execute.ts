@@ -1,4 +1,4 @@
-import type { Outcome } from "@understudy/base";
+import { failure, type Outcome, statOf } from "@understudy/base";
 import type { Command, Site } from "@understudy/confinement";
 import { commandEnvironment, explainFailure, resolveProgram } from "@understudy/confinement";
 import { type AllowedCommand, filterOverrides } from "@understudy/policy";
@@ -19,6 +19,10 @@ export async function execute(
   const confirmed = confirmPaths(spec, site.top, allowed);
   if (!confirmed.ok) return confirmed;
   const { cwd } = confirmed;
+  if (!statOf(cwd)?.isDirectory()) {
+    const workdir = JSON.stringify(allowed.workdir);
+    return failure("not_a_folder", `The working directory ${workdir} is not a folder. Use Glob to find the right one.`);
+  }
   const program = resolveProgram(allowed.argv[0] ?? "", cwd, { ...spec, top: site.top });
   if (!program.ok) return program;
 
@@ -59,6 +63,7 @@ export async function execute(
     return {
       ok: true,
       argv: allowed.asked.map((word) => redactor.mask(word)),
+      isScript: allowed.isScript,
       workdir: allowed.workdir,
       exitCode,
       ...(stopped && { stopped }),

@@ -8,6 +8,10 @@ import type { CommandResult, CommandRunner } from "./runner-types.js";
 const LEDGER_CHARS = 200;
 const MAX_QUARANTINED_SHOWN = 5;
 
+const WITH_SHELL =
+  "Run shell commands in a sandbox: tests, builds, scripts, inline code, file utilities, read-only git. No network or installs. Each call is a new shell, and its processes end with it. Put temporary files in $TMPDIR. Long output is cut and keeps failures.";
+const STRICT = "Run one test, build, lint or read-only git command. No shell syntax, inline code, network or installs.";
+
 const inputSchema = z.object({
   command: z.union([z.string(), z.array(z.string())]),
   timeout_seconds: z.number().positive().optional(),
@@ -25,7 +29,7 @@ const DENIAL_WORDS: Record<Denial["kind"], string> = {
 export function createRunTool(runner: CommandRunner): Tool<z.output<typeof inputSchema>, CommandResult> {
   return {
     name: "Run",
-    description: "Run a test, build, lint or read-only git command in a sandbox. No shell, network or installs.",
+    description: runner.hasShell ? WITH_SHELL : STRICT,
     inputSchema,
     readOnly: false,
     aliases: {

@@ -13,7 +13,7 @@ import type { Confinement, Origin } from "@understudy/confinement";
 import { openSite, type Site } from "@understudy/confinement";
 import type { CommandOptions } from "@understudy/confinement/options";
 import type { PathPolicy, Redactor } from "@understudy/policy";
-import { judge } from "./admit.js";
+import { judge, shellOf } from "./admit.js";
 import { execute } from "./execute.js";
 import type { CommandRequest, CommandResult, CommandRunner } from "./runner-types.js";
 
@@ -48,7 +48,9 @@ export function createCommandRunner(given: CommandRunnerSpec): CommandRunner {
 
   async function run(request: CommandRequest, signal: AbortSignal): Promise<Outcome<CommandResult>> {
     if (closing.signal.aborted) return failure("closed", "The workspace is closed, so it runs no more commands.");
-    const allowed = judge(spec, request);
+    // Commands in a copy print its original's path, and the model may use it.
+    const namesOrigin = spec.origin && JSON.stringify([request.command, request.workdir]).includes(spec.origin.root);
+    const allowed = judge(namesOrigin ? { ...spec, ...spec.origin } : spec, request);
     if (!allowed.ok) return allowed;
     site ??= openSite({ ...spec, isCopy: origin !== undefined });
     const { default_timeout_seconds, max_timeout_seconds } = spec.options;
@@ -72,6 +74,7 @@ export function createCommandRunner(given: CommandRunnerSpec): CommandRunner {
           for (const source of sources) source?.removeEventListener("abort", abort);
         }
       }),
+    hasShell: shellOf(spec) !== undefined,
     label: (text, maxChars) => keepHead(redactor.mask(text).replace(/\p{Cc}+/gu, " "), maxChars),
     close() {
       closing.abort();

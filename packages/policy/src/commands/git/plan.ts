@@ -1,12 +1,12 @@
 import { quoted, type Refusal, refuse } from "../../verdict.js";
 import { words } from "../../words.js";
-import type { Context } from "../context.js";
-import { resolveReadable } from "../path-arguments.js";
+import { type Context, UNKNOWN } from "../context.js";
+import { enterFolders } from "../path-arguments.js";
 import { type GitArgument, readArguments } from "./arguments.js";
 import { excludedGlobs } from "./exclusions.js";
 import { listingArguments } from "./narrowing.js";
 import { commitsOnly, judgeOperand } from "./operands.js";
-import { GIT_SUBCOMMANDS, type GitSubcommand, SAFE_SETTINGS, SHOWS_FILES } from "./subcommands.js";
+import { GIT_SUBCOMMANDS, type GitSubcommand, INSTEAD_OF_WRITING, SAFE_SETTINGS, SHOWS_FILES } from "./subcommands.js";
 
 const HARMLESS_GLOBALS = new Set(["--no-pager", "-P", "--no-optional-locks", "--no-replace-objects"]);
 /** With these, a file whose timestamp alone changed would count as changed unless git may refresh its index. */
@@ -23,6 +23,12 @@ export interface GitPlan {
   showsFiles: boolean;
   /** Globs of secret files, to follow `args` as exclusions. */
   excluded: string[];
+  /** Whether operands are revisions and paths, which could name a secret. */
+  takesRevisions: boolean;
+  /** Whether sub-folders are compared, so that `excluded` also covers shortened paths. */
+  rerooted: boolean;
+  /** The pattern of `grep`, where it is an operand: its place in `args`. */
+  pattern?: { at: number; afterDashes: boolean };
   /** Lists every path that the command can reach. */
   listingArgs?: string[];
 }
@@ -38,19 +44,16 @@ export function planGit(given: readonly string[], outer: Context): GitPlan | Ref
     if (option !== "-C")
       return refuse("option_not_allowed", `git ${quoted(option)} can change what git runs or reads. Leave it out.`);
     const folder = given[++at] || ".";
-    const entered = resolveReadable(folder, context);
-    if (!entered.ok) return entered;
-    context.workdir = entered.path;
+    const refusal = enterFolders([folder], context);
+    if (refusal) return refusal;
     location.push("-C", folder);
   }
   const [name, args] = nameSubcommand(given.slice(at));
   const rule = GIT_SUBCOMMANDS.get(name);
   if (!rule) {
-    const allowed = [...GIT_SUBCOMMANDS.keys()].join(", ");
-    return refuse(
-      "subcommand_not_allowed",
-      `git ${quoted(name)} is not allowed: git is read-only here. Use one of: ${allowed}.`,
-    );
+    const hint =
+      (context.confined && INSTEAD_OF_WRITING.get(name)) || `Use one of: ${[...GIT_SUBCOMMANDS.keys()].join(", ")}`;
+    return refuse("subcommand_not_allowed", `git ${quoted(name)} is not allowed: git is read-only here. ${hint}.`);
   }
   const read = readArguments(name, rule, args);
   if (!Array.isArray(read)) return read;
@@ -75,25 +78,31 @@ export function planGit(given: readonly string[], outer: Context): GitPlan | Ref
   const revisions = operands.filter((arg) => !arg.afterDashes);
   const namesPaths = operands.some((arg) => arg.afterDashes) || revisions.some((arg) => looksLikePath(arg.text));
   const settings = [...words(SAFE_SETTINGS), ...(has(NEEDS_REFRESH) ? [] : ["diff.autoRefreshIndex=false"])];
-  const start = ["--no-pager", "--no-optional-locks", ...settings.flatMap((setting) => ["-c", setting]), ...location];
+  const start = [...location, "--no-pager", "--no-optional-locks", ...settings.flatMap((setting) => ["-c", setting])];
   const rerooted = revisions.some((arg) => arg.text.includes(":"));
   const excluded = excludes ? excludedGlobs(context.paths, rerooted) : [];
   // After `grep -- PATTERN`, git still takes revisions.
   const listing = excluded.length > 0 && !pattern?.afterDashes && listingArguments({ name, operands, has });
+  const leading = [
+    ...start,
+    ...words(name),
+    ...words(rule.hardening ?? ""),
+    ...(tracesLines ? ["--no-renames"] : []),
+    ...(excludes && rule.walks && !namesPaths ? ["--full-history", "--sparse"] : []),
+  ];
   return {
     ok: true,
     location,
     showsFiles: tracesLines || (excludes && name !== "status" && name !== "ls-files"),
     args: [
-      ...start,
-      ...words(name),
-      ...words(rule.hardening ?? ""),
-      ...(tracesLines ? ["--no-renames"] : []),
-      ...(excludes && rule.walks && !namesPaths ? ["--full-history", "--sparse"] : []),
+      ...leading,
       ...read.flatMap(spell),
       ...(name === "ls-files" && operands.length > 0 && !has("--error-unmatch") ? [MATCHES_NOTHING] : []),
     ],
     excluded,
+    takesRevisions: rule.operands === "revisions" || rule.operands === "pattern",
+    rerooted,
+    ...(pattern && { pattern: { at: leading.length + read.indexOf(pattern), afterDashes: pattern.afterDashes } }),
     ...(listing && { listingArgs: [...start, ...listing] }),
   };
 }
@@ -127,6 +136,9 @@ function judgeOperands(
   const traced = read.flatMap((arg) =>
     name === "log" && arg.kind === "option" && arg.name === "-L" ? [`L:${arg.value}`] : [],
   );
+  if (traced.some((text) => text.includes(UNKNOWN))) {
+    return refuse("option_not_allowed", "git log -L needs its lines and file written out, without variables.");
+  }
   for (const text of [...texts, ...traced]) {
     if (text.split(/[:/]|\.\./).length > MAX_OPERAND_PARTS) {
       return refuse(

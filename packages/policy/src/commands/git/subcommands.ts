@@ -1,3 +1,5 @@
+import { byName } from "../../words.js";
+
 /**
  * Git's options are allow-listed, because it accepts abbreviations and has many that write files or run programs.
  * `flags` may carry an attached value (`--stat=80`, `-M50`); `values` need one.
@@ -157,3 +159,12 @@ export const SAFE_SETTINGS = `core.fsmonitor=false core.hooksPath=/dev/null core
   protocol.allow=never log.showSignature=false gpg.program=false gpg.ssh.program=false gpg.x509.program=false
   log.follow=false log.diffMerges=separate diff.submodule=short submodule.recurse=false status.submoduleSummary=false
   grep.fallbackToNoIndex=false color.ui=never`;
+
+/** With a shell, most reasons to write to git have another way. */
+export const INSTEAD_OF_WRITING = byName({
+  "add commit push": "Leave your changes in the working tree: they are reported without it",
+  "checkout restore reset revert": "To put a file back, run git show HEAD:path > path",
+  stash: "To try the old code, copy the file to $TMPDIR, run git show HEAD:path > path, and copy it back afterwards",
+  "apply am": "Use patch -p1, or Edit",
+  "mv rm clean": "Use mv or rm",
+});

@@ -21,7 +21,8 @@ export const COMPILED: Programs = {
     words: { runsProgram: RUSTC_PROGRAM },
     subcommands: {
       [`test t build b check c clippy fmt run r bench doc d rustc rustdoc fix clean tree metadata version locate-project
-        pkgid verify-project nextest llvm-cov tarpaulin miri insta expand machete xtask hack deny udeps`]: {},
+        pkgid verify-project nextest llvm-cov tarpaulin miri insta expand machete xtask hack deny udeps fuzz mutants`]:
+        {},
     },
     refusedSubcommands: {
       installs: "install uninstall add remove rm update fetch vendor binstall",

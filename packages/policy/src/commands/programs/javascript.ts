@@ -17,7 +17,7 @@ const REMOTE_CODE = { inlineCode: /(?:^|=)data:[\w/+;=-]*,/i };
 const EXEC: Rule = {
   flags: "--no --no-install --offline --prefer-offline -q --quiet --workspaces -ws --bun",
   values: "-w --workspace --prefix",
-  leadingOptions: { inlineCode: "-c --call --shell-mode", installs: "-y --yes -p --package" },
+  leadingOptions: { shellCode: "-c --call --shell-mode", installs: "-y --yes -p --package" },
   options: MANAGER_OPTIONS,
   operand: "program",
 };
@@ -48,7 +48,7 @@ export const JAVASCRIPT: Programs = {
     subcommands: {
       "test t tst start": { text: "-g" },
       "run run-script": { text: "-g", targets: RELEASE_SCRIPT },
-      "exec x": { ...EXEC, options: { inlineCode: "--call", installs: "--package --yes" } },
+      "exec x": { ...EXEC, options: { shellCode: "--call", installs: "--package --yes" } },
       "ls list ll explain why query root prefix": {},
       pkg: { subcommands: { get: {} } },
       pack: {},
@@ -62,7 +62,7 @@ export const JAVASCRIPT: Programs = {
     text: "-F --filter-prod -t -g",
     chdir: "-C --dir",
     options: MANAGER_OPTIONS,
-    leadingOptions: { inlineCode: "-c --shell-mode", installs: "-g --global --package" },
+    leadingOptions: { shellCode: "-c --shell-mode", installs: "-g --global --package" },
     words: { config: /^--config\./ },
     subcommands: {
       exec: { ...EXEC, values: "" },
@@ -81,7 +81,7 @@ export const JAVASCRIPT: Programs = {
     subcommands: {
       run: RUN,
       // Yarn hands this operand to a shell.
-      exec: { ...EXEC, words: { inlineCode: /[;&|`]|\$\(/ } },
+      exec: { ...EXEC, words: { shellCode: /[;&|`]|\$\(/ } },
       workspace: { operand: "name" },
       workspaces: {
         subcommands: {
@@ -110,7 +110,7 @@ export const JAVASCRIPT: Programs = {
     leadingOptions: { inlineCode: "-e --eval -p --print", installs: "-i --install" },
     words: REMOTE_CODE,
     subcommands: { "test build": {}, x: EXEC, run: { ...RUN, leadingOptions: { inlineCode: "-e --eval -p --print" } } },
-    refusedSubcommands: { ...REFUSED_SUBCOMMANDS, inlineCode: "exec repl", installs: `${INSTALLS} pm` },
+    refusedSubcommands: { ...REFUSED_SUBCOMMANDS, inlineCode: "repl", shellCode: "exec", installs: `${INSTALLS} pm` },
     operand: "task",
   },
   deno: {

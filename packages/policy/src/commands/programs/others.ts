@@ -82,7 +82,7 @@ export const OTHERS: Programs = {
     subcommands: { "build test runtest run bench fmt compile eunit ct dialyzer": {} },
   },
   "just task": {
-    options: { inlineCode: "-c --command", runsProgram: "--shell --shell-arg --chooser" },
+    options: { shellCode: "-c --command", runsProgram: "--shell --shell-arg --chooser" },
     targets: { installs: /^install$/, publishes: /^(?:deploy|publish)$/ },
   },
   "terraform tofu": { subcommands: { "fmt validate version": {} } },
@@ -93,7 +93,8 @@ export const OTHERS: Programs = {
   rg: {
     optIn: true,
     spelling: "clusters",
-    text: "-e --regexp -g --glob -t -T -r -A -B -C -m",
+    text: "-e --regexp -g --glob -t --type -T -r -A -B -C -m",
+    patternOptions: "-e --regexp -f --files",
     values: "-f",
     options: { runsProgram: "--pre --hostname-bin -z --search-zip" },
   },
@@ -101,6 +102,7 @@ export const OTHERS: Programs = {
     optIn: true,
     spelling: "clusters",
     text: "-e -t -E",
+    patternOptions: "",
     options: { runsProgram: "-x -X --exec --exec-batch" },
   },
   sort: { optIn: true, abbreviates: true, values: "-o", options: { runsProgram: "--compress-program" } },

@@ -1,0 +1,70 @@
+import { spawnSync } from "node:child_process";
+import { tmpdir } from "node:os";
+import { expect, test } from "vitest";
+import { createPathPolicy, judgeCheck } from "../../src/index.js";
+
+const judge = (command, more = {}) =>
+  judgeCheck({ command, root: "/projects/ws", paths: createPathPolicy(), shell: "bash", ...more });
+
+function passes(command, more) {
+  const verdict = judge(command, more);
+  expect(verdict).toEqual(expect.objectContaining({ ok: true }));
+  return spawnSync(verdict.argv[0], verdict.argv.slice(1), { cwd: tmpdir(), stdio: "ignore" }).status === 0;
+}
+
+test.each([
+  "TEST | tail -5",
+  "TEST 2>&1 | tee /dev/null | cat",
+  "TEST; echo done",
+  "TEST\necho done # note",
+  "TEST && echo next; echo done",
+  "true && TEST && true\ntrue",
+  "for a in 1 2; do TEST && true; done; true",
+  "if true; then TEST && true; fi; true",
+  "(TEST; true) | cat",
+  "[ -f absent ] && echo found; TEST",
+  "false || true; TEST",
+  "TEST <<E && true\ntext\nE\ntrue",
+  "out=$(TEST | cat); echo $out",
+  "sh -c 'TEST | cat'",
+  "bash <<E\nTEST | cat\nE",
+  "timeout 60 bash -c 'TEST; true'",
+  "TEST & wait $!",
+  [["true", "&&", "TEST"]],
+  [["TEST", "&&", "true"]],
+  [["bash", "-c", "TEST | tail"]],
+])("the check %j is as red or green as its test", (shape) => {
+  const withTest = (word) =>
+    Array.isArray(shape) ? shape.flat().map((each) => each.replace("TEST", word)) : shape.replace("TEST", word);
+  expect([passes(withTest("true")), passes(withTest("false"))]).toEqual([true, false]);
+});
+
+test("a negated command counts wherever it stands", () => {
+  expect([passes("! false; true"), passes("! true; true")]).toEqual([true, false]);
+});
+
+test("a failing pipeline is never green in sh, nor with allow_unsafe_shell", () => {
+  expect(passes("false | cat", { shell: "sh" })).toBe(false);
+  const unsafe = { shell: undefined, rules: { allow_unsafe_shell: true } };
+  expect([passes("true | cat", unsafe), passes("false | cat", unsafe)]).toEqual([true, false]);
+});
+
+test.each(["npm test || true", "npm test && echo ok || echo failed", "npm test &", "npm test & npm run lint & wait"])(
+  "%j could not fail, and is refused",
+  (command) => expect(judge(command).code).toBe("invalid_command"),
+);
+
+test.each(["||", "|", ";", "&", ">", "2>&1", "&& npm test"])("%j in an array is refused with the fix", (operator) => {
+  expect(judge(["npm", "run", "build", operator, "npm", "test"]).message).toContain("one string");
+});
+
+test("without a shell, && in an array is refused with the fix", () => {
+  const { message } = judge(["npm", "run", "build", "&&", "npm", "test"], { shell: undefined });
+  expect(message).toContain("a check of its own");
+});
+
+test("a plain check starts without a shell, and find keeps its semicolon", () => {
+  expect(judge("npm test").argv).toEqual(["npm", "test"]);
+  const find = ["find", ".", "-exec", "node", "--check", "{}", ";"];
+  expect(judge(find).argv).toEqual(find);
+});
