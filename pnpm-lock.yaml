@@ -189,6 +189,9 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
         version: 1.32.3(zod@4.6.7)
+      '@understudy/base':
+        specifier: workspace:*
+        version: link:../../packages/base
       '@understudy/deepseek-sim':
         specifier: workspace:*
         version: link:../../packages/deepseek-sim
@@ -457,6 +460,9 @@ importers:
       '@modelcontextprotocol/server':
         specifier: 'catalog:'
         version: 2.6.0
+      '@understudy/base':
+        specifier: workspace:*
+        version: link:../base
       '@understudy/policy':
         specifier: workspace:*
         version: link:../policy

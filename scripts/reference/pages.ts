@@ -60,7 +60,7 @@ function toolsPage(): string {
 
 ${NOTICE}
 
-A \`?\` marks an optional field. A null counts as absent, and a list, number or boolean may arrive as JSON text. A reply comes both as JSON text and as \`structuredContent\`. A failed call has \`isError\` and the text \`{"error":{"code","message"}}\`; a job that fails is not a failed call, but a result with its \`status\`.
+A \`?\` marks an optional field. A null counts as absent, and a list, number or boolean may arrive as JSON text. A reply comes both as JSON text and as \`structuredContent\`. A failed call has \`isError\` and the text \`{"error":{"code","message"}}\`, with the code \`INVALID_ARGUMENTS\` when it breaks the schema or a size limit; a job that fails is not a failed call, but a result with its \`status\`.
 
 ## Repo worker
 

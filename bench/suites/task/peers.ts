@@ -23,7 +23,13 @@ export async function installPeers(): Promise<string> {
     join(folder, "package.json"),
     JSON.stringify({ dependencies: Object.fromEntries([...peers, [NODE, "24.24.0"]]) }),
   );
-  await execa("npm", ["install", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund"], { cwd: folder });
+  // pnpm hands our `engineStrict` on to its scripts, but the peers run on the Node that is installed beside them.
+  const flags = ["--engine-strict=false", "--ignore-scripts", "--no-audit", "--no-fund"];
+  const { failed, stderr, shortMessage } = await execa("npm", ["install", "--prefix", folder, ...flags], {
+    cwd: folder,
+    reject: false,
+  });
+  if (failed) throw new Error(`The peers could not be installed into ${folder}.\n${stderr || shortMessage}`);
   return join(folder, "node_modules");
 }
 

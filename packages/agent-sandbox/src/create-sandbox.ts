@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Tool, ToolContext, ToolResult } from "@understudy/agent-loop";
+import { holdsHome, realPathOf } from "@understudy/base";
 import { type Confinement, selectConfinement } from "@understudy/confinement";
 import { checkScope, createPathPolicy, createRedactor } from "@understudy/policy";
 import { createTools, openWorkspace, toolNamesFor } from "@understudy/tools";
@@ -31,6 +32,9 @@ export async function createSandbox({ env = process.env, ...given }: SandboxOpti
   if (!parsed.success) throw unusable("invalid_options", `invalid options\n${z.prettifyError(parsed.error)}`);
   const { mode, scope, tools: toolOptions, budgets, commands, secrets } = parsed.data;
   const root = resolve(parsed.data.root);
+  if (holdsHome(realPathOf(root) ?? root, env.HOME || undefined)) {
+    throw unusable("root_too_wide", `root (${root}) is the home folder or holds it. Name a project's folder.`);
+  }
   const scopeVerdict = checkScope(scope ?? [], root);
   if (!scopeVerdict.ok) throw unusable(scopeVerdict.code, scopeVerdict.message);
 

@@ -71,6 +71,8 @@ test.each([
   [{ tools: { enabled: ["Read", "NotebookEdit"] } }, /NotebookEdit is not implemented/],
   [{ scope: ["../other"] }, /\.\.\/other/],
   [{ root: join(tmpdir(), "no-such-workspace") }, /no-such-workspace/],
+  [{ root: "/" }, /home folder/],
+  [{ root: tmpdir(), env: { HOME: tmpdir() } }, /home folder/],
 ])("%j is rejected by name", async (options, message) => {
   await expect(createSandbox({ root: folderWith(), ...options })).rejects.toThrow(message);
 });

@@ -5,6 +5,7 @@ export {
   birthOf,
   entryAt,
   foldersBetween,
+  holdsHome,
   ifReachable,
   isWithin,
   namesIn,

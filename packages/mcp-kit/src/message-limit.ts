@@ -2,6 +2,7 @@ import { Transform } from "node:stream";
 
 export const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 const EDGE_BYTES = 256;
+const TOOL_CALL = /"method"\s*:\s*"tools\\?\/call"/;
 const NEWLINE = 0x0a;
 
 type RequestId = string | number;
@@ -15,7 +16,7 @@ function findId(head: Buffer, tail: Buffer): RequestId | undefined {
 }
 
 /** Drops each line over the limit without holding it. The SDK would close the connection, and so end every job. */
-export function limitMessages(onTooLarge: (id: RequestId | undefined) => void): Transform {
+export function limitMessages(onTooLarge: (id: RequestId | undefined, isToolCall: boolean) => void): Transform {
   let parts: Buffer[] = [];
   let size = 0;
   let head: Buffer | undefined;
@@ -31,7 +32,7 @@ export function limitMessages(onTooLarge: (id: RequestId | undefined) => void): 
           parts = [Buffer.concat(parts.slice(-2)).subarray(-EDGE_BYTES)];
         }
         if (chunk[end - 1] !== NEWLINE) break;
-        if (head) onTooLarge(findId(head, Buffer.concat(parts)));
+        if (head) onTooLarge(findId(head, Buffer.concat(parts)), TOOL_CALL.test(`${head}${Buffer.concat(parts)}`));
         else this.push(Buffer.concat(parts));
         [parts, size, head] = [[], 0, undefined];
       }

@@ -1,15 +1,14 @@
 import { CLIENT_INFO_META_KEY, INVALID_REQUEST, McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { failure } from "@understudy/base";
 import * as z from "zod";
+import { readArguments } from "./arguments.js";
 import { exitWithHost } from "./life-cycle.js";
 import type { Logger } from "./logger.js";
 import { limitMessages, MAX_MESSAGE_BYTES } from "./message-limit.js";
 import { toCallResult } from "./reply.js";
 import type { CallContext, Reply, ServerTool } from "./tool.js";
 import { wireSchema } from "./wire-schema.js";
-
-/** Checked before the schema is, which makes an object for every bad element. */
-const MAX_INPUT_ELEMENTS = 20_000;
 
 export interface ServerSpec {
   name: string;
@@ -38,22 +37,37 @@ function callContext(server: McpServer, { mcpReq }: ServerContext): CallContext 
   };
 }
 
-function createServer({ name, version, instructions, tools, logger }: ServerSpec): McpServer {
+async function answer(tool: ServerTool, given: unknown, context: CallContext, logger: Logger): Promise<Reply> {
+  try {
+    const read = readArguments(tool.inputSchema, given ?? {});
+    return read.ok ? await tool.call(read.input, context) : read;
+  } catch (error) {
+    logger.log("ERROR", "tool_crashed", { tool: tool.name, error: error instanceof Error ? error.stack : "" });
+    return failure("TOOL_ERROR", `${tool.name} failed unexpectedly: ${String(error)}`);
+  }
+}
+
+async function createServer(
+  { name, version, instructions, tools, logger }: ServerSpec,
+  era: string,
+): Promise<McpServer> {
+  // Tasks exist only from the revision of 2026-07-28, so other hosts do not wait for them to load.
+  const wantsTasks = era === "modern" && tools.some(({ mayLast }) => mayLast);
+  const tasks = wantsTasks ? (await import("./tasks.js")).createTasks() : undefined;
   const server = new McpServer(
     { name, version },
-    { instructions, capabilities: { tools: { listChanged: false } }, maxToolInputElements: MAX_INPUT_ELEMENTS },
+    { instructions, capabilities: { tools: { listChanged: false } }, extensions: tasks ? [tasks.extension] : [] },
   );
   for (const tool of tools) {
     const { title, description, annotations } = tool;
     const inputSchema = wireSchema(tool.inputSchema);
     const outputSchema = tool.outputSchema && wireSchema(tool.outputSchema);
     const definition = { title, description, annotations, inputSchema, outputSchema };
-    server.registerTool(tool.name, definition, async (input: unknown, context: ServerContext) => {
-      const reply = await tool.call(input, callContext(server, context)).catch((error: unknown): Reply => {
-        logger.log("ERROR", "tool_crashed", { tool: tool.name, error: error instanceof Error ? error.stack : "" });
-        return { ok: false, code: "TOOL_ERROR", message: `${tool.name} failed unexpectedly: ${String(error)}` };
-      });
-      return toCallResult(reply, logger.mask);
+    server.registerTool(tool.name, definition, (given: unknown, request: ServerContext) => {
+      const work = async (context: CallContext) =>
+        toCallResult(await answer(tool, given, context, logger), logger.mask);
+      const context = callContext(server, request);
+      return tasks && tool.mayLast ? tasks.run(work, context, request) : work(context);
     });
   }
   return server;
@@ -64,14 +78,16 @@ export function serveTools(spec: ServerSpec): void {
   // Most schemas check a handful of small messages, so compiling them costs more than it saves.
   z.config({ jitless: true });
   const onerror = (error: Error) => spec.logger.log("WARNING", "protocol_error", { error: error.name });
-  const input = limitMessages((id) => {
+  const input = limitMessages((id, isToolCall) => {
     const message = `The request is over the limit of ${MAX_MESSAGE_BYTES} bytes. Send paths, not file contents.`;
-    transport.send({ jsonrpc: "2.0", id, error: { code: INVALID_REQUEST, message } }).catch(onerror);
+    const result = { resultType: "complete", ...toCallResult(failure("INVALID_ARGUMENTS", message), spec.logger.mask) };
+    const reply = isToolCall && id !== undefined ? { id, result } : { id, error: { code: INVALID_REQUEST, message } };
+    transport.send({ jsonrpc: "2.0", ...reply }).catch(onerror);
   });
   const transport = new StdioServerTransport(input, process.stdout);
   // Each reply to a slow reader waits for `drain` with a listener of its own.
   process.stdout.setMaxListeners(0);
   exitWithHost(spec.onExit);
-  serveStdio(() => createServer(spec), { transport, onerror });
+  serveStdio(({ era }) => createServer(spec, era), { transport, onerror });
   process.stdin.pipe(input, { end: false });
 }

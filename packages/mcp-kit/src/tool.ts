@@ -1,3 +1,4 @@
+import type { Outcome } from "@understudy/base";
 import type * as z from "zod";
 
 export interface CallContext {
@@ -5,12 +6,14 @@ export interface CallContext {
   signal: AbortSignal;
   /** The host's `clientInfo.name`. */
   client?: string;
+  /** Present when the call becomes a task if it lasts, so that the host's limit on a call does not apply. */
+  task?: { isCancelled(): boolean };
   /** Sends a progress notification, if the host asked for them. */
   progress(message: string): void;
 }
 
 /** A failure becomes `isError` with the text `{"error":{"code","message"}}`, masked and bounded. */
-export type Reply<Value = object> = { ok: true; value: Value } | { ok: false; code: string; message: string };
+export type Reply<Value = object> = Outcome<{ value: Value }>;
 
 export interface ToolAnnotations {
   readOnlyHint: boolean;
@@ -26,6 +29,8 @@ export interface ServerTool<Input = unknown> {
   inputSchema: z.ZodType<Input>;
   outputSchema?: z.ZodType;
   annotations: ToolAnnotations;
+  /** A long call is served as an MCP task to a host that takes one. */
+  mayLast?: boolean;
   call(input: Input, context: CallContext): Promise<Reply>;
 }
 

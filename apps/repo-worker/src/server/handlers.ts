@@ -29,9 +29,10 @@ function jobReply(job: JobResult | RunningJob): Reply {
   return reply(boundResult({ ...job, next: call("deepseek_job_action", { job_id, action: "apply" }) }));
 }
 
-function waiting(seconds: number | undefined, { client, signal, progress }: CallContext): WaitOptions {
+function waiting(seconds: number | undefined, context: CallContext): WaitOptions {
+  const { signal, progress } = context;
   return {
-    seconds: seconds ?? defaultWaitSeconds(client),
+    seconds: seconds ?? defaultWaitSeconds(context),
     signal,
     onProgress: (now) => progress(describeProgress(now)),
   };
@@ -49,7 +50,11 @@ export function createHandlers(logger: Logger) {
 
     async delegate({ wait_seconds, ...request }: z.output<typeof delegateSchema>, context: CallContext) {
       if (!engine.ok || runtime.problem) return jobReply(disabledResult(runtime));
-      return jobReply(await engine.delegator.delegate(request, waiting(wait_seconds, context)));
+      const job = await engine.delegator.delegate(request, waiting(wait_seconds, context));
+      // A cancelled call only ends the wait, but the task stands for the job itself.
+      if (job.status === "running" && context.task?.isCancelled())
+        await engine.delegator.act({ job_id: job.job_id, action: "cancel" });
+      return jobReply(job);
     },
 
     job: (

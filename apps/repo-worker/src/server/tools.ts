@@ -18,6 +18,7 @@ export const defineTools = (load: () => Promise<Handlers>) => [
       "then collect each with deepseek_job.",
     inputSchema: delegateSchema,
     annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
+    mayLast: true,
     call: async (input, context) => (await load()).delegate(input, context),
   }),
   defineTool({
@@ -26,6 +27,7 @@ export const defineTools = (load: () => Promise<Handlers>) => [
       "Wait for a delegated job and get its result, or page through its diff or log. With no job_id, list recent jobs.",
     inputSchema: jobSchema,
     annotations: { readOnlyHint: true, openWorldHint: false },
+    mayLast: true,
     call: async (input, context) => (await load()).job(input, context),
   }),
   defineTool({

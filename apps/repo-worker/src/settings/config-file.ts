@@ -1,9 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import type { Checked } from "./schema.js";
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
+
+const NOT_UNICODE = "it is not valid UTF-8, or UTF-16 with a byte order mark. Save it as UTF-8.";
 
 type Values = Record<string, unknown>;
 
@@ -30,6 +32,8 @@ function syntaxProblem(text: string, { error, offset }: ParseError): string {
 }
 
 function parseConfig(text: string): Checked<{ values: Values }> {
+  // UTF-16 without a mark passes as UTF-8 with a NUL beside each letter.
+  if (text.includes("\0")) return { ok: false, problem: NOT_UNICODE };
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) return { ok: false, problem: syntaxProblem(text, errors[0]) };
@@ -47,9 +51,11 @@ export function readConfigFile(file: string): Checked<{ values: Values }> {
     const stats = statSync(file);
     if (!stats.isFile()) return fault("it is not a regular file.");
     if (stats.size > MAX_CONFIG_BYTES) return fault(`it is over the limit of ${MAX_CONFIG_BYTES} bytes.`);
-    const parsed = parseConfig(legacyHookDecode(readFileSync(file), "utf-8"));
+    const bytes = readFileSync(file);
+    const parsed = parseConfig(new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes));
     return parsed.ok ? parsed : fault(parsed.problem);
   } catch (error) {
+    if (error instanceof TypeError) return fault(NOT_UNICODE);
     return fault(
       `it cannot be read (${error instanceof Error ? error.message : error}). Check the path and its rights.`,
     );

@@ -1,11 +1,13 @@
 import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
-import { pathWithin } from "@understudy/delegation";
+import { holdsHome } from "@understudy/base";
 import type { Checked, Environment } from "./schema.js";
 
 const MARKERS = [".git", ".hg", ".svn", "pyproject.toml", "package.json", "go.mod", "Cargo.toml"];
 const FIX = "Set DEEPSEEK_MCP_WORKSPACE to the project's folder, or start the host inside it.";
+
+const PINNED_FIX =
+  "Name the project's own folder. A host's global MCP file may expand its workspaceFolder variable to home: put the entry in the project's file.";
 
 export interface Root {
   root: string;
@@ -25,16 +27,12 @@ function usableFolder(path: string, name: string): Checked<{ root: string }> {
   }
 }
 
-const isTop = (folder: string) => dirname(folder) === folder;
-
 function discover(start: string, startName: string): Checked<Root> {
-  const home = existsSync(homedir()) ? realpathSync.native(homedir()) : homedir();
-  const tooWide = (folder: string) => isTop(folder) || folder === home;
-  for (let folder = start; !tooWide(folder); folder = dirname(folder)) {
+  for (let folder = start; !holdsHome(folder); folder = dirname(folder)) {
     const marker = MARKERS.find((name) => existsSync(join(folder, name)));
     if (marker) return { ok: true, root: folder, source: `${marker}, found from ${startName}`, pinned: false };
   }
-  if (isTop(start) || pathWithin(start, home) !== undefined) {
+  if (holdsHome(start)) {
     return { ok: false, problem: `No workspace: ${startName} (${start}) is no project, and too wide to use. ${FIX}` };
   }
   const warning = `No project marker was found at or above ${start}, so that folder itself is the workspace.`;
@@ -46,7 +44,10 @@ export function findRoot(pinned: string | undefined, env: Environment): Checked<
   if (pinned !== undefined) {
     if (!isAbsolute(pinned)) return { ok: false, problem: `workspace (${pinned}) is not an absolute path. ${FIX}` };
     const found = usableFolder(pinned, "workspace");
-    if (found.ok && isTop(found.root)) return { ok: false, problem: `workspace is the file system's root. ${FIX}` };
+    if (found.ok && holdsHome(found.root)) {
+      const cause = `workspace (${found.root}) is your home folder or holds it, and is too wide to use.`;
+      return { ok: false, problem: `${cause} ${PINNED_FIX}` };
+    }
     return found.ok ? { ...found, source: "the workspace setting", pinned: true } : found;
   }
   const startName = env.CLAUDE_PROJECT_DIR ? "CLAUDE_PROJECT_DIR" : "the working directory";

@@ -37,6 +37,8 @@ test("arguments that arrive as JSON text or null are understood", async () => {
   expect(result).toMatchObject({ status: "completed", verification: [{ argv: CHECK }] });
 });
 
+const errorOf = ({ isError, content }) => isError && JSON.parse(content[0].text).error;
+
 test.each([
   [{}, /objective/],
   [{ objective: "  " }, /objective.*must say/],
@@ -46,18 +48,21 @@ test.each([
   [{ objective: "x", model: "a\nb" }, /model/],
   [{ objective: "x", verification: ["npm", "test"] }, /whole command/],
   [{ objective: "x", scope: Array(1001).fill("a") }, /limit of 1000/],
+  [{ objective: "x", scope: Array(30_000).fill(0) }, /more than 20000 values/],
 ])("a bad request is refused with its cause (%#)", async (request, cause) => {
   const { raw, sim } = await serve([finish()]);
-  expect(await raw("delegate_to_deepseek", request)).toMatchObject({
-    isError: true,
-    content: [{ text: expect.stringMatching(cause) }],
+  expect(errorOf(await raw("delegate_to_deepseek", request))).toEqual({
+    code: "INVALID_ARGUMENTS",
+    message: expect.stringMatching(cause),
   });
   expect(sim.requests).toEqual([]);
 });
 
 test.each(["v1", "v2"])("a request over the size limit is refused, and the server lives (%s)", async (sdk) => {
   const { raw, health } = await serve([], { sdk });
-  await expect(raw("delegate_to_deepseek", { objective: "x".repeat(20_000_000) })).rejects.toThrow(/over the limit/);
+  expect(errorOf(await raw("delegate_to_deepseek", { objective: "x".repeat(20_000_000) })).message).toMatch(
+    /over the limit/,
+  );
   expect((await health()).status).toBe("ok");
 });
 

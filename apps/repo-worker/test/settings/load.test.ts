@@ -25,6 +25,23 @@ test.each([
   expect(load(text).settings.budgets.max_turns).toBe(7);
 });
 
+const SECRET_PATHS = '{"tools":{"extra_secret_paths":["пароли/**"]}}';
+
+test.each([
+  ["Windows-1251", Buffer.from(SECRET_PATHS.replace("пароли", "\xef\xe0\xf0\xee\xeb\xe8"), "latin1")],
+  ["UTF-16 without a mark", Buffer.from(SECRET_PATHS, "utf16le")],
+  ["UTF-16 that was cut short", Buffer.from(`\ufeff${SECRET_PATHS} `, "utf16le").subarray(0, -1)],
+])("a config in %s is an error that says so", (_name, bytes) => {
+  expect(load(bytes).problem).toMatch(/not valid UTF-8.*Save it as UTF-8/);
+});
+
+test.each([SECRET_PATHS, Buffer.from(`\ufeff${SECRET_PATHS}`, "utf16le").swap16()])(
+  "a Russian path stays whole (%#)",
+  (text) => {
+    expect(load(text).settings.tools.extra_secret_paths).toEqual(["пароли/**"]);
+  },
+);
+
 test.each([undefined, "", "// nothing yet\n", "{}"])("no settings means the defaults (%j)", (text) => {
   expect(load(text)).toMatchObject({
     warnings: [],
@@ -77,7 +94,7 @@ test("a full config of the original server loads, with warnings for its models a
   };
   const { warnings, settings } = load(JSON.stringify(config));
   expect(warnings.join("\n")).toMatch(/deepseek-chat.*\n.*deepseek-reasoner.*\n.*max_output_tokens/);
-  expect(settings.budgets).toEqual(load("").settings.budgets);
+  expect(settings.budgets).toMatchObject(config.budgets);
 });
 
 test.each([

@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { serve, setStage } from "../support/stage.js";
 import { finish, read } from "../support/steps.js";
@@ -41,6 +42,16 @@ test("an unusable pinned workspace is an error, never the working directory", as
     const report = await check(stage, { env: { DEEPSEEK_MCP_WORKSPACE: path } });
     expect(report, path).toMatchObject({ exitCode: 1, checks: { workspace: { ok: false } } });
     expect(report).not.toHaveProperty("workspace");
+  }
+});
+
+test("the home folder is refused even when pinned, wherever the records go", async () => {
+  const stage = await setStage();
+  symlinkSync(stage.home.root, join(stage.base, "link"));
+  for (const path of [stage.home.root, `${stage.home.root}/`, join(stage.base, "link"), dirname(stage.home.root)]) {
+    const { error, mode } = await check(stage, { env: { DEEPSEEK_MCP_WORKSPACE: path } });
+    expect([mode, error], path).toEqual(["disabled", expect.stringContaining("home folder")]);
+    expect(error).not.toContain("STATE_DIR");
   }
 });
 

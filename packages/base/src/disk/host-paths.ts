@@ -1,4 +1,5 @@
 import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, relative, sep } from "node:path";
 import { isSystemError } from "./system-errors.js";
 
@@ -45,6 +46,10 @@ export function birthOf(path: string): string {
 }
 
 export const realPathOf = (path: string): string | undefined => ifReachable(() => realpathSync.native(path));
+
+/** Whether a real path is the home folder, a folder above it or the top of a file system: too wide for a workspace. */
+export const holdsHome = (folder: string, home = homedir()): boolean =>
+  dirname(folder) === folder || isWithin(realPathOf(home) ?? home, folder);
 
 export const namesIn = (folder: string): string[] => (statOf(folder) && ifReachable(() => readdirSync(folder))) ?? [];
 
