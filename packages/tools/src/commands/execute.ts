@@ -1,16 +1,13 @@
 import type { Outcome } from "@understudy/base";
 import type { Layer, LayerCommand, LayerRun, Patch } from "@understudy/confinement";
 import type { CommandOptions } from "@understudy/confinement/options";
-import { filterOverrides, type PathPolicy, type Redactor } from "@understudy/policy";
-import { confirmPaths, judge } from "./admit.js";
+import { filterOverrides, type Redactor } from "@understudy/policy";
+import { type Admission, confirmPaths, judge } from "./admit.js";
 import { collectOutput, FRAME_CHARS, type Output } from "./output.js";
 import type { CommandRequest, Execution } from "./runner-types.js";
 
-export interface ExecutionSpec {
-  root: string;
-  /** The root, or the repository around it. */
+export interface ExecutionSpec extends Admission {
   top: string;
-  paths: PathPolicy;
   redactor: Redactor;
   options: CommandOptions;
   /** For the whole of a Run result. At least 1,000. */
@@ -31,7 +28,9 @@ export async function execute(
   request: CommandRequest,
 ): Promise<Outcome<Executed>> {
   const { redactor, options } = spec;
-  const allowed = judge(spec, request);
+  const scratch = layer.scratch();
+  if (!scratch.ok) return scratch;
+  const allowed = judge({ ...spec, scratch: scratch.shownAt }, request);
   if (!allowed.ok) return allowed;
   const confirmed = confirmPaths(spec, spec.top, allowed);
   if (!confirmed.ok) return confirmed;

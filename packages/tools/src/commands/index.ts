@@ -1,3 +1,4 @@
+export { judge as judgeRequest } from "./admit.js";
 export { createRunTool } from "./run-tool.js";
 export type {
   CheckLayer,

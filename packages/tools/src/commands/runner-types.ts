@@ -8,7 +8,7 @@ export interface CommandRequest {
   /** Relative to the workspace root. */
   workdir?: string;
   timeoutSeconds?: number;
-  /** Set by the runner for a check. */
+  /** Its exit code is evidence, so a failure of any part of a script fails it. */
   isCheck?: boolean;
   signal?: AbortSignal;
 }
@@ -68,6 +68,8 @@ export interface CommandRunner {
   scratch(): Outcome<Scratch>;
   /** Whether the file tools have been given that folder, and so may have left something there. */
   sharesScratch(): boolean;
+  /** False where the strict rules apply. */
+  hasShell: boolean;
   /** Text about a command as one short, masked line. */
   label(text: string, maxChars: number): string;
 }

@@ -2,10 +2,11 @@ import { randomUUID } from "node:crypto";
 import { lstatSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { catchDiskErrors, failure, ifReachable, keepHead, type Outcome, removeTree } from "@understudy/base";
-import type { Layer, LayerRun, Layers, Patch } from "@understudy/confinement";
+import type { Confinement, Layer, LayerRun, Layers, Patch } from "@understudy/confinement";
 import type { CommandOptions } from "@understudy/confinement/options";
 import { createLander } from "../landing/land.js";
 import type { Files } from "../workspace/files.js";
+import { shellOf } from "./admit.js";
 import { type Executed, execute } from "./execute.js";
 import { patchOf, storeReplacements } from "./patch.js";
 import type { CheckLayer, CheckRequest, CommandRequest, CommandRunner } from "./runner-types.js";
@@ -13,6 +14,7 @@ import type { CheckLayer, CheckRequest, CommandRequest, CommandRunner } from "./
 export interface CommandRunnerSpec {
   files: Files;
   layers: Layers;
+  confinement: Pick<Confinement, "name">;
   options: CommandOptions;
   /** False in verify mode. */
   lands: boolean;
@@ -27,11 +29,11 @@ const MAX_KEPT_BYTES = 64 * 1024 * 1024;
 
 /** Nothing is set up until the first command. `close` drops the model's layer. */
 export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { close(): Promise<void> } {
-  const { files, layers, options, privateFolder } = spec;
+  const { files, layers, confinement, options, privateFolder } = spec;
   const { tree, redactor } = files;
   const { top } = layers;
   const lander = createLander(files, top, privateFolder);
-  const executionSpec = { ...files, top, options, maxOutputChars: files.limits.max_tool_output_chars };
+  const executionSpec = { ...files, top, confinement, options, maxOutputChars: files.limits.max_tool_output_chars };
   let branch: Layer | undefined;
   let savedOutputs = 0;
   let sharesScratch = false;
@@ -59,13 +61,15 @@ export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { 
 
   /** What is cut from the output can be read in the scratch folder. */
   function shownOutput({ output }: Executed): string {
-    return output.text((whole) => {
-      const scratch = ownLayer().scratch();
-      const name = `output-${++savedOutputs}.log`;
+    const scratch = output.isCut() ? ownLayer().scratch() : undefined;
+    if (!scratch?.ok) return output.text();
+    const name = `output-${++savedOutputs}.log`;
+    const isSaved = ifReachable(() => {
       // "wx" follows no link that a command may have left under that name.
-      const save = (folder: string) => writeFileSync(join(folder, name), whole, { flag: "wx" }) ?? true;
-      return scratch.ok && ifReachable(() => save(scratch.folder)) ? `${SCRATCH_NAME}/${name}` : undefined;
+      writeFileSync(join(scratch.folder, name), output.whole().text, { flag: "wx" });
+      return true;
     });
+    return output.text(isSaved ? `${SCRATCH_NAME}/${name}` : undefined);
   }
 
   function checkLayer(
@@ -127,6 +131,7 @@ export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { 
       return ownLayer().scratch();
     },
     sharesScratch: () => sharesScratch,
+    hasShell: shellOf(executionSpec) !== undefined,
     label: (text, maxChars) => keepHead(redactor.mask(text).replace(/\p{Cc}+/gu, " "), maxChars),
     close: async () => branch?.close(),
   };

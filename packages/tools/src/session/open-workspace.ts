@@ -108,7 +108,8 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
     : confinement && openLayers({ confinement, root, paths, redactor, options, env, stateFolder });
   const layers = spec.layers ?? ownLayers;
   const lands = spec.commandsWrite ?? true;
-  const commands = layers && createCommandRunner({ files, layers, options, lands, privateFolder });
+  const commands =
+    layers && confinement && createCommandRunner({ files, layers, confinement, options, lands, privateFolder });
   const route = createPathRouter(files, { repository: spec.repository, scratch: commands?.scratch, privateFolder });
   const look = <Value>(action: string, work: () => Promise<Value>) => order.shared(() => catchDiskErrors(action, work));
   const lookAt = <Value>(given: string, work: (files: Files, path: string) => Promise<Value>) =>
