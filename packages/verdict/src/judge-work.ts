@@ -1,6 +1,5 @@
 import { abbreviate } from "@understudy/base";
 import type { FileChange } from "@understudy/changes";
-import { isDatabase } from "@understudy/changes";
 import { gatherEvidence, type ReadVersions } from "./evidence.js";
 import { countTests } from "./summarize-check.js";
 
@@ -37,26 +36,9 @@ const MAX_NAME_CHARS = 120;
 
 export async function judgeWork(work: Work): Promise<Judgement> {
   const { mode, checks, byProducts } = work;
-  const changes = work.changes.filter((change) => !(change.ignored && change.byCommand));
-  const outside = work.changes.filter(({ path, byCommand }) => byCommand && (mode !== "write" || !work.inScope(path)));
-  // Ignored files that were there before may be output, or the user's own. A database is not output.
-  const disturbed = outside
-    .filter(({ path, ignored, kind }) => ignored && kind !== "created" && !byProducts?.has(path))
-    .map(({ path }) => path);
-  const stray = [...outside.filter(({ ignored }) => !ignored).map(({ path }) => path), ...disturbed.filter(isDatabase)];
-  const reasons = [
-    ...about("Verification failed", checks.filter((check) => check.exitCode !== 0).map(describeFailure)),
-    ...about(
-      mode === "write" ? "Files outside the scope changed while a command ran" : "Files changed while a command ran",
-      stray,
-    ),
-  ];
-  const warnings = about(
-    "The checks themselves wrote these; list them in .gitignore if they are output",
-    stray.filter((path) => byProducts?.has(path)),
-  );
-  const doubtful = disturbed.filter((path) => !isDatabase(path));
-  warnings.push(...about("A command changed or deleted ignored files that the job may not write", doubtful));
+  const { changes } = work;
+  const reasons = about("Verification failed", checks.filter((check) => check.exitCode !== 0).map(describeFailure));
+  const warnings: string[] = [];
   if (mode !== "write") return { reasons, warnings };
 
   if (checks.length === 0) warnings.push("Nothing was checked: the request had no verification commands.");

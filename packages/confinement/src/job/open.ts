@@ -39,7 +39,7 @@ const closed = () => failure("closed", "The layer is closed, so it runs no more 
 export function openLayers(given: LayersSpec): Layers {
   const spec = { ...given, root: realPathOf(given.root) ?? given.root };
   const { confinement, options, redactor, env } = spec;
-  const top = findProjectTop(spec.root, realHomeOf(env));
+  const top = projectTopOf(spec.root, env);
   const project = describeProject(top, spec.root, spec.paths);
   const order = createCallOrder();
   const closing = new AbortController();
@@ -188,3 +188,6 @@ export function openLayers(given: LayersSpec): Layers {
     },
   };
 }
+
+/** The workspace, or the repository or multi-package project around it. */
+export const projectTopOf = (root: string, env: LayersSpec["env"]): string => findProjectTop(root, realHomeOf(env));

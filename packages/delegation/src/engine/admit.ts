@@ -1,4 +1,5 @@
 import { failure, type Outcome } from "@understudy/base";
+import { projectTopOf } from "@understudy/confinement";
 import { checkScope, type PathPolicy } from "@understudy/policy";
 import { judgeRequest } from "@understudy/tools";
 import { pathPolicyFor } from "../job/path-policy.js";
@@ -44,6 +45,7 @@ async function objection(contract: Contract, paths: PathPolicy, services: Servic
   if (!selected?.ok) return undefined;
   const admission = {
     root: workspace,
+    top: projectTopOf(workspace, services.env),
     paths,
     options: options.commands,
     env: services.env,

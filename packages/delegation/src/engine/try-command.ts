@@ -56,7 +56,7 @@ export async function tryCommand(
     if (!run?.ok) return run ?? failure("no_confinement", "This workspace runs no commands.");
     const { exitCode, stopped, whole, denials, wrote, doubt } = run;
     const where = { confinement: confinement.name, layer: layers?.kind() };
-    return { ok: true, report: { exit_code: exitCode, stopped, output: whole.text, denials, wrote, doubt, ...where } };
+    return { ok: true, report: { exit_code: exitCode, stopped, output: whole, denials, wrote, doubt, ...where } };
   } finally {
     await close();
   }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { failure, type Outcome, realPathOf, removeTree } from "@understudy/base";
+import { failure, type Outcome, removeTree } from "@understudy/base";
 import { applyChanges, openDraft, openTree, type Tree } from "@understudy/changes";
 import { openWorkspace, type Workspace } from "@understudy/tools";
 import { unappliedAncestors } from "../records/lineage.js";
@@ -41,12 +41,11 @@ export async function openJobWorkspace(
   const journalFolder = attempt ? record.attemptFolder(attempt.number) : record.path("changes");
   const runsCommands = contract.mode !== "read_only" && options.tools.enabled.includes("Run");
   const selected = runsCommands ? await context.confinement : undefined;
-  const home = env.HOME && realPathOf(env.HOME);
   const made = await openWorkspace({
     root,
     target: { tree, journalFolder },
     paths,
-    repository: repositoryAround(root, job.base, { rootPinned, home, options: options.tools }),
+    repository: repositoryAround(root, job.base, { rootPinned, env, options: options.tools }),
     redactor,
     env,
     tools: options.tools,

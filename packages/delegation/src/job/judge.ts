@@ -64,7 +64,7 @@ export async function judge(
   const { mode, may_change_tests } = job.contract;
   const { reasons, warnings } = await judgeWork({
     mode,
-    changes: changes.changes.map((change) => ({ ...change, ignored: false })),
+    changes: changes.changes,
     readVersions: (path) => versionsOf(path, workspace, changes),
     inScope: job.paths.inScope,
     mayChangeTests: may_change_tests,

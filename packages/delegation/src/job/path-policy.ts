@@ -1,5 +1,7 @@
 import { join } from "node:path";
-import { isWithin, relativeName, workTreeOf } from "@understudy/base";
+import type { Environment } from "@understudy/base";
+import { relativeName } from "@understudy/base";
+import { projectTopOf } from "@understudy/confinement";
 import { createPathPolicy, type PathOptions, type PathPolicy } from "@understudy/policy";
 import type { WorkspaceSpec } from "@understudy/tools";
 import type { Contract } from "../schema/contract.js";
@@ -13,9 +15,9 @@ export function pathPolicyFor({ scope, workspace }: Contract, base: string, opti
 export function repositoryAround(
   workspace: string,
   base: string,
-  server: { rootPinned: boolean; home: string | undefined; options: PathOptions },
+  server: { rootPinned: boolean; env: Environment; options: PathOptions },
 ): WorkspaceSpec["repository"] {
-  const { rootPinned, home, options } = server;
+  const { rootPinned, env, options } = server;
   const serverRoot = join(
     workspace,
     ...base
@@ -23,8 +25,7 @@ export function repositoryAround(
       .filter(Boolean)
       .map(() => ".."),
   );
-  const above = rootPinned ? undefined : workTreeOf(serverRoot);
-  const root = above && !(home && isWithin(home, above)) ? above : serverRoot;
+  const root = rootPinned ? serverRoot : projectTopOf(serverRoot, env);
   if (root === workspace) return undefined;
   const anchored = createPathPolicy({ scope: [], options });
   if (root === serverRoot) return { root, paths: anchored };

@@ -35,7 +35,7 @@ export type CommandResult = Execution & Landing;
 /** A run from which a test report can be made. */
 export interface CheckResult extends Execution {
   /** All that it printed, up to a limit. */
-  whole: { text: string; cut: boolean };
+  whole: string;
   /** The small files that it wrote and that `CheckRequest.keep` asked for, by their path from the project's top. */
   kept: Map<string, Buffer>;
   /** Source files that it changed on its layer. */

@@ -66,7 +66,7 @@ export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { 
     const name = `output-${++savedOutputs}.log`;
     const isSaved = ifReachable(() => {
       // "wx" follows no link that a command may have left under that name.
-      writeFileSync(join(scratch.folder, name), output.whole().text, { flag: "wx" });
+      writeFileSync(join(scratch.folder, name), output.whole(), { flag: "wx" });
       return true;
     });
     return output.text(isSaved ? `${SCRATCH_NAME}/${name}` : undefined);
