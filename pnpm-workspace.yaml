@@ -13,7 +13,6 @@ catalog:
   "@modelcontextprotocol/sdk": 1.32.3
   "@modelcontextprotocol/server": 2.6.0
   "@types/micromatch": 4.0.10
-  "@types/proper-lockfile": 4.1.4
   "@types/shell-quote": 1.7.5
   "@types/write-file-atomic": 4.0.3
   "@vscode/ripgrep": 1.18.0
@@ -34,7 +33,6 @@ catalog:
   p-limit: 7.3.3
   p-retry: 7.1.1
   p-throttle: 8.1.1
-  proper-lockfile: 4.1.2
   shell-quote: 1.12.1
   simple-git: 4.3.0
   undici: 7.30.5

@@ -6,7 +6,7 @@ const ARROWS = {
   "packages/result-store": ["base"],
   "packages/agent-loop": ["base"],
   "packages/confinement": ["base", "policy"],
-  "packages/changes": ["base", "policy"],
+  "packages/changes": ["base"],
   "packages/verdict": ["base", "changes"],
   "packages/tools": ["base", "policy", "agent-loop", "confinement", "changes"],
   "packages/provider-deepseek": ["base", "agent-loop"],

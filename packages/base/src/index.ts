@@ -14,15 +14,22 @@ export {
   statOf,
   textOf,
 } from "./disk/host-paths.js";
-export { errorCode, ignoreMissing, ioFailure } from "./disk/io-failure.js";
-export { acquireLock, type LockOptions } from "./disk/lock.js";
-export { isOwnerAlive, markAsOwned } from "./disk/owner.js";
+export { ioFailure } from "./disk/io-failure.js";
 export { readJson } from "./disk/read-json.js";
 export { removeTree } from "./disk/remove-tree.js";
 export { replaceFile, setMode, setOwner } from "./disk/replace-file.js";
 export { hasSettled } from "./disk/settled.js";
 export { type SweepOptions, sweepFolder } from "./disk/sweep.js";
-export { catchDiskErrors, describeSystemError, isMissing, isSystemError } from "./disk/system-errors.js";
+export {
+  catchDiskErrors,
+  describeSystemError,
+  errorCode,
+  ignoreMissing,
+  isMissing,
+  isSystemError,
+} from "./disk/system-errors.js";
+export { acquireLock, type LockOptions } from "./locks/lock.js";
+export { isOwnerAlive, markAsOwned } from "./locks/owner.js";
 export { type Failure, failure, type Outcome } from "./outcome.js";
 export { forEachPaced } from "./pace.js";
 export { type Environment, findProgram, isProgram, programsIn, searchPathOf } from "./programs/find-program.js";

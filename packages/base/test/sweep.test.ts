@@ -20,3 +20,13 @@ test("removes by age, then oldest first by size, and leaves what is spared or hi
   expect(await sweepFolder(folder, { ...options, maxBytes: 30 })).toEqual({ ok: true, removed: ["older"], bytes: 30 });
   expect((await readdir(folder)).sort()).toEqual([".hidden", "newer", "newest", "spared"]);
 });
+
+test("evicts nothing for size that is younger than minAgeMs", async () => {
+  const folder = await temporaryFolder();
+  for (const [name, hours] of Object.entries({ old: 25, young: 23 })) {
+    await writeFile(join(folder, name), "0123456789");
+    await utimes(join(folder, name), 0, Date.now() / 1000 - hours * 3600);
+  }
+  const options = { maxAgeMs: 1e9, maxBytes: 0, minAgeMs: 24 * 3_600_000 };
+  expect(await sweepFolder(folder, options)).toEqual({ ok: true, removed: ["old"], bytes: 10 });
+});

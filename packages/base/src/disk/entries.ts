@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { lstat, readdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { ignoreMissing } from "./io-failure.js";
+import { ignoreMissing } from "./system-errors.js";
 
 /** Names an entry that is being deleted. Whoever finds one may finish the job. */
 export const DISCARDED_PREFIX = ".tmp-old-";

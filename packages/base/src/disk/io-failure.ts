@@ -1,4 +1,5 @@
 import { type Failure, failure } from "../outcome.js";
+import { isSystemError } from "./system-errors.js";
 
 const NO_ACCESS = "Make it writable for this user, or choose another folder.";
 const NO_SPACE = "The disk is full: free some space, or choose another folder.";
@@ -15,18 +16,9 @@ const ADVICE: Record<string, string> = {
   EEXIST: NOT_A_FOLDER,
 };
 
-export function errorCode(error: unknown): string | undefined {
-  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
-}
-
 /** Turns a system error into a failure. Anything else is a bug and is thrown again. */
 export function ioFailure(action: string, error: unknown): Failure<"STORE_IO"> {
-  const code = errorCode(error);
-  if (code === undefined || code.startsWith("ERR_")) throw error;
+  if (!isSystemError(error)) throw error;
+  const { code } = error;
   return failure("STORE_IO", `Could not ${action} (${code}). ${ADVICE[code] ?? "Check the disk, then try again."}`);
-}
-
-/** For `.catch()`: a missing path gives undefined. */
-export function ignoreMissing(error: unknown): undefined {
-  if (errorCode(error) !== "ENOENT") throw error;
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { chmodSync, lchownSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { errorCode } from "./io-failure.js";
+import { errorCode } from "./system-errors.js";
 
 export interface ReplaceOptions {
   /** Exact, whatever the umask. Default: 600. */

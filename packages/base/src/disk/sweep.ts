@@ -2,7 +2,8 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Outcome } from "../outcome.js";
 import { DISCARDED_PREFIX, type EntrySize, measureEntry, removeEntry } from "./entries.js";
-import { ignoreMissing, ioFailure } from "./io-failure.js";
+import { ioFailure } from "./io-failure.js";
+import { ignoreMissing } from "./system-errors.js";
 
 export type SweepOptions = {
   /** Entries that have not changed for this long are removed. */

@@ -4,8 +4,15 @@ import { type Failure, failure } from "../outcome.js";
 export const isSystemError = (error: unknown): error is Error & { code: string; errno: number } =>
   error instanceof Error && "syscall" in error && "errno" in error;
 
-export const isMissing = (error: unknown): boolean =>
-  isSystemError(error) && (error.code === "ENOENT" || error.code === "ENOTDIR");
+/** Undefined for anything but a system error. */
+export const errorCode = (error: unknown): string | undefined => (isSystemError(error) ? error.code : undefined);
+
+export const isMissing = (error: unknown): boolean => errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR";
+
+/** For `.catch()`: a missing path gives undefined. A file in the way of one is still an error. */
+export function ignoreMissing(error: unknown): undefined {
+  if (errorCode(error) !== "ENOENT") throw error;
+}
 
 /** The error's own message holds absolute paths and temporary names. */
 export const describeSystemError = ({ errno, code }: { errno: number; code: string }): string =>

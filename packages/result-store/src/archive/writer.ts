@@ -10,7 +10,7 @@ import { Inventory, STAGING_PREFIX } from "./inventory.js";
 import { DATA_FILE, META_FILE, type ResultMeta } from "./meta.js";
 
 const LOCK_NAME = ".store.lock";
-const LOCK = { staleMs: 3000, timeoutMs: 15_000 };
+const LOCK = { shortestWaitMs: 300, timeoutMs: 15_000 };
 
 export type Writer = {
   save(tool: string, value: object): Promise<StoreOutcome<{ meta: ResultMeta }>>;
@@ -37,8 +37,8 @@ export function createWriter(folder: string, ttlMs: number, maxBytes: number): W
         if (!hasTakenStock) await inventory.learn(await readdir(folder));
         hasTakenStock = true;
         // Time spent in the queue counts, or a stuck lock would fail a long queue one timeout after another.
-        const timeoutMs = Math.max(LOCK.staleMs / 10, deadline - performance.now());
-        const lock = await acquireLock(join(folder, LOCK_NAME), { staleMs: LOCK.staleMs, timeoutMs });
+        const timeoutMs = Math.max(LOCK.shortestWaitMs, deadline - performance.now());
+        const lock = await acquireLock(join(folder, LOCK_NAME), { timeoutMs });
         return lock.ok ? await work().finally(lock.release) : lock;
       } catch (error) {
         return ioFailure(`write to the archive in ${folder}`, error);
