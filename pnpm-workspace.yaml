@@ -13,8 +13,6 @@ catalog:
   "@modelcontextprotocol/sdk": 1.32.3
   "@modelcontextprotocol/server": 2.6.0
   "@types/micromatch": 4.0.10
-  "@types/proper-lockfile": 4.1.4
-  "@types/write-file-atomic": 4.0.3
   "@vscode/ripgrep": 1.18.0
   ai: 6.0.347
   commander: 14.0.3
@@ -33,11 +31,9 @@ catalog:
   p-limit: 7.3.3
   p-retry: 7.1.1
   p-throttle: 8.1.1
-  proper-lockfile: 4.1.2
   simple-git: 4.3.0
   unbash: 6.0.6
   undici: 7.30.5
-  write-file-atomic: 7.0.1
   zod: 4.6.7
 
 engineStrict: true
