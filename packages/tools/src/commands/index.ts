@@ -1,4 +1,5 @@
 export { judge as judgeRequest } from "./admit.js";
+export { cutOutput } from "./output/cut.js";
 export { createRunTool } from "./run-tool.js";
 export type {
   CheckLayer,
