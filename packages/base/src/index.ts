@@ -30,7 +30,7 @@ export {
   isSystemError,
 } from "./disk/system-errors.js";
 export { acquireLock, type LockOptions } from "./locks/lock.js";
-export { isOwnerAlive, markAsOwned } from "./locks/owner.js";
+export { BEACON_SUFFIX, isOwnerAlive, markAsOwned } from "./locks/owner.js";
 export { type Failure, failure, type Outcome } from "./outcome.js";
 export { forEachPaced } from "./pace.js";
 export { type Environment, findProgram, isProgram, programsIn, searchPathOf } from "./programs/find-program.js";

@@ -1,9 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { callTool } from "@understudy/agent-loop";
-import { selectConfinement } from "@understudy/confinement";
 import { commandOptionsSchema } from "@understudy/confinement/options";
 import { createPathPolicy, createRedactor } from "@understudy/policy";
 import { onTestFinished } from "vitest";
@@ -76,30 +74,5 @@ export function noteTaker(before = () => undefined) {
       return before();
     },
     afterWrite: async (paths) => void notes.push(["after", ...paths]),
-  };
-}
-
-/** The same with commands, confined by `confinement`. */
-export async function workspaceWithCommands(
-  contents = {},
-  { confinement = "bubblewrap", commands = {}, ...spec } = {},
-) {
-  const options = commandOptionsSchema.parse({ ...commands, confinement });
-  const selected = await selectConfinement({ options, env: process.env });
-  if (!selected.ok) throw new Error(selected.message);
-  const made = await workspaceWith(contents, { commands: options, confinement: selected.confinement, ...spec });
-  const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", ...args], {
-      cwd: made.root,
-      env: { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" },
-      encoding: "utf8",
-      stdio: "pipe",
-    });
-  return {
-    ...made,
-    git,
-    commit: () => [git("init"), git("add", "--all"), git("commit", "--message", "Save")],
-    runner: made.workspace.commands,
-    run: (command, rest = {}) => made.call("Run", { command, ...rest }),
   };
 }

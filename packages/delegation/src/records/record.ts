@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
+  BEACON_SUFFIX,
   type Failure,
   failure,
   ioFailure,
@@ -42,6 +43,8 @@ export function stateFailure(action: string, error: unknown): Failure {
 
 /** One job's folder. `owner.json` exists while it runs, and `result.json` once it has ended. */
 export class JobRecord {
+  #ownership: { release(): void } | undefined;
+
   private constructor(
     readonly id: string,
     readonly folder: string,
@@ -56,7 +59,7 @@ export class JobRecord {
     const record = new JobRecord(id, join(jobsFolder(stateDir), id), head);
     try {
       mkdirSync(record.folder, { recursive: true, mode: 0o700 });
-      markAsOwned(record.path("owner.json"));
+      record.#ownership = markAsOwned(record.path("owner.json"));
       writeFileSync(record.path("job.json"), JSON.stringify(head), PRIVATE_FILE);
       return { ok: true, record };
     } catch (error) {
@@ -129,6 +132,8 @@ export class JobRecord {
   disown(): void {
     try {
       rmSync(this.path("owner.json"), { force: true });
+      this.#ownership?.release();
+      rmSync(this.path("owner.json") + BEACON_SUFFIX, { force: true });
     } catch {
       // The mark then lapses with this process.
     }

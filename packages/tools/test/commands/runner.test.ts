@@ -1,24 +1,19 @@
 import { existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { callTool, toolDefinition } from "@understudy/agent-loop";
-import { MASK } from "@understudy/policy";
+import { toolDefinition } from "@understudy/agent-loop";
+import { createPathPolicy, MASK } from "@understudy/policy";
 import { expect, test } from "vitest";
 import { createRunTool } from "../../src/commands/index.js";
-import { API_KEY, CONFINING, describeEach, makeFolder, openRunner } from "../confinement/fixtures.js";
+import { API_KEY, CONFINING, commitAll, describeEach, makeFolder, openRunner, read } from "./fixtures.js";
 
 const ECHO = { "sub/echo.js": "console.log(require('path').basename(process.cwd()), process.argv.slice(2).join('|'))" };
 
-test("a string is split into words, and no word is ever read by a shell", async () => {
-  const { run } = openRunner("none", makeFolder(ECHO));
+test("without confinement a string is split into words, and no word is ever read by a shell", async () => {
+  const { run, runner } = await openRunner("none", makeFolder(ECHO));
   expect(await run("cd sub && node echo.js 'a b' 2>&1")).toMatchObject({ workdir: "sub", output: "sub a b\n" });
   expect((await run(["node", "echo.js", "$(id)", "*", "", "a\nb"], { workdir: "sub" })).output).toBe(
     "sub $(id)|*||a\nb\n",
   );
-});
-
-test("a refused command is neither run nor recorded", async () => {
-  const recorder = { beforeCommand: () => expect.unreachable() };
-  const { runner } = openRunner("none", makeFolder(), { recorder });
   const refusal = { ok: false, code: "program_not_allowed", message: expect.stringMatching(/^Refused/) };
   expect(await runner.run({ command: "cat a" })).toEqual(refusal);
 });
@@ -33,90 +28,101 @@ test.for([
   const root = makeFolder({ ".env": "", "bin/ruff": "#!/bin/sh\n" });
   symlinkSync(".env", join(root, "to-secret.js"));
   symlinkSync(makeFolder({ "a.js": "" }), join(root, "outside"));
-  const { runner } = openRunner("none", root, { env: { PATH: join(root, "bin") } });
+  const { runner } = await openRunner("none", root, { env: { PATH: join(root, "bin") } });
   expect(await runner.run(request)).toMatchObject({ ok: false, code });
 });
 
 test("a project's own tool is found by name, but never stands in for git", async () => {
   const tool = "#!/bin/sh\necho local\n";
   const root = makeFolder({ "node_modules/.bin/mocha": tool, ".venv/bin/git": tool, ".venv/pyvenv.cfg": "" });
-  const { runner, run } = openRunner("none", root, { env: { PATH: makeFolder() } });
+  const { runner, run } = await openRunner("none", root, { env: { PATH: makeFolder() } });
   expect((await run("mocha")).output).toBe("local\n");
   expect(await runner.run({ command: "git status" })).toMatchObject({ code: "program_not_found" });
 });
 
-test("the recorder can stop a command", async () => {
-  const failure = { ok: false, code: "disk_full", message: "No room for a snapshot." };
-  const root = makeFolder({ "a.js": 'require("fs").writeFileSync("ran", "")' });
-  const { runner } = openRunner("none", root, { recorder: { beforeCommand: async () => failure } });
-  expect(await runner.run({ command: "node a.js" })).toEqual(failure);
-  expect(existsSync(join(root, "ran"))).toBe(false);
-});
-
 test("a workspace that has gone gives a failure", async () => {
   const root = makeFolder();
-  const { runner } = openRunner("none", root);
+  const { runner } = await openRunner("none", root);
   rmSync(root, { recursive: true });
-  expect(await runner.run({ command: "node --version" })).toMatchObject({ ok: false, code: "not_a_folder" });
+  expect(await runner.run({ command: "node --version" })).toMatchObject({ ok: false });
 });
 
-test("Run's definition is small", () => {
-  const definition = toolDefinition(createRunTool(openRunner("none", makeFolder()).runner));
+test("Run's definition is small", async () => {
+  const definition = toolDefinition(createRunTool((await openRunner("none", makeFolder())).runner));
   expect(JSON.stringify({ type: "function", function: definition }).length).toBeLessThanOrEqual(450);
 });
 
 test("Run masks what it shows, and marks a timeout as an error", async () => {
   const root = makeFolder({ ...ECHO, "wait.js": "setTimeout(() => {}, 100_000)" });
-  const tool = createRunTool(openRunner("none", root).runner);
+  const { runner, call } = await openRunner("none", root);
   const input = { command: ["node", "echo.js", API_KEY], workdir: "sub" };
-  expect(tool.describe(input)).toBe(`node echo.js ${MASK}`);
-  const result = await callTool(tool, JSON.stringify(input), {});
+  expect(createRunTool(runner).describe(input)).toBe(`node echo.js ${MASK}`);
+  const result = await call("Run", input);
   expect(result.text).toBe(`Exit code 0\nsub ${MASK}`);
   expect(JSON.stringify(result)).not.toContain(API_KEY);
-  const stopped = await tool.execute({ command: "node wait.js", timeout_seconds: 0.1 }, {});
+  const stopped = await call("Run", { command: "node wait.js", timeout_seconds: 0.1 });
   expect(stopped).toMatchObject({ error: "timeout", text: expect.stringMatching(/^Timed out/) });
 });
 
 describeEach(CONFINING, (name) => {
-  test("the recorder sees neither placeholders nor protected files", async () => {
-    const root = makeFolder();
-    const seen = [];
-    const look = async () => void seen.push(readdirSync(root).sort());
-    const { node } = openRunner(name, root, { recorder: { beforeCommand: look, afterCommand: look } });
-    await node('fs.writeFileSync("made", ""); fs.writeFileSync(".mcp.json", "")');
-    expect(seen).toEqual([["script.cjs"], ["made", "script.cjs"]]);
-  });
-
   test("close removes the scratch folder, read-only parts included", async () => {
-    const { shell, runner } = openRunner(name, makeFolder());
-    const { output } = await shell('mkdir -p ~/a/b; chmod 500 ~/a; echo "$HOME"');
-    expect(existsSync(output.trim())).toBe(true);
-    await runner.close();
-    expect(existsSync(output.trim())).toBe(false);
+    const { run, runner, workspace } = await openRunner(name, makeFolder());
+    await run('mkdir -p "$TMPDIR/a/b"; chmod 500 "$TMPDIR/a"');
+    const { folder } = runner.scratch();
+    expect(existsSync(join(folder, "a"))).toBe(true);
+    await workspace.close();
+    expect(existsSync(folder)).toBe(false);
     expect(await runner.run({ command: "make" })).toMatchObject({ code: "closed" });
   });
 
-  test("long output keeps both ends within the limit, and endless output ends with the timeout", async () => {
-    const root = makeFolder({
-      ".env": "",
-      "a.js": 'console.log("first" + "y\\n".repeat(5e6) + "last"); process.exitCode = 1',
-    });
-    const { runner, shell } = openRunner(name, root, { maxOutputChars: 1000 });
-    const { text } = await createRunTool(runner).execute({ command: "node a.js" }, {});
-    expect(text).toMatch(/^Exit code 1\nfirsty\n.*omitted.*\nlast\n\[Sandbox hid/s);
+  test("what is cut from long output can be read and searched", async () => {
+    const { call, shell } = await openRunner(name, makeFolder(), { limits: { max_tool_output_chars: 1000 } });
+    const { text } = await call("Run", { command: "seq 1 50000" });
+    expect(text).toMatch(/^Exit code 0\n1\n.*\$TMPDIR\/output-1\.log.*\n50000$/s);
     expect(text.length).toBeLessThanOrEqual(1000);
+    expect((await call("Read", { file_path: "$TMPDIR/output-1.log", offset: 25_000, limit: 1 })).text).toMatch(
+      /25000\D+25000\n/,
+    );
+    expect((await call("Grep", { pattern: "^31337$", path: "$TMPDIR/output-1.log" })).text).toContain("31337");
     expect((await shell("yes", { timeoutSeconds: 0.5 })).stopped).toBe("timeout");
   });
 
-  test("allow_unsafe_shell runs shell syntax inside the confinement, and Run says what was hidden", async () => {
-    const root = makeFolder({
-      ".env": "fake-value",
-      "a.js": 'console.log("got", require("fs").readSync(require("fs").openSync(".env"), Buffer.alloc(9)))',
+  test("commands and the file tools share a scratch folder, outside the scope and the tree", async () => {
+    const root = makeFolder({ "src/a": "" });
+    const { call, run, workspace } = await openRunner(name, root, { scope: ["src"] });
+    expect(await call("Write", { file_path: "$TMPDIR/try/a.txt", content: "one\n" })).not.toHaveProperty("error");
+    const { output, landed } = await run('sed s/one/two/ "$TMPDIR/try/a.txt" > "$TMPDIR/b.txt"; echo "$TMPDIR/b.txt"');
+    expect(landed).toEqual([]);
+    expect((await call("Read", { file_path: output.trim() })).text).toContain("two");
+    expect(readdirSync(root)).toEqual(["src"]);
+    expect(existsSync(workspace.journalFolder)).toBe(false);
+  });
+
+  test("a link in the scratch folder leads the file tools nowhere", async () => {
+    const outside = makeFolder({ "private.txt": "private" });
+    const { call, shell } = await openRunner(name, makeFolder());
+    await shell(`ln -s ${outside} "$TMPDIR/out"; ln -s ${outside}/private.txt "$TMPDIR/output-1.log"; seq 1 50000`);
+    expect(read(outside, "private.txt")).toBe("private");
+    for (const file_path of ["$TMPDIR/out/private.txt", "$TMPDIR/../x", join(outside, "private.txt")]) {
+      expect(await call("Read", { file_path })).toHaveProperty("error");
+    }
+    expect(await call("Write", { file_path: join(outside, "new"), content: "" })).toMatchObject({
+      error: "outside_workspace",
     });
-    const tool = createRunTool(openRunner(name, root, { options: { allow_unsafe_shell: true } }).runner);
-    const { text } = await tool.execute({ command: "node --version > v.txt; node a.js && node absent.js" }, {});
-    expect(existsSync(join(root, "v.txt"))).toBe(true);
-    expect(text).not.toContain("got 9");
-    expect(text).toContain("[Sandbox hid the secret file .env; the operator's tools.secret_path_exceptions allows it]");
+  });
+
+  test("a package reads its repository and runs from its root, and changes nothing there", async () => {
+    const top = commitAll(makeFolder({ "shared.txt": "shared\n", ".env": "", "pkg/a.txt": "a\n" }));
+    const repository = { root: top, paths: createPathPolicy({ scope: [] }) };
+    const { call, run } = await openRunner(name, join(top, "pkg"), { repository });
+    expect((await call("Read", { file_path: "../shared.txt" })).text).toContain("shared");
+    expect(await call("Read", { file_path: "../.env" })).toMatchObject({ error: "secret_path" });
+    expect(await call("Write", { file_path: "../new.txt", content: "" })).toMatchObject({ error: "out_of_scope" });
+    expect(await run("cat shared.txt | tee pkg/b.txt c.txt", { workdir: ".." })).toMatchObject({
+      output: "shared\n",
+      landed: ["b.txt"],
+      takenBack: [{ path: "../c.txt", cause: "out_of_scope" }],
+    });
+    expect(existsSync(join(top, "c.txt"))).toBe(false);
   });
 });

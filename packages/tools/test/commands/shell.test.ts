@@ -2,23 +2,14 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createRunTool } from "../../src/commands/index.js";
-import {
-  commitAll,
-  describeEach,
-  git,
-  makeFolder,
-  openRunner,
-  read,
-  SECRET,
-  writeFiles,
-} from "../confinement/fixtures.js";
+import { commitAll, describeEach, git, makeFolder, openRunner, read, SECRET, writeFiles } from "./fixtures.js";
 
 const RED = { "red.js": 'console.log("1 failed"); process.exitCode = 3' };
 
-describeEach(["bubblewrap"], (name) => {
+describeEach(["bubblewrap overlay"], (name) => {
   test("pipes, loops, globs, here-documents and inline code run", async () => {
     const root = makeFolder({ "src/a.txt": "one\n", "src/b.txt": "two\n" });
-    const { run } = openRunner(name, root);
+    const { run } = await openRunner(name, root);
     const script = [
       "cat > $TMPDIR/upper.js <<'END'",
       'console.log(require("fs").readFileSync(0, "utf8").toUpperCase().trim())',
@@ -32,13 +23,15 @@ describeEach(["bubblewrap"], (name) => {
 
   test("a refusal anywhere in a script keeps all of it from running", async () => {
     const root = makeFolder({ a: "before" });
-    const refusal = await openRunner(name, root).runner.run({ command: "echo after > a; timeout 5 npm install" });
+    const refusal = await (await openRunner(name, root)).runner.run({
+      command: "echo after > a; timeout 5 npm install",
+    });
     expect(refusal).toMatchObject({ ok: false, code: "subcommand_not_allowed" });
     expect(read(root, "a")).toBe("before");
   });
 
   test("a check is red behind a pipe, and runs both sides of && in an array", async () => {
-    const { run } = openRunner(name, makeFolder(RED));
+    const { run } = await openRunner(name, makeFolder(RED));
     expect((await run("node red.js | tail -1")).exitCode).toBe(0);
     expect(await run("node red.js | tail -1", { isCheck: true })).toMatchObject({ exitCode: 3, output: "1 failed\n" });
     expect((await run(["node", "--version", "&&", "node", "red.js"], { isCheck: true })).exitCode).toBe(3);
@@ -47,7 +40,7 @@ describeEach(["bubblewrap"], (name) => {
   test("the project's installed tools are found by name, also after cd and behind a wrapper", async () => {
     const tool = (word) => `#!/bin/sh\necho ${word}\n`;
     const root = makeFolder({ "node_modules/.bin/mocha": tool("top"), "web/node_modules/.bin/own-tool": tool("web") });
-    const { run } = openRunner(name, root);
+    const { run } = await openRunner(name, root);
     expect((await run("cd web; own-tool | cat; mocha")).output).toBe("web\ntop\n");
     expect((await run("timeout 60 mocha", { workdir: "web" })).output).toBe("top\n");
     expect((await run("own-tool", { workdir: "web" })).output).toBe("web\n");
@@ -57,7 +50,7 @@ describeEach(["bubblewrap"], (name) => {
     const root = commitAll(makeFolder({ ".env": `A=${SECRET}\n`, "old.pem": `${SECRET}\n`, "a.txt": "first\n" }));
     git(root, "rm", "old.pem");
     commitAll(writeFiles(root, { "a.txt": "second\n" }));
-    const { run } = openRunner(name, root);
+    const { run } = await openRunner(name, root);
     for (const script of [
       "git log -p | cat",
       "git rev-list HEAD | xargs git show",
@@ -73,7 +66,7 @@ describeEach(["bubblewrap"], (name) => {
     const outside = makeFolder({ "notes.txt": SECRET });
     const root = makeFolder({ ".env": SECRET });
     symlinkSync(".env", join(root, "alias"));
-    const { run, runner } = openRunner(name, root);
+    const { run, runner } = await openRunner(name, root);
     expect((await run(`cat ${outside}/notes.txt .e* | cat`)).output).not.toContain(SECRET);
     expect(await runner.run({ command: "cat alias | wc" })).toMatchObject({ code: "secret_path" });
     expect((await run("pwd", { workdir: "/usr" })).output).toBe("/usr\n");
@@ -83,9 +76,9 @@ describeEach(["bubblewrap"], (name) => {
     ["commands.strict", name, { strict: true }],
     ["no confinement", "none", {}],
   ])("with %s there is no shell, and Run says so", async ([, backEnd, options]) => {
-    const { runner } = openRunner(backEnd, makeFolder(RED), { options });
+    const { runner } = await openRunner(backEnd, makeFolder(RED), { options });
     expect(await runner.run({ command: "node red.js | tail" })).toMatchObject({ code: "shell_syntax" });
     expect(createRunTool(runner).description).toContain("No shell");
-    expect(createRunTool(openRunner(name, makeFolder()).runner).description).toContain("Run shell commands");
+    expect(createRunTool((await openRunner(name, makeFolder())).runner).description).toContain("Run shell commands");
   });
 });
