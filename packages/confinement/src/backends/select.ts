@@ -9,7 +9,7 @@ type Opened = Outcome<{ confinement: Confinement }>;
 
 const BACK_ENDS: Record<"bubblewrap" | "landstrip", (env: Environment) => Promise<Opened>> = {
   bubblewrap: openBubblewrap,
-  landstrip: async () => (await import("./landstrip/backend.js")).openLandstrip(),
+  landstrip: async () => (await import("./landlock/backend.js")).openLandlock(),
 };
 
 /** The first back end that is seen to work here. It holds no state, so one serves a whole process. */

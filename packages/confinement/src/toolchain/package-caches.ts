@@ -1,2 +1,0 @@
-/** Folders of node_modules in which tools keep caches. */
-export const PACKAGE_CACHES = [".cache", ".vite", ".vite-temp", ".vitest", ".tmp", ".astro"];
