@@ -12,9 +12,6 @@ catalogs:
     '@exodus/bytes':
       specifier: 1.16.0
       version: 1.16.0
-    '@landstrip/landstrip':
-      specifier: 0.18.27
-      version: 0.18.27
     '@modelcontextprotocol/client':
       specifier: 2.6.0
       version: 2.6.0
@@ -112,9 +109,6 @@ importers:
 
   .:
     dependencies:
-      '@landstrip/landstrip':
-        specifier: 0.18.27
-        version: 0.18.27
       '@vscode/ripgrep':
         specifier: 1.18.0
         version: 1.18.0
@@ -170,9 +164,6 @@ importers:
 
   apps/repo-worker:
     dependencies:
-      '@landstrip/landstrip':
-        specifier: 'catalog:'
-        version: 0.18.27
       '@vscode/ripgrep':
         specifier: 'catalog:'
         version: 1.18.0
@@ -372,9 +363,6 @@ importers:
 
   packages/confinement:
     dependencies:
-      '@landstrip/landstrip':
-        specifier: 'catalog:'
-        version: 0.18.27
       '@understudy/base':
         specifier: workspace:*
         version: link:../base
@@ -1103,16 +1091,6 @@ packages:
 
   '@kwsites/promise-deferred@1.1.1':
     resolution: {integrity: sha512-GaHYm+c0O9MjZRu0ongGBRbinu8gVAMd2UZjji6jVmqKtZluZnptXGWhz1E8j8D2HJ3f/yMxKAUC0b+57wncIw==}
-
-  '@landstrip/landstrip-linux-x64@0.18.27':
-    resolution: {integrity: sha512-eKCdLpiEUh6LoPREDFqYxiPLXNHmWuf9W3/QRpnwKvzCQT0ZwpH3rTuC0vvYU3Z7RjXxdog0+i6nVDeQXk80mA==}
-    cpu: [x64]
-    os: [linux]
-
-  '@landstrip/landstrip@0.18.27':
-    resolution: {integrity: sha512-bhDsF+EZx/Vev92TIFvSIcPz5Wuv4l81oeKYmPJpI7SsSSI3pkmt1gO6f4liXY/hyxnhk1sXBcT6f9vqCtQ4XQ==}
-    engines: {node: '>=18'}
-    hasBin: true
 
   '@loaderkit/resolve@1.0.6':
     resolution: {integrity: sha512-G8FdIoF5CypfwmD9rl8BXod5HDn8JqB0CCNBXDTaRZ+yRYhARrrSToX1zg1zy9jX3zLqigsELwhT4gNtkdQAUg==}
@@ -3642,13 +3620,6 @@ snapshots:
       - supports-color
 
   '@kwsites/promise-deferred@1.1.1': {}
-
-  '@landstrip/landstrip-linux-x64@0.18.27':
-    optional: true
-
-  '@landstrip/landstrip@0.18.27':
-    optionalDependencies:
-      '@landstrip/landstrip-linux-x64': 0.18.27
 
   '@loaderkit/resolve@1.0.6':
     dependencies:

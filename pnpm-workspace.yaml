@@ -8,7 +8,6 @@ packages:
 catalog:
   "@ai-sdk/openai-compatible": 2.0.92
   "@exodus/bytes": 1.16.0
-  "@landstrip/landstrip": 0.18.27
   "@modelcontextprotocol/client": 2.6.0
   "@modelcontextprotocol/sdk": 1.32.3
   "@modelcontextprotocol/server": 2.6.0

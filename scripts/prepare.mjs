@@ -22,8 +22,4 @@ function buildServers() {
   });
 }
 
-if (process.env[STARTED] || process.env.npm_config_user_agent?.startsWith("pnpm/")) {
-  await import("./landstrip-binary.mjs");
-} else {
-  buildServers();
-}
+if (!process.env[STARTED] && !process.env.npm_config_user_agent?.startsWith("pnpm/")) buildServers();

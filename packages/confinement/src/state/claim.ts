@@ -10,8 +10,9 @@ export interface Claim {
   release(): void;
 }
 
+/** A name with a dot is an owner's socket, or a claim that is still being written. */
 const livingClaims = (folder: string): string[] =>
-  namesIn(join(folder, CLAIMS)).filter((name) => isOwnerAlive(join(folder, CLAIMS, name)));
+  namesIn(join(folder, CLAIMS)).filter((name) => !name.includes(".") && isOwnerAlive(join(folder, CLAIMS, name)));
 
 export const isClaimed = (folder: string): boolean => livingClaims(folder).length > 0;
 
@@ -20,9 +21,10 @@ export function shareFolder(folder: string): Claim {
   const claims = join(folder, CLAIMS);
   const file = join(claims, randomUUID());
   mkdirSync(claims, { recursive: true, mode: 0o700 });
-  markAsOwned(file);
+  const owned = markAsOwned(file);
   return {
     release() {
+      owned.release();
       rmSync(file, { force: true });
       ifReachable(() => utimesSync(claims, new Date(), new Date()));
     },
