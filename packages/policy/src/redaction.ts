@@ -1,43 +1,59 @@
-import { maskPrivateKeys } from "./redaction/private-keys.js";
-import { maskTokens, maskUrlPasswords } from "./redaction/tokens.js";
+import { createKnownValues } from "./redaction/known-values.js";
+import { findNamedValues } from "./redaction/named-values.js";
+import { createLabeller, MASK } from "./redaction/placeholder.js";
+import { findPrivateKeys } from "./redaction/private-keys.js";
+import { mergeSpans, replaceSpans, type Span } from "./redaction/span.js";
+import { syntaxOf } from "./redaction/syntax.js";
+import { findTokens, findUrlPasswords } from "./redaction/tokens.js";
 
-/** Not the usual `[REDACTED]`, which logging code has good reason to contain. */
-export const MASK = "[masked-secret]";
+export { MASK };
 
-/** Anything shorter would also match ordinary words. */
-const MIN_SECRET_CHARS = 6;
-
+/** Masking keeps the number of lines, and a second pass changes nothing. */
 export interface Redactor {
-  /** Keeps the number of lines. */
+  /** For a text of any kind, such as a command's output. */
   mask(text: string): string;
-  /** Whether writing `after` over `before` would put a mask where a secret belongs. */
-  addsMask(before: string, after: string): boolean;
+  /** For a file's text. Its name tells whether a bare word is a value or a variable. */
+  maskFile(text: string, path: string): string;
+  /** Only what is secret by its value or its shape, whatever name it stands under. */
+  maskValues(text: string): string;
+  /** What `maskFile` would replace, in order. */
+  find(text: string, path: string): Span[];
+  placeholder(value: string): string;
+  /** Masks these values from now on, wherever they stand. */
+  learn(secrets: readonly string[]): void;
+  /** For a text that the model wrote or is meant to read: its literals are no longer masked for their names alone. */
+  disclose(text: string, path?: string): void;
+  /** The same redactor, sharing what it learns, with a different placeholder for each value. */
+  labelled(): Redactor;
 }
 
 export function createRedactor(secrets: readonly string[]): Redactor {
-  const known = secrets
-    .flatMap((secret) => secret.split("\n"))
-    .map((line) => line.trim())
-    .filter((line) => line.length >= MIN_SECRET_CHARS && !MASK.includes(line))
-    .flatMap((line) => [line, encodeURIComponent(line.toWellFormed()), JSON.stringify(line).slice(1, -1)]);
-  const longestFirst = [...new Set(known)].sort((a, b) => b.length - a.length);
+  const known = createKnownValues();
+  const disclosed = new Set<string>();
+  const label = createLabeller();
 
-  function mask(text: string): string {
-    const withoutKnown = longestFirst.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
-    return maskUrlPasswords(maskTokens(maskPrivateKeys(withoutKnown, MASK), MASK), MASK);
-  }
-
-  return {
-    mask,
-    addsMask(before, after) {
-      const held = countMasks(before);
-      if (countMasks(after) <= held) return false;
-      // A file that speaks of the mask and holds no secret has nothing to lose.
-      return held === 0 || mask(before) !== before;
-    },
+  const byValue = (text: string) =>
+    known.find(text).concat(findPrivateKeys(text), findTokens(text), findUrlPasswords(text));
+  const byName = (text: string, path?: string) =>
+    findNamedValues(text, path === undefined ? "unknown" : syntaxOf(path));
+  const find = (text: string, path?: string) => {
+    const named = byName(text, path).filter(({ start, end }) => !disclosed.has(text.slice(start, end)));
+    return mergeSpans(byValue(text).concat(named));
   };
-}
 
-function countMasks(text: string): number {
-  return text.split(MASK).length - 1;
+  const withPlaceholder = (placeholder: (value: string) => string): Redactor => ({
+    mask: (text) => replaceSpans(text, find(text), placeholder),
+    maskFile: (text, path) => replaceSpans(text, find(text, path), placeholder),
+    maskValues: (text) => replaceSpans(text, mergeSpans(byValue(text)), placeholder),
+    find,
+    placeholder,
+    learn: (values) => values.forEach(known.add),
+    disclose(text, path) {
+      for (const { start, end } of byName(text, path)) disclosed.add(text.slice(start, end));
+    },
+    labelled: () => withPlaceholder(label),
+  });
+
+  secrets.forEach(known.add);
+  return withPlaceholder(() => MASK);
 }

@@ -9,26 +9,38 @@ export const DOTENV_VARIANTS = [".env.*", ".env-*", ".env_*"];
 
 export const TEMPLATE_SUFFIXES = ["example", "sample", "template", "dist", "tmpl", "tpl"];
 
-/** They end in `.env`, and are templates all the same. */
-export const DOTENV_TEMPLATES = words("*example.env *sample.env *template.env");
+/** They match a secret name, and are templates or public keys all the same. */
+export const LOOKALIKES = words("*example.env *sample.env *template.env .dev.vars.example *.pub");
 
 export const SECRET_FILES = [
   // Environment files and editors' copies of them
   ...words("*.env .env~ #.env# ..env.sw? .envrc .envrc.local .envrc.private .envrc.bak .dev.vars .flaskenv"),
+  ...words(".dev.vars.* .renviron cypress.env.json *.private.env.json"),
+  ".env *",
   // Keys and key stores
   ...words("*.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.ppk *.kdbx *.keytab *.pkcs12 *.ovpn"),
   ...words("*.pem.bak *.key.bak *.pem.old *.key.old *.pem~ *.key~ id_rsa.bak id_ed25519.bak"),
   ...words("id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk ssh_host_*_key secring.gpg"),
+  ...words(
+    "id_rsa_* id_rsa-* id_ed25519_* id_ed25519-* *.privkey *.psafe3 wallet.dat key.properties keystore.properties",
+  ),
   // Logins of tools
   ...words(".netrc _netrc .npmrc .pypirc .git-credentials .htpasswd .pgpass .my.cnf .s3cfg .boto .vault-token"),
   ...words(".dockercfg .docker/config.json .kube/config kubeconfig *.kubeconfig .config/gh/hosts.yml .terraformrc"),
   ...words(".cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings.xml .composer/auth.json"),
   ...words(".npmrc.bak .sentryclirc .authinfo .vault_pass .vault_pass.txt .bash_history .zsh_history"),
+  ...words(
+    ".mylogin.cnf .pg_service.conf .mysql_history .psql_history .databrickscfg rclone.conf .msmtprc .fetchmailrc",
+  ),
+  ...words(".credentials .smbcredentials .ftpconfig sftp.json sftp-config.json *.publishsettings *.pubxml.user"),
   // Files that exist to hold credentials
   ...words("credentials.json .credentials.json client_secret*.json application_default_credentials.json"),
   ...words("*service-account.json service-account-key.json serviceaccountkey.json credentials.tfrc.json"),
   ...words("credentials.yml credentials.yaml *firebase-adminsdk*.json local.settings.json"),
   ...words("secrets.json secrets.yaml secrets.yml secrets.toml *.tfstate *.tfstate.*"),
+  ...words("terraform.tfvars terraform.tfvars.json *.auto.tfvars *.auto.tfvars.json secret*.tfvars"),
+  ...words("*.secret *.secrets secrets.properties secrets.ini secret.txt secrets.txt password.txt passwords.txt"),
+  ...words("credentials.csv *_accesskeys.csv token.pickle"),
   // Settings of agent hosts, which hold keys
   ...words(".mcp.json .vscode/mcp.json .cursor/mcp.json .roo/mcp.json .claude/settings.local.json .claude.json"),
   ...words(".codex/auth.json claude_desktop_config.json .gemini/settings.json .amazonq/mcp.json .mcp.json.bak"),
@@ -36,6 +48,24 @@ export const SECRET_FILES = [
 
 /** Secret with everything in them, and also as plain files. */
 export const SECRET_FOLDERS = words(".env .ssh .aws .azure .gnupg .secrets .password-store .config/gcloud");
+
+/** A folder of this name may also be a package of source code, so only its data files are secret. */
+export const SECRETS_FOLDER = "secrets";
+
+/** Data, in that folder. */
+export const SECRET_DATA_EXTENSIONS = words("txt json yaml yml toml ini conf cfg properties xml csv tfvars");
+
+/** What a package of source code holds beside its code. */
+export const PACKAGE_PARTS = {
+  folders: words("src test tests testdata fixtures __tests__"),
+  files: [
+    ...words(
+      "package.json package-lock.json tsconfig*.json cargo.toml pyproject.toml pom.xml cmakelists.txt go.mod go.sum",
+    ),
+    ...words("makefile dockerfile build build.bazel owners readme* license* *.md .git* .keep kustomization.yaml"),
+    ...TEMPLATE_SUFFIXES.flatMap((suffix) => [`*.${suffix}`, `*.${suffix}.*`]),
+  ],
+};
 
 /** Folders whose files run later with the user's rights: agent hosts, editors, hooks and CI. */
 export const PROTECTED_FOLDERS = [
@@ -57,6 +87,12 @@ export const PROTECTED_FILES = [
   ...words("opencode.jsonc lefthook.toml .huskyrc *.code-workspace"),
   ...words(".bashrc .bash_profile .bash_login .profile .zshrc .zshenv .zprofile .ripgreprc"),
 ];
+
+/** The programs that git looks for in its hooks folder. */
+export const GIT_HOOKS = words(`
+  pre-* post-* prepare-commit-msg commit-msg applypatch-msg update proc-receive reference-transaction push-to-checkout
+  sendemail-validate fsmonitor-watchman
+`);
 
 /** Installed packages: changes there run later and show in no diff. */
 export const DEPENDENCY_FOLDERS = [

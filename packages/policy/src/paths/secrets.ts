@@ -1,19 +1,44 @@
 import type { PathOptions } from "../options.js";
-import { nameMatcher } from "./fold.js";
+import { originalOf } from "./copies.js";
+import { foldPath, nameMatcher } from "./fold.js";
 import { compileGlob, expandBraces } from "./glob.js";
-import { DOTENV_TEMPLATES, DOTENV_VARIANTS, SECRET_FILES, SECRET_FOLDERS, TEMPLATE_SUFFIXES } from "./names.js";
+import {
+  DOTENV_VARIANTS,
+  LOOKALIKES,
+  PACKAGE_PARTS,
+  SECRET_DATA_EXTENSIONS,
+  SECRET_FILES,
+  SECRET_FOLDERS,
+  SECRETS_FOLDER,
+  TEMPLATE_SUFFIXES,
+} from "./names.js";
+import { isSourceFile } from "./source-files.js";
 import { globsBelow } from "./sub-root.js";
 
 export interface SecretRules {
-  matches(folded: string): boolean;
+  matches(folded: string, isFile: boolean): boolean;
   globs: string[];
 }
 
 const TEMPLATES = DOTENV_VARIANTS.flatMap((variant) => TEMPLATE_SUFFIXES.map((suffix) => variant + suffix));
 const isDotenvVariant = nameMatcher({ files: DOTENV_VARIANTS });
-const isTemplate = nameMatcher({ files: [...TEMPLATES, ...DOTENV_TEMPLATES] });
+const isTemplate = nameMatcher({ files: [...TEMPLATES, ...LOOKALIKES] });
 const isSecretFile = nameMatcher({ files: SECRET_FILES });
 const isInSecretFolder = nameMatcher({ folders: SECRET_FOLDERS });
+const isPackagePart = nameMatcher(PACKAGE_PARTS);
+const isDataFile = nameMatcher({ files: SECRET_DATA_EXTENSIONS.map((extension) => `*.${extension}`) });
+
+const hasSecretName = (folded: string): boolean =>
+  (isSecretFile(folded) || isDotenvVariant(folded)) && !isTemplate(folded);
+
+/** `secrets/aws` may be a folder of source code or a file with a key, so it counts only when known to be a file. */
+function isSecretData(folded: string, isFile: boolean): boolean {
+  const at = `/${folded}`.indexOf(`/${SECRETS_FOLDER}/`);
+  if (at < 0) return false;
+  const inside = folded.slice(at + SECRETS_FOLDER.length + 1);
+  if (isPackagePart(inside) || isSourceFile(inside)) return false;
+  return isFile || isDataFile(inside) || /(?:password|passwd|[_.-](?:key|token|secret|pass|url))$/.test(inside);
+}
 
 const anyDepth = (name: string) => `**/${name}`;
 const withContents = (glob: string) => (glob.endsWith("/**") ? [glob] : [glob, `${glob}/**`]);
@@ -24,11 +49,22 @@ export function compileSecrets(options: Partial<PathOptions>, base: string): Sec
   const isExtra = matcher(extra);
   const isException = matcher(exceptions);
   const builtIn = !options.allow_secret_paths;
-  const isBuiltIn = (folded: string) =>
-    isInSecretFolder(folded) || ((isSecretFile(folded) || isDotenvVariant(folded)) && !isTemplate(folded));
-  const builtInGlobs = [...DOTENV_VARIANTS, ...SECRET_FILES, ...SECRET_FOLDERS.flatMap(withContents)].map(anyDepth);
+  const above = base === "" ? "" : `${foldPath(base)}/`;
+  const isBuiltIn = (folded: string, isFile: boolean) =>
+    isInSecretFolder(folded) || hasSecretName(folded) || isSecretData(above + folded, isFile);
+  const isListed = (folded: string, isFile: boolean) => (builtIn && isBuiltIn(folded, isFile)) || isExtra(folded);
+  const builtInGlobs = [
+    ...DOTENV_VARIANTS,
+    ...SECRET_FILES,
+    ...SECRET_FOLDERS.flatMap(withContents),
+    ...SECRET_DATA_EXTENSIONS.map((extension) => `${SECRETS_FOLDER}/**/*.${extension}`),
+  ].map(anyDepth);
   return {
-    matches: (folded) => ((builtIn && isBuiltIn(folded)) || isExtra(folded)) && !isException(folded),
+    matches(folded, isFile) {
+      const original = originalOf(folded);
+      const isCopy = original !== folded && isListed(original, isFile) && !isException(original);
+      return (isCopy || isListed(folded, isFile)) && !isException(folded);
+    },
     globs: [...(builtIn ? builtInGlobs : []), ...extra],
   };
 }

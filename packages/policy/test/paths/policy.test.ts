@@ -23,6 +23,28 @@ const SECRET = [
   "tls/server.key.old",
   "app-firebase-adminsdk-x1.json",
   ".gemini/settings.json",
+  "infra/terraform.tfvars",
+  "prod.auto.tfvars",
+  "secrets/db_password.txt",
+  "deploy/secrets/prod/stripe.json",
+  ".env copy",
+  ".env - Copy (2)",
+  ".env - копия",
+  "Copy of .env",
+  "id_rsa_work",
+];
+const COPIES = [
+  ...["credentials (1).json", "secrets copy 2.yml", "secrets - Copy.json", "secrets - 副本.yml", "id_rsa copy"],
+  ...[
+    "Copy of secrets.yml",
+    "terraform.tfvars.bak",
+    "a/tls.key.orig",
+    "#secrets.yml#",
+    ".secrets.yml.swp",
+    ".env2",
+    ".env(1)",
+  ],
+  ...[".npmrc~", ".netrc.old", "credentials.json.2024-01-05", "secrets_old.json", "secrets (another copy).yml"],
 ];
 const ORDINARY = [
   ".env.sample",
@@ -40,15 +62,33 @@ const ORDINARY = [
   "src/aws/a.py",
   "notes~1.txt",
   "a:b.txt",
+  "id_rsa_work.pub",
+  "terraform.tfvars.example",
+  "notes copy.txt",
+  "main.c.bak",
+  "internal/secrets/store.go",
+  "internal/secrets/aws",
+  "packages/secrets/package.json",
+  "packages/secrets/test/input.json",
+  "secrets/README.md",
+  "secrets/db.example.json",
 ];
 
 describe("secrets", () => {
-  test.each([...SECRET, ".env.", ".env ", "a.key:x", "ENV~1", ".e\u200cnv", "a\\.env", ".ssh/.env.example"])(
-    "refuses %j",
-    (path) => {
-      expect(paths.judgeRead(path).code).toBe("secret_path");
-    },
-  );
+  test.each([
+    ...SECRET,
+    ...COPIES,
+    "secrets/db_password",
+    ".env.",
+    ".env ",
+    "a.key:x",
+    "ENV~1",
+    ".e\u200cnv",
+    "a\\.env",
+    ".ssh/.env.example",
+  ])("refuses %j", (path) => {
+    expect(paths.judgeRead(path).code).toBe("secret_path");
+  });
   test.each(ORDINARY)("reads %j", (path) => expect(paths.judgeRead(path)).toEqual({ ok: true }));
 
   test("the globs cover every secret file", () => {
@@ -64,6 +104,24 @@ describe("secrets", () => {
     [".gitlab/ci/test.yml", "protected_path"],
     [".gitlab/issue_templates/bug.md", undefined],
   ])("writing %s gives %s", (path, code) => expect(paths.judgeWrite(path).code).toBe(code));
+
+  test("any file in `secrets` that is not code is secret, also from inside the folder", () => {
+    const names = ["secrets/prod", "secrets/a.der", "secrets/a.go", "secrets/Makefile", "a/prod"];
+    expect(names.filter(paths.isSecretFile)).toEqual(["secrets/prod", "secrets/a.der"]);
+    expect(createPathPolicy({ base: "deploy/secrets" }).isSecret("db.txt")).toBe(true);
+  });
+
+  test("the hooks folder is protected wherever git keeps it", () => {
+    const codes = (policy, ...names) => names.map((name) => policy.judgeWrite(name).code);
+    const refused = ["protected_path", undefined, undefined];
+    expect(codes(paths.withHooksIn("tools/git"), "Tools/git/lib/a.sh", "tools/gitx", "a/tools/git/b")).toEqual(refused);
+    expect(codes(paths.withHooksIn("."), "pre-commit", "post-view.tsx", "src/update")).toEqual(refused);
+    expect(
+      createPathPolicy({ scope: ["hooks/pre-push"] })
+        .withHooksIn("hooks")
+        .judgeWrite("hooks/pre-push").ok,
+    ).toBe(true);
+  });
 
   test("the operator adds and exempts", () => {
     const options = {

@@ -12,7 +12,7 @@ export interface GitRequest {
 const REACHES_FURTHER = /\.\.|[:\\]|^\//;
 const NEVER_A_REVISION = /^\.$|\/$/;
 /** A name of a glob that git and a regular expression read alike. */
-const PLAIN_NAME = /^(?:[\w.*?#~-]|\[!?[\w.]+-?\])+$/;
+const PLAIN_NAME = /^(?:[\w .*?#~-]|\[!?[\w.]+-?\])+$/;
 
 /**
  * Git matches every exclusion against every path of the index, which takes seconds in a large repository. These

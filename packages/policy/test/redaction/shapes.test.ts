@@ -1,9 +1,9 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the inputs are other languages' syntax
 import { generateKeyPairSync } from "node:crypto";
 import { expect, test } from "vitest";
-import { createRedactor, MASK } from "../src/redaction.js";
+import { addsPlaceholder, createRedactor, MASK } from "../../src/index.js";
 
-const { mask, addsMask } = createRedactor(["our/own+key", "", "a"]);
+const { mask } = createRedactor(["our/own+key", "", "a"]);
 const body = "a1B2c3D4e5".repeat(4);
 const pem = generateKeyPairSync("rsa", { modulusLength: 1024 }).privateKey.export({ type: "pkcs8", format: "pem" });
 const lines = pem.trim().split("\n");
@@ -15,6 +15,11 @@ test.each([
     (prefix) => prefix + body,
   ),
   `AKIA${"A1".repeat(8)}`,
+  `123456789:AA${body.slice(0, 33)}`,
+  `LTAI${body.slice(0, 20)}`,
+  `dapi${"a1".repeat(16)}`,
+  `tskey-auth-${body}`,
+  Buffer.from(pem).toString("base64"),
   `eyJ${body}.eyJ${body}.${body}`,
 ])("masks %s wherever it stands", (token) => {
   for (const before of ["", "KEY=", "-", '"a\\n', "\u001b[31m", "Bearer%20"])
@@ -24,6 +29,7 @@ test.each([
 test.each([
   ["postgres://app:s3cr3t@db:5432/a", `postgres://app:${MASK}@db:5432/a`],
   ["redis://:p@ss:1@host/0", `redis://:${MASK}@host/0`],
+  ["app:s3cr3t@tcp(db:3306)/a", `app:${MASK}@tcp(db:3306)/a`],
   [`aws_secret_access_key = ${body}`, `aws_secret_access_key = ${MASK}`],
 ])("masks the password in %s", (text, masked) => {
   expect(mask(text)).toBe(masked);
@@ -57,18 +63,41 @@ test.each([
   `class="sk-folding-cube-animation-2" task-${body} const apiKey = process.env.API_KEY; sha512-${body}`,
 ])("leaves %j alone", (text) => expect(mask(text)).toBe(text));
 
-test.each(["sk-", "eyJ", "eyJaaaaaaaaa-", "://a:", "://", "-----BEGIN PRIVATE KEY-----\n", " ", "a"])(
-  "survives a flood of %j",
-  (piece) => {
-    const text = `-----BEGIN PRIVATE KEY-----\n!${piece.repeat(1_000_000 / piece.length)}`;
-    expect(mask(text).split("\n").length).toBe(text.split("\n").length);
-  },
-);
+test.each([
+  "sk-",
+  "eyJ",
+  "eyJaaaaaaaaa-",
+  "://a:",
+  "://",
+  "-----BEGIN PRIVATE KEY-----\n",
+  " ",
+  "a",
+  "key",
+  "password=",
+  'key="',
+  "curl ",
+])("survives a flood of %j", (piece) => {
+  const text = `-----BEGIN PRIVATE KEY-----\n!${piece.repeat(1_000_000 / piece.length)}`;
+  expect(mask(text).split("\n").length).toBe(text.split("\n").length);
+});
 
-test("addsMask objects only where a secret could be lost", () => {
-  expect(addsMask(`k = ghp_${body}`, `k = ${MASK}`)).toBe(true);
-  expect(addsMask("", MASK)).toBe(true);
-  expect(addsMask(`${MASK} ghp_${body}`, `${MASK} ${MASK}`)).toBe(true);
-  expect(addsMask(`a ${MASK}`, `b ${MASK} ${MASK}`)).toBe(false);
-  expect(addsMask("", 'log("[REDACTED]")')).toBe(false);
+test("a write adds a placeholder unless the file already quotes that one", () => {
+  expect(addsPlaceholder(`k = ghp_${body}`, `k = ${MASK}`)).toBe(true);
+  expect(addsPlaceholder(MASK, `${MASK} [masked-secret:0a1b2c]`)).toBe(true);
+  expect(addsPlaceholder(`a ${MASK}`, `b ${MASK} ${MASK}`)).toBe(false);
+  expect(addsPlaceholder("", 'log("[REDACTED]")')).toBe(false);
+});
+
+test("a labelled redactor tells values apart, and shares what it learns", () => {
+  const plain = createRedactor(["first-value"]);
+  plain.labelled().learn(["second-value"]);
+  const [one, two, again] = plain.labelled().mask("first-value second-value first-value").split(" ");
+  expect([one, one === two, one === again]).toEqual([expect.stringMatching(/^\[masked-secret:\w{6}\]$/), false, true]);
+  expect(plain.mask(`second-value password=${two}`)).toBe(`${MASK} password=${two}`);
+});
+
+test("a disclosed literal is shown, unless it is secret by its value", () => {
+  const redactor = createRedactor(["known-value-1"]);
+  redactor.disclose('password = "made-up-22"; secret = "known-value-1"');
+  expect(redactor.mask('pwd: "made-up-22", secret: "known-value-1"')).toBe(`pwd: "made-up-22", secret: "${MASK}"`);
 });

@@ -1,0 +1,167 @@
+import { bareValue } from "./bare-values.js";
+import { kindOfName, NAME_HINT, type NameKind } from "./secret-names.js";
+import { isSecretValue } from "./secret-values.js";
+import type { Span } from "./span.js";
+import type { Syntax } from "./syntax.js";
+
+const MAX_NAME_CHARS = 100;
+const BEFORE_CHARS = 200;
+/** An unquoted value is judged by this much of it. */
+const JUDGED_CHARS = 256;
+
+const NAME_CHARACTER = /[\w.-]/;
+const QUOTE = String.raw`\\?["'${"`"}]`;
+const GAP = String.raw`[ \t]{0,80}`;
+/** A formatter may have moved the value to the next line, which in a diff starts with a sign. */
+const WRAP = String.raw`${GAP}(?:[(\\]?\r?\n[+-]?${GAP})?`;
+const TYPE = String.raw`(?:\??: ?[&\w][\w<>[\]|?.' ]{0,40}?| string|\[\w{0,20}\])`;
+const WRAPPER = String.raw`(?:\[\]byte\(|\[|(?:String::from|Buffer\.from|SecretStr|Some|new String)\()`;
+
+const sticky = (...ways: string[]) => new RegExp(ways.join("|"), "y");
+
+/** What may stand between a name and its quoted value. */
+const BEFORE_QUOTED = sticky(
+  // password = "…", "password": "…", ['password'] => '…', password: string = "…", password == "…"
+  `(?:${QUOTE})?\\]?${TYPE}??${GAP}(?:=>|:=|[!=]==?|[?|]{0,2}=|:|<-)${WRAP}${WRAPPER}?(?=[bruL@]?${QUOTE})`,
+  // define("DB_PASSWORD", "…"), getenv("DB_PASSWORD", default="…"), env.DB_PASSWORD || "…"
+  `(?<call>${QUOTE}, ?${WRAP}(?:default ?[=:] ?)?)(?=${QUOTE})`,
+  `(?:${QUOTE}[\\])])? (?:\\|\\||\\?\\?|\\?:|or)${WRAP}(?=${QUOTE})`,
+  // <add key="Password" value="…"/>, and Terraform's variable "password" { default = "…" }
+  `${QUOTE} {1,80}[vV]alue=(?=${QUOTE})`,
+  `" \\{[^{}]{0,300}?\\bdefault${GAP}= (?=")`,
+  // setPassword("…"), #define PASSWORD "…", IDENTIFIED BY '…'
+  `(?<spaced>\\(| {1,40}(?:(?:WITH \\w{1,40} )?(?:BY|by) )?)(?=${QUOTE})`,
+);
+/** A name and its value as two fields, as in Kubernetes. */
+const VALUE_FIELD = sticky(`"?,?\\s{1,80}(?:[+-]${GAP})?"?[vV]alue"?: `);
+const OPERATOR = sticky(`["']?${GAP}[:?]?[=:]${GAP}`);
+const QUOTED = /[bruL@]?(?:\\"((?:[^"\\\n]){1,4096})\\"|("""|'''|["'`])((?:(?!\2)[^\\\n]|\\.){1,4096})\2)/y;
+const REST_OF_WORD = /[^\s"'`]*/y;
+/** What follows the next key of a table, which is no value. */
+const ENDS_A_KEY = /: ?["'{[\w]| =>/y;
+const SCHEME = /^(?:Bearer|Basic|Token|Bot) /i;
+
+/** Forms whose value has its own end. The value closes each match. */
+const DELIMITED: { before: RegExp; after: RegExp }[] = [
+  // <password>…</password>, and a property list's <key>Password</key><string>…</string>
+  {
+    before: /[<>:"]$/,
+    after: /(?:"?>|<\/(?:key|name)>[\s+-]{0,80}<(?:string|value)>)(?:<!\[CDATA\[)?([^<\n]{1,4096}?)(?=(?:\]\]>)?<\/)/y,
+  },
+  // ${DB_PASSWORD:-…}
+  { before: /\$\{$/, after: /:[-=]?(?![?+])([^{}\n]{1,4096})(?=\})/y },
+  // A YAML block of one line
+  { before: /(?:^|\s)$/, after: /: [|>][+-]?\r?\n[+-]? {1,80}(\S{1,4096})(?=\r?\n|$)/y },
+  // ENV DB_PASSWORD …, .netrc, redis.conf
+  { before: /(?:\bENV|\blogin \S+\s*) $/, after: / +([^\s"'=]{1,4096})/y },
+];
+const SPACED_WORD = / {1,40}([^\s"'`=$<-][^\s"'`]{0,4096})/y;
+const AFTER_SPACE = /^(?:-?requirepass|-?masterauth|--[\w-]+)$/;
+
+/** Options that carry a password without naming it. */
+const LOGIN_OPTION =
+  /\b(?:(?:mysql\w{0,8}|mariadb) [^\n|;]{0,200}?(?<= )-p|sshpass -p ?|curl [^\n|;]{0,200}?(?<= )(?:-u|--user) ["']?[\w.@-]{0,80}:)["']?([^\s"'`]{1,256})/g;
+
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+/** The literals that are assigned to secret-sounding names. Every step looks a bounded way, so a scan is linear. */
+export function findNamedValues(text: string, syntax: Syntax): Span[] {
+  const spans: Span[] = [];
+  let scanned = 0;
+  for (const { index } of text.matchAll(NAME_HINT)) {
+    if (index < scanned) continue;
+    let [start, end] = [index, index];
+    while (start > scanned && NAME_CHARACTER.test(text.charAt(start - 1))) start--;
+    while (NAME_CHARACTER.test(text.charAt(end))) end++;
+    scanned = end;
+    if (end - start > MAX_NAME_CHARS) continue;
+    const name = text.slice(start, end);
+    const kind = /^identified$/i.test(name) ? "password" : kindOfName(name);
+    const span = kind && secretAfter(text, { start, end }, kind, syntax);
+    if (!span) continue;
+    spans.push(span);
+    scanned = span.end;
+  }
+  for (const match of text.matchAll(LOGIN_OPTION)) {
+    const [value = "", end] = [match[1], match.index + match[0].length];
+    if (isSecretValue(value, "password", "password")) spans.push({ start: end - value.length, end });
+  }
+  return spans;
+}
+
+function secretAfter(text: string, at: Span, kind: NameKind, syntax: Syntax): Span | undefined {
+  const name = text.slice(at.start, at.end);
+  const found = literalAfter(text, at, name, syntax);
+  if (!found) return undefined;
+  const scheme = SCHEME.exec(found.value)?.[0] ?? "";
+  const value = found.value.slice(scheme.length);
+  const doubtful = kind === "password" && (found.doubtful || syntax === "translations");
+  const start = found.start + scheme.length;
+  if (!isSecretValue(value, name, doubtful ? "token" : kind)) return undefined;
+  const beyond = found.value.length === JUDGED_CHARS && matchAt(REST_OF_WORD, text, start + value.length);
+  return { start, end: start + value.length + (beyond ? beyond[0].length : 0) };
+}
+
+interface Literal {
+  start: number;
+  value: string;
+  /** The form also fits a list of names, or a sentence. */
+  doubtful?: boolean;
+}
+
+function literalAfter(text: string, { start, end }: Span, name: string, syntax: Syntax): Literal | undefined {
+  const before = text.slice(Math.max(0, start - BEFORE_CHARS), start);
+  const link = matchAt(BEFORE_QUOTED, text, end);
+  if (link && !endsString(before, link[0], text.slice(end + link[0].length, end + link[0].length + 2))) {
+    const isSetting =
+      /^-?[A-Z_\d]+$|(?:^|\.)set|^-?(?:store|key)P|^identified$/.test(name) && !/[,[]\s*["']$/.test(before);
+    const doubtful = (link.groups?.call ?? link.groups?.spaced) !== undefined && !isSetting;
+    return quotedAt(text, end + link[0].length, doubtful);
+  }
+  for (const form of DELIMITED) {
+    const match = matchAt(form.after, text, end);
+    if (match && form.before.test(before)) return tailOf(match);
+  }
+  const field = matchAt(VALUE_FIELD, text, end);
+  const operator = field ?? matchAt(OPERATOR, text, end);
+  if (!operator) {
+    const word = AFTER_SPACE.test(name) && matchAt(SPACED_WORD, text, end);
+    return word ? { ...tailOf(word), doubtful: name.startsWith("--") || syntax === "source" } : undefined;
+  }
+  const from = end + operator[0].length;
+  const rest = text
+    .slice(from, from + JUDGED_CHARS)
+    .split(/[\r\n]/, 1)
+    .join("");
+  if (/^["']/.test(rest)) return field ? quotedAt(text, from, false) : undefined;
+  const value = SCHEME.test(rest)
+    ? /^\w+ [\w.+/=~-]+/.exec(rest)?.[0]
+    : bareValue(
+        { before: field ? "" : before, name, operator: field ? ": " : operator[0].replace(/["']/, ""), rest },
+        syntax,
+      );
+  return value === undefined ? undefined : { start: from, value };
+}
+
+/** The quote that closes a string such as "Password: " opens no value. */
+function endsString(before: string, link: string, next: string): boolean {
+  const quote = /^["'`]/.exec(next)?.[0];
+  if (!quote || link.includes(quote)) return false;
+  const line = before.slice(before.lastIndexOf("\n") + 1);
+  return line.length < BEFORE_CHARS && line.split(quote).length % 2 === 0;
+}
+
+function quotedAt(text: string, at: number, doubtful: boolean): Literal | undefined {
+  const match = matchAt(QUOTED, text, at);
+  if (!match || matchAt(ENDS_A_KEY, text, at + match[0].length)) return undefined;
+  const value = match[1] ?? match[3] ?? "";
+  return { start: at + match[0].length - (match[2]?.length ?? 2) - value.length, value, doubtful };
+}
+
+function tailOf(match: RegExpExecArray): Literal {
+  const value = match[1] ?? "";
+  return { start: match.index + match[0].length - value.length, value };
+}

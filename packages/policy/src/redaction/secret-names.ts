@@ -1,0 +1,47 @@
+import { words } from "../words.js";
+
+/**
+ * How much a name says about its value. A `password` may hold anything, a `token` mixes letters and digits,
+ * and a bare `key` is a secret only when it looks generated.
+ */
+export type NameKind = "password" | "token" | "key";
+
+/** Every secret-sounding name holds one of these, so a scan stops only where one stands. */
+export const NAME_HINT = /pass|pw|psw|psk|secret|token|key|auth|credential|salt|pepper|identified/gi;
+
+const PASSWORD =
+  /(?:password|passwd|passphrase|secret|(?:db|require|store|key|ssh|bind|root)(?:pass|pwd?)|masterauth)$/;
+const SHORT_PASSWORD = /^(?:pass|pwd?|pswd?|psk)$/;
+const JOINED_KEY = /(?:api|secret|access|private|auth|app|license|master|signing|encryption)(?:key|token)$/;
+const TOKEN = /(?:token|^(?:auth|authorization|credentials?|salt|pepper|secrets|passwords))$/;
+
+/** After one of these, `pass`, `key` and `token` can hardly mean anything else. */
+const OWNERS = new Set(
+  words(`
+    api secret access private auth app license licence master signing encryption jwt hmac aes bearer bot refresh admin
+    db database mysql postgres pg redis mongo smtp mail email ftp ssh ldap root
+  `),
+);
+
+/** They may follow the telling word: `SECRET_KEY_BASE`, `DB_PASSWORD_PROD`. */
+const QUALIFIERS = new Set(
+  words("base value prod production dev development staging stage test live local old new default str string hex b v"),
+);
+
+/** `publicKey` and `hasPassword` name no secret. */
+const DISCLAIMERS = new Set(words("public pub publishable has is use show hide forgot invalid wrong missing"));
+
+export const wordsOf = (name: string): string[] =>
+  (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
+
+export function kindOfName(name: string): NameKind | undefined {
+  const parts = wordsOf(name);
+  while (QUALIFIERS.has(parts.at(-1) ?? "")) parts.pop();
+  const [last = "", previous = ""] = parts.toReversed();
+  if (DISCLAIMERS.has(previous)) return undefined;
+  if (PASSWORD.test(last) || JOINED_KEY.test(last)) return "password";
+  const isShort = SHORT_PASSWORD.test(last);
+  if (OWNERS.has(previous) && (isShort || last === "key" || last === "token")) return "password";
+  if (isShort || TOKEN.test(last)) return "token";
+  return last === "key" || last === "keys" ? "key" : undefined;
+}

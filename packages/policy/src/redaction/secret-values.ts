@@ -1,0 +1,95 @@
+import { words } from "../words.js";
+import { holdsPlaceholder } from "./placeholder.js";
+import { type NameKind, wordsOf } from "./secret-names.js";
+
+const MIN_PASSWORD_CHARS = 6;
+
+/** Says where the value comes from, or how it is formatted, and is not the value. */
+const REFERENCE =
+  /[$#%]\{[^{}]*\}|\{\{|<[%?]|\{[\w.]*\}|^[$#%]?\{|^\$\(|\$\([\w ]+\)|^\$(?:[A-Z_][A-Z_\d]*|[A-Za-z_]+\d?|\d)$|^<.*>$|^\[.*\]$|^([%@]|__).*\1$|%(?:\(\w+\))?[sv](?![^ ,.:;-])|^env[(:]|^\\\(/;
+const LOCATION =
+  /^(?:[a-z][\w+.-]*:\/\/|(?:arn|urn|file|classpath):|(?:~|\.{1,2}|\$\w+)\/|\/[a-z_.-]+(?:\/|$)|[A-Z]:\\|-----)|^[\w./-]+\.(?:pem|key|crt|pub|json|txt|ya?ml|html?|[jt]sx?|py|php|p12|jks)$/;
+const BLANKED = /^.{0,12}(?:x{4}|X{4}|\*{3}|\.{3}|…|•)|^(.)\1+$/;
+const VERSION = /^[~^v]?\d+\.\d+\.\d/;
+const REGEX = /^\^|\\[dwsS][+*{]|\][+*{]|\.[*+]\)/;
+
+/** Defaults and types, which everybody knows. */
+const ORDINARY = new Set(
+  words(`
+    password passwd pass pwd secret key token api auth access private x new old current confirm confirmation
+    true false null none nil undefined empty default required optional enabled disabled hidden masked redacted filtered
+    string str text bytes number boolean object unknown include omit same origin inherit write read basic bearer
+    admin root user test testing guest dev local demo foo bar baz postgres postgresql mysql redis mongo changeit
+  `),
+);
+const STAND_IN = /your|change.?(?:me|this)|replace|example|placeholder|insert|todo|here$/i;
+/** With one of these, `my-secret-key` is somebody's secret, where `reset-secret-key` is a name. */
+const BOAST = /^(?:my|super|very|top|insecure)/;
+const SOUNDS_SECRET = /pass|pwd|secret|token|key|auth|credential/i;
+const SMALL_WORDS = new Set(words("a an the is to of in for not and or be de le la di da with must no"));
+
+const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+
+const isMixed = (value: string): boolean => /\d/.test(value) && /\p{L}/u.test(value);
+
+/** Made by a generator: it changes between letters and digits, or between cases, more often than words do. */
+export function looksGenerated(value: string): boolean {
+  if (/\s/.test(value)) return false;
+  const changes = count(value, /[A-Za-z](?=\d)|\d(?=[A-Za-z])/g) + count(value, /[a-z](?=[A-Z][a-z]?(?![a-z]))/g);
+  return changes >= 3 && changes * 10 >= value.length;
+}
+
+/** Drawn from all the characters there are, as WordPress's keys, and so bound to look like a reference here and there. */
+const isNoise = (value: string): boolean =>
+  value.length >= 32 &&
+  new Set(value.match(/[^\w\s]/g)).size >= 10 &&
+  looksGenerated(value.replace(/\W/g, "")) &&
+  !/[a-z]{6}/.test(value);
+
+export const isOrdinaryWord = (value: string): boolean => ORDINARY.has(value.toLowerCase());
+
+/** Whether a literal under a secret-sounding name is a secret, rather than a label, a message or a reference. */
+export function isSecretValue(value: string, name: string, kind: NameKind): boolean {
+  if (value.length < MIN_PASSWORD_CHARS || holdsPlaceholder(value)) return false;
+  if (isNoise(value)) return true;
+  if (REFERENCE.test(value) || VERSION.test(value) || LOCATION.test(value) || BLANKED.test(value) || REGEX.test(value))
+    return false;
+  if (kind === "key") return value.length >= 16 && /^[\w+/=:.-]+$/.test(value) && looksGenerated(value);
+  if (/\s/.test(value)) return kind === "password" && isPassphrase(value);
+  if (kind === "token")
+    return value.length >= 8 && (looksGenerated(value) || (isMixed(value) && !isVersionedName(value)));
+  if (/^[\d.-]+$/.test(value)) return /^\d{8,}$/.test(value) && !"01234567890".includes(value);
+  if (isMixed(value)) return !isNumberedWord(value, name);
+  return looksGenerated(value) || !isLabel(value, name);
+}
+
+/** `utf8`, `oauth2`, `sha256`, `token-1`. */
+const isVersionedName = (value: string): boolean =>
+  /^[A-Za-z_.:/-]*(?:\d|16|32|64|128|256|512)(?:[A-Z_.:/-][A-Za-z_.:/-]*)?$/.test(value);
+
+/** `password2`, the second field of a form. */
+const isNumberedWord = (value: string, name: string): boolean =>
+  /^[A-Za-z_-]+\d$/.test(value) && wordsOf(value).every((word) => ORDINARY.has(word) || wordsOf(name).includes(word));
+
+function isPassphrase(value: string): boolean {
+  const parts = value.split(" ");
+  if (parts.some((part) => SMALL_WORDS.has(part.toLowerCase())) || /[,:;=<>()]/.test(value)) return false;
+  if (parts.length <= 6 && parts.some(looksGenerated)) return true;
+  return parts.length >= 3 && /^[a-z\d ]+$/.test(value) && !SOUNDS_SECRET.test(value);
+}
+
+/** For a value without digits: the name again, a key of some table, a word that everybody knows, or a translation. */
+function isLabel(value: string, name: string): boolean {
+  if (/[^ -~]/.test(value) || !/[A-Za-z]/.test(value) || STAND_IN.test(value)) return true;
+  const [parts, own] = [wordsOf(value), wordsOf(name)];
+  if (/[!@#$%^&*+?]/.test(value)) return /^[@#$&*]?[\w-]+[?*]?$/.test(value) && SOUNDS_SECRET.test(value);
+  if (parts.every((word) => ORDINARY.has(word) || own.includes(word))) return true;
+  if (/^[A-Z]+(?:_[A-Z]+)+$|^-|[.:/|\\([]/.test(value)) return true;
+  return SOUNDS_SECRET.test(value) && !BOAST.test(parts[0] ?? "") && parts.some((word) => own.includes(word));
+}
+
+/** Whether a secret is unusual enough to be masked wherever it stands. A word such as a project's name is not. */
+export function isDistinctive(value: string): boolean {
+  if (/^\d+$/.test(value)) return value.length >= 8;
+  return /[^A-Za-z_.-]/.test(value) || value.length >= 12 || /[^aeiouy_.-]{5}/i.test(value) || looksGenerated(value);
+}
