@@ -558,6 +558,9 @@ importers:
       '@vscode/ripgrep':
         specifier: 'catalog:'
         version: 1.18.0
+      jsonc-parser:
+        specifier: 'catalog:'
+        version: 3.3.1
       write-file-atomic:
         specifier: 'catalog:'
         version: 7.0.1

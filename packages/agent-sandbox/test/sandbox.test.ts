@@ -52,7 +52,7 @@ test("the process's credentials are masked, and its everyday values are not", as
   for (const [name, value] of Object.entries({ ...secret, ...everyday })) vi.stubEnv(name, value);
   const sandbox = await sandboxWith({ a: Object.values({ ...secret, ...everyday }).join(" ") }, FILES_ONLY);
   const { text } = await sandbox.call("Read", { file_path: "a" });
-  expect(text).toBe(`1: ${"[masked-secret] ".repeat(3)}${Object.values(everyday).join(" ")}`);
+  expect(text.replace(/:\w{6}\]/g, "]")).toBe(`1: ${"[masked-secret] ".repeat(3)}${Object.values(everyday).join(" ")}`);
 });
 
 test("when nothing can confine commands, Run is withheld with the cause", async () => {

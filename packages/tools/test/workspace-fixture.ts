@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -12,6 +13,8 @@ export const TOKEN = `ghp_${"aB3".repeat(12)}`;
 export const KEY_LINE = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7fakefakefake";
 export const PRIVATE_KEY = `-----BEGIN PRIVATE KEY-----\n${`${KEY_LINE}\n`.repeat(25)}-----END PRIVATE KEY-----\n`;
 
+export const unlabelled = (text: string) => text.replace(/(?<=\[masked-secret):\w{6}/g, "");
+export const withoutNumbers = (text: string) => text.replace(/^\d+: /gm, "");
 export const bytes = (text: string) => Buffer.from(text, "latin1");
 export const utf16le = (text: string) => Buffer.from(`\ufeff${text}`, "utf16le");
 export const utf16be = (text: string) => utf16le(text).swap16();
@@ -60,8 +63,9 @@ export async function workspaceWith(contents = {}, { scope, tools, limits, ...sp
       grep: (pattern, rest) => call("Grep", { pattern, ...rest }),
     };
   };
+  const git = (...args) => execFileSync("git", args, { cwd: root, env: fullSpec.env, stdio: "pipe" });
   const raw = (path) => readFileSync(at(path));
-  return { root, spec: fullSpec, at, put, raw, text: (path) => raw(path).toString(), open, ...(await open()) };
+  return { root, spec: fullSpec, at, put, git, raw, text: (path) => raw(path).toString(), open, ...(await open()) };
 }
 
 /** A recorder that notes what it is told. `before` runs when it is told of a coming write. */

@@ -71,6 +71,8 @@ export async function admit(
     return failure("workspace_differs", `A follow-up stays in ${earlier.workspace}. Leave out workspace, or resume.`);
   }
   const { model, redactor } = services;
+  // A password that the host spells out, as for a test, is meant for the worker.
+  redactor.disclose([request.objective, request.constraints, request.acceptance_criteria].flat().join("\n"));
   const contract = settleContract(request, earlier, { workspace: place.workspace, model, mask: redactor.mask });
   const paths = pathPolicyFor(contract, place.base, services);
   const reason = await objection(contract, paths, services);

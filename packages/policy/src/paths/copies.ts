@@ -6,6 +6,8 @@ const MARKS = [
   `(?:(?: - |[ _の-])${COPY}(?: \\d+)?| ?\\([^/()]*\\)| \\d+|[_-](?:old|bak|backup|orig))(?=(?:\\.\\w+)?$)`,
   // At the end: backups, dates and numbers
   "(?:\\.(?:bak|bkp|backup|old|orig|save|prev|tmp|copy)\\d*|[._-]\\d[\\d._-]*|(?<=\\.env)\\d+|~)$",
+  // One of several keys: "id_rsa_work"
+  "(?<=id_(?:rsa|ecdsa|ed25519))[_-][\\w-]+$",
   `(?<=^|/)${COPY} (?:of|von|de) `,
 ];
 const MARK = new RegExp(MARKS.join("|"), "g");

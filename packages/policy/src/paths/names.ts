@@ -9,8 +9,8 @@ export const DOTENV_VARIANTS = [".env.*", ".env-*", ".env_*"];
 
 export const TEMPLATE_SUFFIXES = ["example", "sample", "template", "dist", "tmpl", "tpl"];
 
-/** They match a secret name, and are templates or public keys all the same. */
-export const LOOKALIKES = words("*example.env *sample.env *template.env .dev.vars.example *.pub");
+/** They match a secret name, and are templates all the same. */
+export const LOOKALIKES = words("*example.env *sample.env *template.env .dev.vars.example");
 
 export const SECRET_FILES = [
   // Environment files and editors' copies of them
@@ -21,9 +21,7 @@ export const SECRET_FILES = [
   ...words("*.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.ppk *.kdbx *.keytab *.pkcs12 *.ovpn"),
   ...words("*.pem.bak *.key.bak *.pem.old *.key.old *.pem~ *.key~ id_rsa.bak id_ed25519.bak"),
   ...words("id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk ssh_host_*_key secring.gpg"),
-  ...words(
-    "id_rsa_* id_rsa-* id_ed25519_* id_ed25519-* *.privkey *.psafe3 wallet.dat key.properties keystore.properties",
-  ),
+  ...words("*.privkey *.psafe3 wallet.dat key.properties keystore.properties"),
   // Logins of tools
   ...words(".netrc _netrc .npmrc .pypirc .git-credentials .htpasswd .pgpass .my.cnf .s3cfg .boto .vault-token"),
   ...words(".dockercfg .docker/config.json .kube/config kubeconfig *.kubeconfig .config/gh/hosts.yml .terraformrc"),

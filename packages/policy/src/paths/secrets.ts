@@ -29,7 +29,7 @@ const isPackagePart = nameMatcher(PACKAGE_PARTS);
 const isDataFile = nameMatcher({ files: SECRET_DATA_EXTENSIONS.map((extension) => `*.${extension}`) });
 
 const hasSecretName = (folded: string): boolean =>
-  (isSecretFile(folded) || isDotenvVariant(folded)) && !isTemplate(folded);
+  (isDotenvVariant(folded) || (!isSourceFile(folded) && isSecretFile(folded))) && !isTemplate(folded);
 
 /** `secrets/aws` may be a folder of source code or a file with a key, so it counts only when known to be a file. */
 function isSecretData(folded: string, isFile: boolean): boolean {

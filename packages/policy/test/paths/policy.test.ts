@@ -31,9 +31,9 @@ const SECRET = [
   ".env - Copy (2)",
   ".env - копия",
   "Copy of .env",
-  "id_rsa_work",
 ];
 const COPIES = [
+  "id_rsa_work",
   ...["credentials (1).json", "secrets copy 2.yml", "secrets - Copy.json", "secrets - 副本.yml", "id_rsa copy"],
   ...[
     "Copy of secrets.yml",

@@ -1,10 +1,14 @@
 import { failure } from "@understudy/base";
 import * as z from "zod";
 import { editorCommand, FILE_PATH_ALIASES } from "../aliases.js";
+import { namedEncoding } from "../read/file-encoding.js";
+import { afterEdit } from "../read/unseen.js";
 import { binaryFile, decode, isBinary } from "../text/decode.js";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
-import { locate } from "../workspace/locate.js";
+import { locate, statEntry } from "../workspace/locate.js";
+import { stampOf } from "../workspace/memory.js";
 import { takeSnapshot, versionOf } from "../workspace/snapshot.js";
+import { noticesAfterWrite } from "./after-write.js";
 import { planEdit } from "./plan-edit.js";
 import { save, staleFile, tooLarge } from "./save.js";
 
@@ -46,16 +50,28 @@ export const editTool: FileTool<z.output<typeof inputSchema>> = {
     const previous = takeSnapshot(files, place, "judgeWrite");
     if (!previous.ok) return previous;
     if (!previous.bytes) return tooLarge(files, path);
-    if (isBinary(decode(previous.bytes))) return binaryFile(path, previous.bytes.length);
+    const encoding = await namedEncoding(files, path, previous);
+    if (isBinary(decode(previous.bytes, encoding?.name))) return binaryFile(path, previous.bytes.length);
+    const { memory } = files;
     const read = files.seen.has(path);
     if (read && files.seen.get(path) !== previous.version) return staleFile(path);
+    const searched = memory.searched.get(path) === stampOf(previous.stats);
+    const seen = read ? "read" : searched ? "searched" : "no";
     const [before, after] = [old_string.toWellFormed(), new_string.toWellFormed()];
-    const plan = planEdit(files, previous.bytes, { path, before, after, all: replace_all, read });
+    const plan = planEdit(files, previous.bytes, { path, before, after, all: replace_all, seen, encoding });
     if (!plan.ok) return plan;
     const failed = await save(files, place, plan.bytes, previous);
     if (failed) return failed;
-    // Seeing a few lines of a file is no licence to overwrite all of it.
-    if (read) files.seen.set(path, versionOf(plan.bytes));
-    return { ok: true, text: plan.text, data: { path } };
+
+    const version = versionOf(plan.bytes);
+    const unseen = memory.unseen.get(previous.version);
+    const saved = searched ? locate(files, path, "judgeRead") : undefined;
+    const stats = saved?.ok && statEntry(saved.absolute);
+    if (read) files.seen.set(path, version);
+    if (unseen) memory.unseen.set(version, afterEdit(unseen, plan.at, plan.growth));
+    if (stats) memory.searched.set(path, stampOf(stats));
+    if (encoding) memory.encodings.set(path, { name: encoding.name, version });
+    const text = [plan.reply, ...noticesAfterWrite(files, path, previous, plan.bytes)].join("\n");
+    return { ok: true, text, data: { path } };
   },
 };

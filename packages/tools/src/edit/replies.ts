@@ -1,5 +1,4 @@
 import { type Failure, failure } from "@understudy/base";
-import { MASK } from "@understudy/policy";
 import { countBreaks, fitLines, numbered, splitLines } from "../text/numbered.js";
 import { MAX_CANDIDATES, type Span, toLf } from "./find-matches.js";
 import { nearestStart } from "./nearest-lines.js";
@@ -12,10 +11,10 @@ interface LineRange {
   last: number;
 }
 
-/** The zero-based lines that each span touches. Only the first few spans are ever shown. */
-export function linesOf(text: string, spans: readonly Span[]): LineRange[] {
+/** The zero-based lines that each span touches. Only the first few spans are shown. */
+export function linesOf(text: string, spans: readonly Span[], count = MAX_CANDIDATES): LineRange[] {
   let [first, counted] = [0, 0];
-  return spans.slice(0, MAX_CANDIDATES).map(({ start, end }) => {
+  return spans.slice(0, count).map(({ start, end }) => {
     first += countBreaks(text, counted, start);
     counted = start;
     return { first, last: first + countBreaks(text, start, end - 1) };
@@ -38,9 +37,6 @@ export function showLines(masked: string, ranges: readonly LineRange[]): string 
 }
 
 export function noMatch(path: string, masked: string, wanted: string): Failure {
-  if (wanted.includes(MASK)) {
-    return failure("edits_mask", `Refused: ${MASK} stands for a hidden value. Edit the text on either side of it.`);
-  }
   const wantedLines = toLf(wanted).split("\n");
   const hint = wantedLines.every((line) => /^(?:\d+:|$)/.test(line)) ? " Leave out Read's line numbers." : "";
   const start = nearestStart(splitLines(masked), wantedLines);

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { accessSync, constants, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { addsOmissionMarker, type Failure, failure } from "@understudy/base";
+import { type Failure, failure } from "@understudy/base";
 import writeFileAtomic from "write-file-atomic";
 import type { Files } from "../workspace/files.js";
 import { locate, type Place, statEntry } from "../workspace/locate.js";
@@ -19,23 +19,6 @@ export const tooLarge = ({ maxWriteBytes }: Files, path: string): Failure =>
     "too_large",
     `Refused: ${path} is or would be over ${maxWriteBytes} bytes (tools.max_write_bytes). Use smaller files, or report it.`,
   );
-
-/** Refuses text that only stands in for content which the model never saw. */
-export function judgeContent(files: Files, before: string, after: string): Failure | undefined {
-  if (files.redactor.addsMask(before, after)) {
-    return failure(
-      "writes_mask",
-      "Refused: the text holds a mask that stands for a hidden value. Use Edit on the text around it.",
-    );
-  }
-  if (addsOmissionMarker(before, after)) {
-    return failure(
-      "writes_marker",
-      "Refused: the text holds a marker that stands for omitted content. Write the real text, or Edit around it.",
-    );
-  }
-  return undefined;
-}
 
 /** Replaces the file atomically, provided that it is still as in `previous` (or still absent). */
 export async function save(files: Files, place: Place, bytes: Buffer, previous?: Snapshot) {

@@ -13,6 +13,7 @@ const MARGIN_CHARS = 8000;
 export async function readText(files: Files, given: string, maxChars: number) {
   const place = locate(files, given, "judgeRead");
   if (!place.ok) return place;
+  await files.secretFiles.catchUp();
   return withFile(files, place, async ({ fd, stats }): Promise<Outcome<{ text: string; cut: boolean }>> => {
     let text = "";
     let more = false;
@@ -22,7 +23,7 @@ export async function readText(files: Files, given: string, maxChars: number) {
       if (more) break;
     }
     if (isBinary(text)) return binaryFile(place.path, stats.size);
-    const masked = files.redactor.mask(text.slice(0, maxChars + MARGIN_CHARS));
+    const masked = files.redactor.maskFile(text.slice(0, maxChars + MARGIN_CHARS), place.path);
     return { ok: true, text: keepHead(masked, maxChars), cut: more || masked.length > maxChars };
   });
 }
@@ -33,7 +34,7 @@ export async function lineCount(files: Files, given: string) {
   return withFile(files, place, async ({ fd, stats }): Promise<Outcome<{ lines: number }>> => {
     const window = await readWindow(
       decodeChunks(fd),
-      { offset: 1, limit: 0, maxChars: 0, count: true },
+      { path: place.path, offset: 1, limit: 0, maxChars: 0, count: true },
       files.redactor,
     );
     return window?.total === undefined ? binaryFile(place.path, stats.size) : { ok: true, lines: window.total };

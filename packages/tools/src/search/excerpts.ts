@@ -35,7 +35,7 @@ export async function excerptsOf(files: Files, { path, hits }: FileHits, count: 
     return withFile(files, place, (file) => {
       const slice = utf8Slicer(file);
       if (!slice) return "too large" as const;
-      const lineAt = lineFinder(files, slice);
+      const lineAt = lineFinder(files, path, slice);
       return hits.slice(0, count).map(({ line, offset }) => ({ path, line, ...lineAt(offset) }));
     });
   });
@@ -57,7 +57,7 @@ function utf8Slicer({ fd, stats }: OpenFile): Slicer | undefined {
 }
 
 /** Finds the line at an offset. Neighbouring matches share one masked block. */
-function lineFinder(files: Files, slice: Slicer): (offset: number) => Pick<Excerpt, "text" | "column"> {
+function lineFinder(files: Files, path: string, slice: Slicer): (offset: number) => Pick<Excerpt, "text" | "column"> {
   let block: { index: number; start: number; bytes: Buffer; raw: string[]; masked: string[] } | undefined;
   return (offset) => {
     const index = Math.floor(offset / CONTEXT_BYTES);
@@ -65,7 +65,13 @@ function lineFinder(files: Files, slice: Slicer): (offset: number) => Pick<Excer
       const start = Math.max(0, index - 1) * CONTEXT_BYTES;
       const bytes = slice(start, (index + 2) * CONTEXT_BYTES);
       const text = bytes.toString();
-      block = { index, start, bytes, raw: text.split(/\r?\n/), masked: files.redactor.mask(text).split(/\r?\n/) };
+      block = {
+        index,
+        start,
+        bytes,
+        raw: text.split(/\r?\n/),
+        masked: files.redactor.maskFile(text, path).split(/\r?\n/),
+      };
     }
     const before = block.bytes.toString("utf8", 0, offset - block.start);
     const row = countBreaks(before);

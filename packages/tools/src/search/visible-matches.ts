@@ -1,5 +1,5 @@
 import type { Outcome } from "@understudy/base";
-import { MASK } from "@understudy/policy";
+import { PLACEHOLDER } from "@understudy/policy";
 import type { Files } from "../workspace/files.js";
 import type { Excerpt } from "./excerpts.js";
 import type { Query } from "./find-lines.js";
@@ -11,11 +11,14 @@ interface RipgrepEvent {
 }
 
 /** Never valid in UTF-8, so `.` does not match it, and ripgrep gives no `text` for a match that holds it. */
-const BARRIER = Buffer.alloc(MASK.length, 0xff);
+const barrier = (length: number): Buffer => Buffer.alloc(length, 0xff);
+const AROUND_PLACEHOLDERS = new RegExp(`(${PLACEHOLDER.source})`);
 const LINE_END = Buffer.from("\n");
 
 const withBarriers = (text: string): Buffer =>
-  Buffer.concat(text.split(MASK).flatMap((part, index) => [...(index > 0 ? [BARRIER] : []), Buffer.from(part)]));
+  Buffer.concat(
+    text.split(AROUND_PLACEHOLDERS).map((part, index) => (index % 2 ? barrier(part.length) : Buffer.from(part))),
+  );
 
 /**
  * Keeps a line that has a mask only if the pattern also matches clear of the mask.

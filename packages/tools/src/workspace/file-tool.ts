@@ -20,14 +20,16 @@ export const cancelled = (): Failure => failure("cancelled", "The call was cance
 
 /** Gives every file tool its place in the call order, and masks and bounds whatever it answers. */
 export function bindFileTool<Input>({ run, ...tool }: FileTool<Input>, files: Files): Tool<Input> {
-  const forModel = (text: string, max = files.limits.max_tool_output_chars) =>
-    keepHead(files.redactor.mask(text), max).toWellFormed();
+  // A file's lines come masked by the rules of their own syntax, which Edit must be able to repeat.
+  const forModel = (text: string) =>
+    keepHead(files.redactor.maskValues(text), files.limits.max_tool_output_chars).toWellFormed();
   const inTurn = tool.readOnly ? files.order.shared : files.order.alone;
   return {
     ...tool,
-    describe: (input) => forModel(tool.describe(input), LEDGER_CHARS),
+    describe: (input) => keepHead(files.redactor.mask(tool.describe(input)), LEDGER_CHARS).toWellFormed(),
     execute: (input, { signal }) =>
       inTurn(async (): Promise<ToolResult> => {
+        await files.secretFiles.catchUp();
         const reply = signal?.aborted ? cancelled() : await catchDiskErrors(tool.name, () => run(files, input, signal));
         if (!reply.ok) return { text: forModel(reply.message), error: reply.code };
         return { text: forModel(reply.text), data: reply.data };

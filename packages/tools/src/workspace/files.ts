@@ -1,7 +1,17 @@
+import type { Stats } from "node:fs";
 import type { CallOrder } from "@understudy/base";
 import type { ChangeRecorder } from "@understudy/changes";
 import type { PathPolicy, Redactor } from "@understudy/policy";
 import type { OutputLimits } from "../options.js";
+import type { Memory } from "./memory.js";
+import type { Repository } from "./repository.js";
+
+export interface SecretFiles {
+  /** Resolves once the redactor knows their values. Await it before masking anything from the workspace. */
+  catchUp(): Promise<void>;
+  /** Whether this is one of them, under whatever name. */
+  includes(file: Stats): boolean;
+}
 
 /** What the file tools of one workspace share. */
 export interface Files {
@@ -18,6 +28,9 @@ export interface Files {
   recorder: ChangeRecorder | undefined;
   /** The version of each file as the model last saw it, by real path. */
   seen: Map<string, string>;
+  memory: Memory;
+  secretFiles: SecretFiles;
+  repository: Repository | undefined;
   order: CallOrder;
   env: Readonly<Record<string, string | undefined>>;
 }

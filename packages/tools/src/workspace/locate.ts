@@ -4,6 +4,7 @@ import { type Failure, failure, isMissing, isSystemError, type Outcome } from "@
 import { toWorkspacePath } from "@understudy/policy";
 import type { Files } from "./files.js";
 import { workspaceGone } from "./missing.js";
+import { asStored } from "./stored-name.js";
 
 export interface Place {
   /** Links resolved, relative to the root. */
@@ -58,7 +59,7 @@ function judgeName(files: Files, given: string, access: Access): Outcome<{ path:
   const verdict = files.paths[access](named.path);
   if (!verdict.ok) return verdict;
   // Otherwise a write would quietly make the folder again.
-  return statEntry(files.root) ? named : workspaceGone();
+  return statEntry(files.root) ? { ok: true, path: asStored(files, named.path) } : workspaceGone();
 }
 
 function judgeRealName(files: Files, name: string, absolute: string | undefined, access: Access): Outcome<Place> {

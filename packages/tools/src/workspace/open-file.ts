@@ -1,6 +1,8 @@
 import { closeSync, constants, fstatSync, openSync, realpathSync, type Stats } from "node:fs";
 import { type Failure, failure, type Outcome } from "@understudy/base";
+import { secretRefusal } from "@understudy/policy";
 import type { Files } from "./files.js";
+import { isLinkedSource } from "./hard-links.js";
 import { type Access, type Place, statEntry } from "./locate.js";
 import { notFound } from "./missing.js";
 
@@ -9,17 +11,20 @@ export interface OpenFile {
   stats: Stats;
 }
 
-/** Only a regular file with a single name can be judged by its name. */
+/** The rules that depend on what stands at a path, and not only on its name. */
 export function judgeKind(files: Files, path: string, stats: Stats, access: Access): Failure | undefined {
   if (stats.isDirectory()) return failure("is_folder", `${path} is a folder. Name a file; Glob lists them.`);
   if (!stats.isFile()) {
     return failure("special_file", `Refused: ${path} is a pipe, socket or device. Use regular files only.`);
   }
+  if (files.paths.isSecretFile(path)) return secretRefusal(path);
   // Package managers link installed files from their store.
-  if (stats.nlink > 1 && !(access === "judgeRead" && files.paths.isDependency(path))) {
+  const mayBeLinked = () =>
+    (access === "judgeRead" && files.paths.isDependency(path)) || isLinkedSource(files, path, stats);
+  if (stats.nlink > 1 && !mayBeLinked()) {
     return failure(
       "hard_link",
-      `Refused: ${path} has other hard links, which may be secret or outside the workspace. Work without it, or report it.`,
+      `Refused: ${path} is untracked or secret, and has other hard links that may be outside the workspace. Work without it, or report it.`,
     );
   }
   return undefined;

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { type CallOrder, catchDiskErrors, createCallOrder, failure, type Outcome } from "@understudy/base";
+import { catchDiskErrors, createCallOrder, failure, type Outcome } from "@understudy/base";
 import type { ChangeRecorder } from "@understudy/changes";
 import type { Confinement } from "@understudy/confinement";
 import type { CommandOptions } from "@understudy/confinement/options";
@@ -11,7 +11,9 @@ import type { OutputLimits, ToolOptions } from "../options.js";
 import { lineCount, readText, staleReads } from "../read/inspect.js";
 import { scopeFilter } from "../search/file-filter.js";
 import { type FileList, listFiles } from "../search/list-files.js";
+import { safeguardsOf } from "../secrets/safeguards.js";
 import type { Files } from "./files.js";
+import { recallReads, rememberReads } from "./memory.js";
 
 export interface WorkspaceSpec {
   root: string;
@@ -53,7 +55,8 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
   const found = await catchDiskErrors(`Opening the workspace ${spec.root}`, () => findRoot(spec.root));
   if (!found.ok) return failure("workspace_unusable", `${found.message} Name a folder that exists.`);
   const { root } = found;
-  const { paths, redactor, limits, env, confinement, recorder, quarantineFolder, origin } = spec;
+  const { limits, env, confinement, recorder, quarantineFolder, origin } = spec;
+  const { paths, redactor, secretFiles, repository } = await safeguardsOf(origin?.root ?? root, spec);
   const order = createCallOrder();
   const files: Files = {
     root,
@@ -65,7 +68,9 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
     limits,
     maxWriteBytes: spec.tools.max_write_bytes,
     recorder,
-    seen: new Map(Object.entries(spec.reads ?? {})),
+    ...recallReads(spec.reads),
+    secretFiles,
+    repository,
     order,
     env,
   };
@@ -83,7 +88,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
       quarantineFolder,
       origin,
     });
-  const commands = runner && apartFromFileTools(runner, order);
+  const commands = runner && apartFromFileTools(runner, files);
   const look = <Value>(action: string, work: () => Promise<Value>) => order.shared(() => catchDiskErrors(action, work));
   return {
     ok: true,
@@ -95,7 +100,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
       listFiles: (query) =>
         look("Listing files", () => listFiles(files, ".", scopeFilter(query.globs, origin?.root ?? root), query.limit)),
       lineCount: (path) => look(`Reading ${path}`, () => lineCount(files, path)),
-      rememberedReads: () => Object.fromEntries(files.seen),
+      rememberedReads: () => rememberReads(files),
       staleReads: () => order.shared(() => staleReads(files)),
       close: () => order.alone(() => runner?.close()),
     },
@@ -109,6 +114,6 @@ function findRoot(given: string): Outcome<{ root: string }> {
 }
 
 /** File tools are not confined, so a command must never be able to swap a link under one. */
-function apartFromFileTools(runner: CommandRunner, order: CallOrder): CommandRunner {
-  return { ...runner, run: (request) => order.alone(() => runner.run(request)) };
+function apartFromFileTools(runner: CommandRunner, { order, secretFiles }: Files): CommandRunner {
+  return { ...runner, run: (request) => order.alone(() => secretFiles.catchUp().then(() => runner.run(request))) };
 }

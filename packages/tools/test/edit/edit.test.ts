@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { findMatches } from "../../src/edit/find-matches.js";
 import { splice } from "../../src/edit/splice.js";
-import { bytes, KEY, TOKEN, utf16be, utf16le, workspaceWith } from "../workspace-fixture.js";
+import { bytes, KEY, TOKEN, unlabelled, utf16be, utf16le, workspaceWith } from "../workspace-fixture.js";
 
 async function afterReading(content) {
   const ws = await workspaceWith({ a: content });
@@ -51,8 +51,9 @@ test.each([
   ["half a Shift JIS character", bytes("\x95\x5cn"), "\\n", "x", "unknown_encoding", "inside a character"],
   ["a mask", "a", "a", "[masked-secret]", "writes_mask", "Refused"],
   ["an omission marker", "a", "a", "[… 12 characters omitted …]", "writes_marker", "Refused"],
-  ["a masked value", `k=${KEY}`, "k=[masked-secret]", "", "edits_mask", "either side"],
-  ["uncovering a password", "db://me:s3cr3tpw@host", "db://", "db: ", "edits_mask", "uncover"],
+  ["a mask without its label", `k=${KEY}`, "k=[masked-secret]", "", "no_match", "1: k=[masked-secret:"],
+  ["uncovering a password too short to follow", "db://me:s3cr@host", "db://", "db: ", "edits_mask", "uncover"],
+  ["what could not be read", "a", "a", "caf\ufffd", "writes_unreadable", "encoding"],
   ["a huge result", "a", "a", "b".repeat(2_000_001), "too_large", "tools.max_write_bytes"],
 ])("changes nothing for %s", async (_, content, before, after, error, hint) => {
   const ws = await afterReading(content);
@@ -69,7 +70,7 @@ test("replace_all is literal, and follows each place's line ends", async () => {
 test("the reply shows the changed lines, masked", async () => {
   const ws = await afterReading(`1\n2\n3\n${TOKEN}\nold\n6\n7\n8\n`);
   const { text } = await ws.edit("a", "old", "new\nnewer");
-  expect(text).toBe("Edited a:\n3: 3\n4: [masked-secret]\n5: new\n6: newer\n7: 6\n8: 7");
+  expect(unlabelled(text)).toBe("Edited a:\n3: 3\n4: [masked-secret]\n5: new\n6: newer\n7: 6\n8: 7");
 });
 
 test("a right guess at a masked value looks like a wrong one, and text beside it can be edited", async () => {

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, linkSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { bytes, KEY, noteTaker, utf16be, workspaceWith } from "../workspace-fixture.js";
+import { bytes, noteTaker, utf16be, workspaceWith } from "../workspace-fixture.js";
 
 test.each([
   ["a UTF-8 mark", "\ufeffk=1\n", "k=2\n", "\ufeffk=2\n"],
@@ -18,8 +18,7 @@ test.each([
 
 test.each([
   ["a lossy decode", bytes("caf\xe9\n"), "unknown_encoding"],
-  ["a mask", `key=${KEY}\n`, "writes_mask"],
-  ["a cut line", "x".repeat(5000), "writes_marker"],
+  ["a cut line", "x".repeat(5000), "partly_read"],
 ])("writing back what Read showed is refused for %s", async (_, content, error) => {
   const ws = await workspaceWith({ a: content });
   const shown = (await ws.read("a")).text.slice("1: ".length);

@@ -4,7 +4,7 @@ import { createRedactor } from "@understudy/policy";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readWindow } from "../../src/read/window.js";
-import { bytes, KEY, PRIVATE_KEY, TOKEN, utf16be, utf16le, workspaceWith } from "../workspace-fixture.js";
+import { bytes, KEY, PRIVATE_KEY, TOKEN, unlabelled, utf16be, utf16le, workspaceWith } from "../workspace-fixture.js";
 
 const lines = (count) => Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join("");
 
@@ -37,10 +37,10 @@ test("the window does not depend on how the text is chunked", async () => {
     if (all.at(-1) === "") all.pop();
     const window = await readWindow(
       parts,
-      { offset: skip + 1, limit, maxChars: 9999, count: true },
+      { path: "a", offset: skip + 1, limit, maxChars: 9999, count: true },
       createRedactor([]),
     );
-    expect(window).toEqual({ lines: all.slice(skip, skip + limit), total: all.length });
+    expect(window).toEqual({ lines: all.slice(skip, skip + limit).map((text) => ({ text })), total: all.length });
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });
@@ -70,7 +70,7 @@ test.each([bytes("PK\x03\x04\x00\x00"), Buffer.from("let n=1\r\n", "utf16le"), b
 
 test("a long line is cut, and says by how much", async () => {
   const ws = await workspaceWith({ a: `${"x".repeat(1_000_000)}\nnext\n` });
-  const [, kept, omitted] = /^1: (x+)\[… (\d+) characters omitted …\]\n2: next$/.exec((await ws.read("a")).text);
+  const [, kept, omitted] = /^1: (x+)\[… (\d+) characters omitted …\]\n2: next\n/.exec((await ws.read("a")).text);
   expect(kept.length).toBeLessThan(2000);
   expect(kept.length + Number(omitted)).toBe(1_000_000);
 });
@@ -98,6 +98,47 @@ test("a pipe, a folder and a missing file are answered at once", async () => {
 
 test("secrets are masked wherever a window or a cut falls", async () => {
   const ws = await workspaceWith({ key: PRIVATE_KEY, long: `${"x".repeat(1955)} ${TOKEN} ${KEY} ${"y".repeat(9000)}` });
-  expect((await ws.read("key", { offset: 10, limit: 1 })).text).toMatch(/^10: \[masked-secret\]\n/);
+  expect((await ws.read("key", { offset: 10, limit: 1 })).text).toMatch(/^10: \[masked-secret:\w+\]\n/);
   expect((await ws.read("long")).text).not.toMatch(/ghp_|fake/);
+});
+
+test.each([
+  [2_000_000, 20_000],
+  [1, 20_000],
+  [2_000_000, 1000],
+])(
+  "following the columns shows a long line once (size limit %i, output %i)",
+  async (max_write_bytes, max_tool_output_chars) => {
+    const line = Array.from({ length: 40_000 }, (_, n) => (n % 7 ? `😀${n}` : TOKEN)).join(" ");
+    const ws = await workspaceWith(
+      { a: `first\r\n${line.slice(0, max_tool_output_chars * 20).toWellFormed()}\r\nlast\r\n` },
+      { tools: { max_write_bytes }, limits: { max_tool_output_chars } },
+    );
+    let seen = "";
+    for (let column; column !== null; ) {
+      const { text } = await ws.read("a", { offset: 2, limit: 1, column });
+      expect(text.length).toBeLessThanOrEqual(max_tool_output_chars);
+      seen += /^2: (.*?)(?:\[… \d+ characters omitted …\])?$/m.exec(text)[1];
+      column = Number(/offset 2, column (\d+)/.exec(text)?.[1]) || null;
+    }
+    expect(unlabelled(seen)).toBe(
+      ws
+        .text("a")
+        .split("\r\n")[1]
+        .replace(/ghp_\w{30,}/g, "[masked-secret]"),
+    );
+    expect((await ws.read("a", { offset: 1, column: 6 })).text).toBe("Line 1 of a ends before column 6.");
+  },
+);
+
+test("a name that is stored decomposed is the file that the model means", async () => {
+  const [typed, stored] = ["NFC", "NFD"].map((form) => "résumé/й が.txt".normalize(form));
+  const ws = await workspaceWith({ [stored]: "old" });
+  expect((await ws.read(typed)).text).toBe("1: old");
+  await ws.write(typed, "new");
+  await ws.edit(typed, "new", "newer");
+  await ws.write("résumé/b".normalize("NFC"), "b");
+  expect((await ws.move("résumé/b", typed)).error).toBe("already_exists");
+  expect((await ws.glob("*", "résumé")).data.paths).toEqual(["résumé/b".normalize("NFD"), stored]);
+  expect(ws.text(stored)).toBe("newer");
 });

@@ -1,7 +1,7 @@
 import { appendFileSync, linkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { ripgrep } from "../../src/search/ripgrep.js";
-import { bytes, KEY, PRIVATE_KEY, TOKEN, utf16be, workspaceWith } from "../workspace-fixture.js";
+import { bytes, KEY, PRIVATE_KEY, TOKEN, unlabelled, utf16be, workspaceWith } from "../workspace-fixture.js";
 
 test("matches are grouped by file and sorted, whatever the encoding and line ends", async () => {
   const ws = await workspaceWith({
@@ -65,7 +65,7 @@ test("the notice of a cut survives the output limit", async () => {
 test("a line with a secret is found by its visible text", async () => {
   const ws = await workspaceWith({ a: `token = "${TOKEN}" # old\n` });
   for (const pattern of ["token", "token.*", "old$", "^"]) {
-    expect((await ws.grep(pattern)).text).toBe('a\n1: token = "[masked-secret]" # old');
+    expect(unlabelled((await ws.grep(pattern)).text)).toBe('a\n1: token = "[masked-secret]" # old');
   }
 });
 

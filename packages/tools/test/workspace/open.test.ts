@@ -91,7 +91,11 @@ test("what was read carries over to a later workspace", async () => {
 
 test("programs can read, count and list under the same rules", async () => {
   const { workspace } = await workspaceWith({ "a.md": `key ${KEY}\nend`, "src/b": "x\n".repeat(300_000), "z.pem": "" });
-  expect(await workspace.readText("a.md", 100)).toEqual({ ok: true, text: "key [masked-secret]\nend", cut: false });
+  expect(await workspace.readText("a.md", 100)).toEqual({
+    ok: true,
+    text: expect.stringMatching(/^key \[masked-secret:\w+\]\nend$/),
+    cut: false,
+  });
   expect(await workspace.readText("a.md", 12)).toEqual({ ok: true, text: "key [masked…", cut: true });
   expect(await workspace.lineCount("a.md")).toEqual({ ok: true, lines: 2 });
   expect(await workspace.lineCount("src/b")).toEqual({ ok: true, lines: 300_000 });
@@ -126,5 +130,5 @@ test("a cancelled call does nothing, and the ledger line is masked", async () =>
   const ws = await workspaceWith({ a: "old" });
   expect((await ws.call("Delete", { file_path: "a" }, { signal: AbortSignal.abort() })).error).toBe("cancelled");
   expect(ws.text("a")).toBe("old");
-  expect(ws.tools.Grep.describe({ pattern: KEY })).toBe("G [masked-secret]");
+  expect(ws.tools.Grep.describe({ pattern: KEY })).toMatch(/^\[masked-secret:\w+\]$/);
 });

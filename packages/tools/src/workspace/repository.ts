@@ -1,0 +1,78 @@
+import { spawnSync } from "node:child_process";
+import { join, resolve } from "node:path";
+import {
+  type Environment,
+  entryAt,
+  fieldsOf,
+  findGit,
+  gitFolderOf,
+  ifReachable,
+  isWithin,
+  NO_FILE_MONITOR,
+  realPathOf,
+  relativeName,
+  runGit,
+  workTreeOf,
+} from "@understudy/base";
+
+/** What the file tools ask git. Paths are relative to the workspace root. */
+export interface Repository {
+  /** Where `core.hooksPath`, or a link at `.git/hooks`, puts the hooks, if that is in the workspace. */
+  hooksFolder(): Promise<string | undefined>;
+  /** The tracked or the untracked paths that an ignore rule matches. An untracked folder ends in a slash. */
+  ignored(kind: "tracked" | "untracked"): Promise<string[]>;
+  tracks(path: string): boolean;
+}
+
+/** Ripgrep obeys these too. */
+const SEARCH_IGNORE_FILES = [".ignore", ".rgignore"];
+/** An answer is kept for this many times as long as it took, unless the index or the root changes first. */
+const KEPT_FOR = 100;
+
+/** Undefined without a repository, or without git. */
+export function openRepository(root: string, env: Environment): Repository | undefined {
+  const top = workTreeOf(root);
+  const gitFolder = top && ifReachable(() => gitFolderOf(top));
+  const git = gitFolder && findGit(root, env);
+  if (!git) return undefined;
+  const index = join(gitFolder, "index");
+  const answers = new Map<string, { stamp: string; until: number; paths: Promise<string[]> }>();
+  let tracked: { stamp: string; paths: Set<string> } | undefined;
+  const stampOf = (...paths: string[]) => paths.map((path) => entryAt(path)?.ctimeMs).join();
+
+  return {
+    async hooksFolder() {
+      const printed = await runGit(git, ["rev-parse", "--git-path", "hooks"]);
+      if (!printed?.length) return undefined;
+      const named = resolve(root, printed.toString().replace(/\n$/, ""));
+      const folder = realPathOf(named) ?? named;
+      return isWithin(folder, root) ? relativeName(root, folder) : undefined;
+    },
+    ignored(kind) {
+      const stamp = stampOf(index, join(root, ".gitignore"), join(root, ".ignore"), kind === "tracked" ? index : root);
+      const began = performance.now();
+      const kept = answers.get(kind);
+      if (kept?.stamp === stamp && began < kept.until) return kept.paths;
+      const ruleFiles = SEARCH_IGNORE_FILES.map((name) => join(top, name)).filter((file) => entryAt(file)?.isFile());
+      const rules = ["--exclude-standard", ...ruleFiles.map((file) => `--exclude-from=${file}`)];
+      const which = kind === "tracked" ? ["--cached"] : ["--others", "--directory"];
+      const paths = runGit(git, ["ls-files", "-z", "--ignored", ...which, ...rules]).then((output) => {
+        answer.until = began + (performance.now() - began) * KEPT_FOR;
+        return [...new Set(fieldsOf(output ?? ""))];
+      });
+      const answer = { stamp, until: Number.POSITIVE_INFINITY, paths };
+      answers.set(kind, answer);
+      return paths;
+    },
+    tracks(path) {
+      const stamp = stampOf(index);
+      if (tracked?.stamp !== stamp) {
+        // Only a file with several hard links needs this, and it is judged without waiting.
+        const options = { cwd: git.cwd, env: git.env, maxBuffer: 2 ** 28, timeout: 60_000, windowsHide: true };
+        const { stdout } = spawnSync(git.program, ["-c", NO_FILE_MONITOR, "ls-files", "-z"], options);
+        tracked = { stamp, paths: new Set(fieldsOf(stdout ?? "")) };
+      }
+      return tracked.paths.has(path);
+    },
+  };
+}
