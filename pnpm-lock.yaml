@@ -69,9 +69,6 @@ catalogs:
     micromatch:
       specifier: 4.0.8
       version: 4.0.8
-    minisearch:
-      specifier: 7.2.0
-      version: 7.2.0
     node-diff3:
       specifier: 4.0.0
       version: 4.0.0
@@ -525,9 +522,6 @@ importers:
       mdast-util-from-markdown:
         specifier: 'catalog:'
         version: 2.1.0
-      minisearch:
-        specifier: 'catalog:'
-        version: 7.2.0
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -586,6 +580,9 @@ importers:
 
   packages/web:
     dependencies:
+      '@understudy/base':
+        specifier: workspace:*
+        version: link:../base
       '@understudy/provider-deepseek':
         specifier: workspace:*
         version: link:../provider-deepseek
@@ -2501,9 +2498,6 @@ packages:
 
   minimist@1.2.8:
     resolution: {integrity: sha512-2yyAR8qBkN3YuheJanUpWC5U3bb5osDywNB8RzDVlDwDHbocAJveqqj1u8+SVD7jkWT4yvsHCpWqqWqAxb0zCA==}
-
-  minisearch@7.2.0:
-    resolution: {integrity: sha512-dqT2XBYUOZOiC5t2HRnwADjhNS2cecp9u+TJRiJ1Qp/f5qjkeT5APcGPjHw+bz89Ms8Jp+cG4AlE+QZ/QnDglg==}
 
   mlly@1.8.2:
     resolution: {integrity: sha512-d+ObxMQFmbt10sretNDytwt85VrbkhhUA/JBGm1MPaWJ65Cl4wOgLaB1NYvJSZ0Ef03MMEU/0xpPMXUIQ29UfA==}
@@ -4997,8 +4991,6 @@ snapshots:
       mime-db: 1.54.0
 
   minimist@1.2.8: {}
-
-  minisearch@7.2.0: {}
 
   mlly@1.8.2:
     dependencies:

@@ -27,7 +27,6 @@ catalog:
   lru-cache: 11.6.9
   mdast-util-from-markdown: 2.1.0
   micromatch: 4.0.8
-  minisearch: 7.2.0
   node-diff3: 4.0.0
   openai: 6.49.0
   p-limit: 7.3.3

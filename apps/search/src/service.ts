@@ -29,6 +29,7 @@ export function openService(settings: Settings): Web {
     search: (input, signal) => withKey(() => web.search(input, signal)),
     fetch: (input, signal) => withKey(() => web.fetch(input, signal)),
     balance: () => withKey(web.balance),
-    read: async (input) => withHint(await web.read(input)),
+    read: async (input, signal) => withHint(await web.read(input, signal)),
+    readWhole: async (id, offset) => withHint(await web.readWhole(id, offset)),
   };
 }

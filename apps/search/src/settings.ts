@@ -32,6 +32,15 @@ export const variablesSchema = z.object({
   DS_TIMEOUT_SECONDS: digits(webOptionsSchema.shape.timeout_seconds),
   DS_MAX_OUTPUT_CHARS: digits(webOptionsSchema.shape.max_output_chars),
   DS_READ_DEFAULT_CHARS: digits(webOptionsSchema.shape.read_default_chars),
+  DS_ASSIST: z
+    .stringbool({ error: "must be on or off" })
+    .default(true)
+    .describe("`off` keeps the model from helping to choose passages, so that further queries on a page are free."),
+  DS_ASSIST_MODEL: webOptionsSchema.shape.assist_model,
+  DS_ASSIST_TIMEOUT_SECONDS: digits(webOptionsSchema.shape.assist_timeout_seconds),
+  DS_BLOCKED_DOMAINS: webOptionsSchema.shape.blocked_domains.describe(
+    "Domains, separated by commas, that are left out of every search and never fetched. Subdomains count.",
+  ),
   DS_RESULT_DIR: storeOptionsSchema.shape.folder
     .optional()
     .describe("Absolute path of the archive, not a symbolic link. Default: `~/.deepseek-search-mcp/results`."),
@@ -60,6 +69,11 @@ export function readSettings(env: Environment): { ok: true; settings: Settings }
       max_output_chars: cap,
       read_default_chars: Math.min(cap, variables.DS_READ_DEFAULT_CHARS),
       timeout_seconds: variables.DS_TIMEOUT_SECONDS,
+      assist: variables.DS_ASSIST,
+      assist_model: variables.DS_ASSIST_MODEL,
+      assist_timeout_seconds: variables.DS_ASSIST_TIMEOUT_SECONDS,
+      blocked_domains: variables.DS_BLOCKED_DOMAINS,
+      archive_all: false,
     },
   };
   return { ok: true, settings };

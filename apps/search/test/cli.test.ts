@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import manifest from "../package.json" with { type: "json" };
-import { PAGE_URL, setUp } from "./setup.js";
+import { PAGE, PAGE_URL, setUp } from "./setup.js";
 
 test("searches, fetches and reads, for people and for scripts", async () => {
   const { run } = await setUp();
@@ -49,4 +49,33 @@ test("a bad setting stops the server and names the variable", async () => {
   const { run } = await setUp();
   const stopped = await run([], { DS_MAX_OUTPUT_CHARS: "1023" });
   expect(stopped).toMatchObject({ exitCode: 1, stdout: "", stderr: expect.stringContaining("DS_MAX_OUTPUT_CHARS") });
+});
+
+test("read prints a whole page as text, and a repeated fetch reuses the archive", async () => {
+  const tiny = "https://example.com/tiny";
+  const { run, simulator } = await setUp({
+    pages: { [PAGE_URL]: PAGE, [tiny]: { title: "", content: "Pass --version." } },
+  });
+  const [id] = /r_[\w-]{36}/.exec((await run(["fetch", PAGE_URL])).stdout);
+  expect((await run(["read", id])).stdout).toBe(PAGE.content);
+  const opening = (await run(["read", id, "--limit", "50"])).stdout;
+  const [, offset] = /--offset (\d+)/.exec(opening);
+  expect((await run(["read", id, "--offset", offset])).stdout).toBe(PAGE.content.slice(50));
+  expect((await run(["--json", "fetch", PAGE_URL, "--query", "api.call7"])).stdout).toContain(`"result_id":"${id}"`);
+  for (const _again of [1, 2])
+    expect((await run(["fetch", tiny, "--query", "--version"])).stdout).toContain("Pass --version.");
+  expect(simulator.requests).toHaveLength(2);
+  await run(["fetch", tiny, "--refresh"]);
+  expect(simulator.requests).toHaveLength(3);
+});
+
+test("a question is answered in one command, whose model is paid once and can be turned off", async () => {
+  const { run, simulator } = await setUp({}, () => ({ text: "3" }));
+  const ask = ["search", "guide", "--question", "Which is the slowest?", "--exclude-domains", "a.com,b.com"];
+  expect((await run(ask, { DS_ASSIST: "off" })).stdout).not.toContain("Helped");
+  expect(simulator.requests).toMatchObject([{ body: { query: "guide -site:a.com -site:b.com" } }]);
+  expect((await run(ask)).stdout).toMatch(/^--- api.*example\.com.*Helped by deepseek-flash, for \$0\.0/s);
+  expect((await run(ask)).stdout).toContain("for $0]");
+  expect(simulator.requests).toHaveLength(3);
+  expect((await run(["fetch", PAGE_URL], { DS_BLOCKED_DOMAINS: "a.com, example.com" })).stderr).toContain("block list");
 });

@@ -97,7 +97,8 @@ test("bad arguments never go upstream, and 128 emoji are not too many", async ()
   }
   expect((await raw("read_result", { result_id: "../x" })).isError).toBe(true);
   expect(simulator.requests).toEqual([]);
-  expect((await raw("search", { query: "😀".repeat(128), count: "5", unknown: 1 })).isError).toBeUndefined();
+  const accepted = await raw("search", { query: "😀".repeat(128), count: "5", allowed_domains: null, unknown: 1 });
+  expect(accepted.structuredContent).toEqual({ results: [], note: "Ignored unknown arguments: unknown." });
 });
 
 test("failures are clear, and the server lives", async () => {
@@ -129,4 +130,9 @@ test.runIf(process.platform !== "win32")("a write that fails half-way leaves not
   expect((await call("fetch", { url: PAGE_URL })).error.code).toBe("STORE_IO");
   expect(await readdir(archive)).not.toContainEqual(expect.stringMatching(/r_/));
   expect((await call("search", { query: "guide" })).results).toHaveLength(1);
+  expect(await call("fetch", { url: PAGE_URL, prompt: "api.call5" })).toEqual({
+    title: PAGE.title,
+    passages: expect.arrayContaining([expect.objectContaining({ heading: "api.call5()" })]),
+    note: expect.stringContaining("STORE_IO"),
+  });
 });

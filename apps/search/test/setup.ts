@@ -14,8 +14,8 @@ const sections = Array.from(
 );
 export const PAGE = { title: "Guide \u001b[2J", content: sections.join("\n\n") };
 
-export async function setUp(web = {}) {
-  const simulator = await startSimulator({ web: { pages: { [PAGE_URL]: PAGE }, ...web } });
+export async function setUp(web = {}, script = undefined) {
+  const simulator = await startSimulator({ script, web: { pages: { [PAGE_URL]: PAGE }, ...web } });
   const home = await mkdtemp(join(tmpdir(), "search-"));
   onTestFinished(async () => {
     await simulator.close();

@@ -7,5 +7,7 @@ export type { StoreErrorCode, StoreFailure, StoreOutcome } from "./outcome.js";
 export type { Excerpt } from "./views/excerpt.js";
 export type { Matches } from "./views/matches.js";
 export type { Outline } from "./views/outline.js";
-export { createReader, type Ranked, type Reader } from "./views/reader.js";
+export type { Ranked, Shortlist } from "./views/ranked.js";
+export { createReader, type PlainText, type Reader } from "./views/reader.js";
 export type { SectionPage } from "./views/section.js";
+export type { Candidate } from "./views/shortlist.js";

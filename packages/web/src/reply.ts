@@ -1,11 +1,13 @@
-import type { Failure } from "@understudy/provider-deepseek/web";
+import { type Failure, failure, type Outcome } from "@understudy/base";
+import type { Failure as ApiFailure } from "@understudy/provider-deepseek/web";
 import type { StoreErrorCode } from "@understudy/result-store";
 
-export type WebFailure = { ok: false; code: StoreErrorCode | "TOOL_ERROR"; message: string };
-export type WebReply<Value> = { ok: true; value: Value } | WebFailure;
+export type WebErrorCode = StoreErrorCode | "TOOL_ERROR";
+export type WebFailure = Failure<WebErrorCode>;
+export type WebReply<Value> = Outcome<{ value: Value }, WebErrorCode>;
 
-export function upstreamFailure({ status, message }: Failure): WebFailure {
+export function upstreamFailure({ status, message }: ApiFailure): WebFailure {
   // A gateway may echo a header, with a token of its own that is too short to be known by its shape.
   const masked = message.replace(/\bBearer +[^\s"',;)]+/gi, "Bearer [REDACTED]");
-  return { ok: false, code: "TOOL_ERROR", message: status === undefined ? masked : `API ${status}: ${masked}` };
+  return failure("TOOL_ERROR", status === undefined ? masked : `API ${status}: ${masked}`);
 }

@@ -2,7 +2,10 @@ import { isIP } from "node:net";
 import { resultIdSchema } from "@understudy/result-store/options";
 import { countCodePoints } from "@understudy/result-store/text";
 import * as z from "zod";
-import { FOCUSED_REPLY_CHARS, type ReplyLimits } from "./options.js";
+import { withAliases } from "./arguments/aliases.js";
+import { domainsSchema } from "./arguments/domains.js";
+import { openingWords } from "./arguments/opening-words.js";
+import { FOCUSED_REPLY_CHARS, type ReplyLimits, SEARCH_QUERY_CHARS } from "./options.js";
 
 /** Upstream counts code points, as JSON Schema does. */
 function text(maxLength: number) {
@@ -21,54 +24,86 @@ function isFetchable(url: string): boolean {
 
 const MAX_QUERY_CHARS = 1000;
 
-export const searchInputSchema = z.object({
-  query: text(128)
-    .refine((query) => query.trim() !== "", "must not be blank")
-    .describe(
-      'Keywords, at most 128 characters. Operators: site:a.com, -site:a.com, -word, "phrase", after:YYYY-MM-DD, before:YYYY-MM-DD. No parentheses.',
-    ),
-  count: z.int().min(1).max(50).default(10).describe("Results wanted, 1-50. Default 10."),
-  ori_question: text(128).optional().describe("The user's own question, at most 128 characters; may improve ranking."),
-  localization: z
-    .string()
-    .refine((address) => address === "" || isIP(address) > 0, "must be an IP address, not a language or country code")
-    .optional()
-    .describe("An IP address whose region local results should favour."),
-  need_content: z.boolean().default(false).describe("Also save the pages' text, to query with read_result."),
-  refresh: z.boolean().default(false).describe("Bypass the 10-minute cache."),
-});
+const QUERY_ALIASES = ["prompt", "question", "objective", "q"];
+const LIMIT_ALIASES = ["max_length", "max_chars", "max_characters"];
+const ASK = "The question, plus synonyms and likely identifiers; or just a phrase or identifier.";
+
+const refresh = z.boolean().default(false).describe("Bypass the 10-minute cache.");
+
+export const searchInputSchema = withAliases(
+  {
+    query: text(SEARCH_QUERY_CHARS)
+      .refine((query) => query.trim() !== "", "must not be blank")
+      .describe('Keywords. Operators: -word, "phrase", after:YYYY-MM-DD, before:YYYY-MM-DD. No parentheses.'),
+    question: text(MAX_QUERY_CHARS).optional().describe("Return the passages that answer this, from all the pages."),
+    include_domains: domainsSchema.optional().describe("Only these, e.g. python.org."),
+    exclude_domains: domainsSchema.optional().describe("Never these."),
+    count: z.int().min(1).max(50).default(10).describe("Results wanted."),
+    ori_question: text(SEARCH_QUERY_CHARS).optional().describe("The user's own words; may improve ranking."),
+    localization: z
+      .string()
+      .refine((address) => address === "" || isIP(address) > 0, "must be an IP address, not a language or country code")
+      .optional()
+      .describe("An IP address whose region to favour."),
+    need_content: z.boolean().default(false).describe("Also save the pages' text, for read_result."),
+    refresh,
+  },
+  {
+    query: ["q", "search_query", "search_term", "keywords"],
+    question: ["prompt", "objective"],
+    include_domains: ["allowed_domains", "domains", "sites", "site"],
+    exclude_domains: ["blocked_domains", "excluded_domains"],
+    count: ["max_results", "num_results", "num", "top_k"],
+    need_content: ["include_raw_content", "include_content"],
+  },
+  // A question alone is its own query.
+  (input) =>
+    !input.query && typeof input.question === "string"
+      ? { ...input, query: openingWords(input.question.trim(), SEARCH_QUERY_CHARS) }
+      : input,
+);
 
 export function fetchInputSchema({ max_output_chars }: ReplyLimits) {
-  return z.object({
-    url: text(8192)
-      .refine(isFetchable, "must start with http:// or https:// and hold no user name or password")
-      .describe("An http(s) URL."),
-    query: text(MAX_QUERY_CHARS).optional().describe("A question, phrase or identifier, in the page's language."),
-    limit: z
-      .int()
-      .min(1)
-      .optional()
-      .describe(`Reply size in characters, up to ${max_output_chars}. Default with query: ${FOCUSED_REPLY_CHARS}.`),
-    refresh: z.boolean().default(false).describe("Bypass the 10-minute cache."),
-  });
+  return withAliases(
+    {
+      url: text(8192)
+        .refine(isFetchable, "must start with http:// or https:// and hold no user name or password")
+        .describe("An http(s) URL. A #fragment opens that section."),
+      query: text(MAX_QUERY_CHARS).optional().describe(ASK),
+      limit: z
+        .int()
+        .min(1)
+        .optional()
+        .describe(`Reply size in characters, up to ${max_output_chars}. Default with query: ${FOCUSED_REPLY_CHARS}.`),
+      refresh,
+    },
+    { url: ["uri", "link"], query: QUERY_ALIASES, limit: LIMIT_ALIASES },
+  );
 }
 
 export function readInputSchema({ max_output_chars, read_default_chars }: ReplyLimits) {
-  return z.object({
-    result_id: resultIdSchema.describe("From _result in an earlier reply."),
-    query: text(MAX_QUERY_CHARS).optional().describe("Return the passages that best answer this."),
-    find: text(200).optional().describe("Count and show matches of this literal text, ignoring case."),
-    section: text(400).optional().describe("Return the text under this heading."),
-    offset: z.int().min(0).default(0).describe("Where to start: any offset or next_offset from a reply. Default 0."),
-    limit: z
-      .int()
-      .min(1)
-      .max(max_output_chars)
-      .optional()
-      .describe(
-        `Characters, up to ${max_output_chars}. Default ${read_default_chars}; with query, ${FOCUSED_REPLY_CHARS}.`,
-      ),
-  });
+  return withAliases(
+    {
+      result_id: resultIdSchema.describe("From _result in an earlier reply."),
+      query: text(MAX_QUERY_CHARS).optional().describe(ASK),
+      find: text(200).optional().describe("Count and show matches of this literal text."),
+      section: text(400).optional().describe("A heading, or an entry such as os.stat or --retry."),
+      offset: z.int().min(0).default(0).describe("Any offset or next_offset from a reply."),
+      limit: z
+        .int()
+        .min(1)
+        .max(max_output_chars)
+        .optional()
+        .describe(`Characters. Default ${read_default_chars}; with query, ${FOCUSED_REPLY_CHARS}.`),
+    },
+    {
+      result_id: ["id"],
+      query: QUERY_ALIASES,
+      section: ["heading", "entry"],
+      offset: ["start_index"],
+      limit: LIMIT_ALIASES,
+    },
+  );
 }
 
 const archivedSchema = z.object({
@@ -79,19 +114,38 @@ const archivedSchema = z.object({
   expires_at: z.string(),
 });
 
+/** Hosts are not shown the members, which explain themselves and would be listed four times. */
 const excerptsSchema = z.array(
-  z.object({ text: z.string(), heading: z.string(), offset: z.int(), url: z.string().optional() }),
+  z
+    .object({
+      text: z.string(),
+      heading: z.string(),
+      entry: z.string().optional(),
+      offset: z.int(),
+      url: z.string().optional(),
+      table_header: z.string().optional(),
+      code_continues: z.enum(["before", "after", "both"]).optional(),
+    })
+    .meta({ properties: undefined, required: undefined }),
 );
 
-const focusFields = {
+const assistSchema = z.object({ model: z.string(), cost_usd: z.number().optional() });
+
+const passageFields = {
   passages: excerptsSchema.optional(),
   note: z.string().optional(),
+  assist: assistSchema.optional(),
+};
+
+const focusFields = {
+  ...passageFields,
   outline: z.array(z.object({ heading: z.string(), level: z.int(), offset: z.int() })).optional(),
   total_headings: z.int().optional(),
 };
 
 export const searchOutputSchema = z.object({
   results: z.array(z.object({ title: z.string(), url: z.string(), summary: z.string(), date: z.string().optional() })),
+  ...passageFields,
   _result: archivedSchema.extend({ total_results: z.int(), shown_results: z.int() }).optional(),
 });
 
@@ -120,6 +174,7 @@ export const readOutputSchema = z.object({
 export type SearchInput = z.output<typeof searchInputSchema>;
 export type FetchInput = z.output<ReturnType<typeof fetchInputSchema>>;
 export type ReadInput = z.output<ReturnType<typeof readInputSchema>>;
+export type Assist = z.output<typeof assistSchema>;
 export type Archived = z.output<typeof archivedSchema>;
 export type SearchOutput = z.output<typeof searchOutputSchema>;
 export type FetchOutput = z.output<typeof fetchOutputSchema>;

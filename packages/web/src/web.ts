@@ -1,3 +1,5 @@
+import { failure } from "@understudy/base";
+import { DEFAULT_BASE_URL } from "@understudy/provider-deepseek/options";
 import {
   type Balance,
   type ClientOptions,
@@ -5,17 +7,26 @@ import {
   createWebApi,
   getBalance,
 } from "@understudy/provider-deepseek/web";
-import { createResultStore, type ResultStore, type StoreOptions } from "@understudy/result-store";
-import { pageKey } from "./clean/page-key.js";
-import { cleanResults } from "./clean/search-results.js";
-import { readArchivedText, unescapePage } from "./clean/unescape.js";
+import {
+  createResultStore,
+  offsetPastEnd,
+  type PlainText,
+  type ResultStore,
+  type StoreOptions,
+} from "@understudy/result-store";
+import { domainOf } from "./arguments/domains.js";
+import { createAssistModel } from "./assist/model.js";
+import { readArchivedText } from "./clean/unescape.js";
 import { type WebOptions, webOptionsSchema } from "./options.js";
-import { fetchReply } from "./replies/fetch-reply.js";
+import { answerReply } from "./replies/answer-reply.js";
+import { passagesReply, previewReply } from "./replies/fetch-reply.js";
+import { listingReply } from "./replies/listing-reply.js";
 import { readReply } from "./replies/read-reply.js";
-import { searchReply } from "./replies/search-reply.js";
 import { upstreamFailure, type WebReply } from "./reply.js";
 import type { FetchInput, FetchOutput, ReadInput, ReadOutput, SearchInput, SearchOutput } from "./schemas.js";
-import { createAnswers } from "./upstream/answers.js";
+import { type Answer, createAnswers, type Request } from "./upstream/answers.js";
+import { fetchRequest } from "./upstream/fetch.js";
+import { searchRequest } from "./upstream/search.js";
 
 export type WebSpec = { client: ClientOptions; store: StoreOptions; options?: WebOptions };
 
@@ -23,7 +34,9 @@ export type WebSpec = { client: ClientOptions; store: StoreOptions; options?: We
 export type Web = {
   search(input: SearchInput, signal?: AbortSignal): Promise<WebReply<SearchOutput>>;
   fetch(input: FetchInput, signal?: AbortSignal): Promise<WebReply<FetchOutput>>;
-  read(input: ReadInput): Promise<WebReply<ReadOutput>>;
+  read(input: ReadInput, signal?: AbortSignal): Promise<WebReply<ReadOutput>>;
+  /** An archived result's pages from `offset` on, however long. For a person or a program, not for a model. */
+  readWhole(resultId: string, offset?: number): Promise<WebReply<PlainText[]>>;
   /** Free of charge, so it serves to test a key. */
   balance(): Promise<WebReply<Balance>>;
   archive: Pick<ResultStore, "sweep" | "check">;
@@ -32,37 +45,56 @@ export type Web = {
 
 export function createWeb(spec: WebSpec): Web {
   const options = webOptionsSchema.parse(spec.options ?? {});
+  const { max_output_chars: cap, blocked_domains: blocked } = options;
   const client = createClient(spec.client);
   const api = createWebApi(client, { timeoutSeconds: options.timeout_seconds });
   const store = createResultStore(spec.store, readArchivedText);
-  const answers = createAnswers(store);
+  const answers = createAnswers(store, spec.client.baseUrl ?? DEFAULT_BASE_URL, options.archive_all);
+  const model =
+    options.assist && spec.client.apiKey.trim() !== ""
+      ? createAssistModel(client, answers, options.assist_model, options.assist_timeout_seconds)
+      : undefined;
+
+  /** For an answer that is of little use unless it can be archived: a full archive is reported before paying. */
+  async function getToArchive(request: Request, advice: string, signal?: AbortSignal): Promise<WebReply<Answer>> {
+    const room = await store.checkRoom(cap);
+    if (room.ok) return answers.get(request, signal);
+    const known = await answers.recall(request);
+    return known ? { ok: true, value: known } : { ...room, message: `${room.message} Nothing was paid. ${advice}` };
+  }
 
   return {
-    async search({ query, count, ori_question, localization, need_content, refresh }, signal) {
-      // Upstream refuses a blank value, where a model means "none".
-      const optional = { ori_question: ori_question?.trim() || undefined, localization: localization || undefined };
-      const request = { query, count, need_content, ...optional };
-      const ask = async (shared: AbortSignal): Promise<WebReply<object>> => {
-        const found = await api.search(request, shared);
-        return found.ok ? { ok: true, value: { results: cleanResults(found.results) } } : upstreamFailure(found);
-      };
-      const answer = await answers({ tool: "search", identity: request, refresh, ask }, signal);
-      return answer.ok ? searchReply(answer.value, options.max_output_chars) : answer;
+    async search(input, signal) {
+      const request = searchRequest(api, input, blocked);
+      const question = input.question?.trim();
+      const answer = await (input.need_content && !question
+        ? getToArchive(request, "A search with question still works.", signal)
+        : answers.get(request, signal));
+      if (!answer.ok) return answer;
+      if (!question) return listingReply(answer.value, input, cap);
+      return answerReply(answer.value, { ...input, question }, cap, model, signal);
     },
     async fetch(input, signal) {
-      const ask = async (shared: AbortSignal): Promise<WebReply<object>> => {
-        const page = await api.fetch(input.url, shared);
-        return page.ok
-          ? { ok: true, value: { title: page.title, content: unescapePage(page.content) } }
-          : upstreamFailure(page);
-      };
-      const answer = await answers(
-        { tool: "fetch", identity: pageKey(input.url), refresh: input.refresh, ask },
-        signal,
-      );
-      return answer.ok ? fetchReply(answer.value, input, options.max_output_chars) : answer;
+      const domain = domainOf(input.url, blocked);
+      if (domain) return failure("TOOL_ERROR", `${domain} is on the user's block list. Use another source.`);
+      const request = fetchRequest(api, store, input);
+      const query = input.query?.trim();
+      const answer = await (query
+        ? answers.get(request, signal)
+        : getToArchive(request, "A fetch with query still works.", signal));
+      if (!answer.ok) return answer;
+      if (!query) return previewReply(answer.value, input, cap);
+      return passagesReply(answer.value, { ...input, query }, cap, model, signal);
     },
-    read: (input) => readReply(store, input, options),
+    read: (input, signal) => readReply(store, input, options, model, signal),
+    async readWhole(resultId, offset = 0) {
+      const opened = await store.open(resultId);
+      if (!opened.ok) return opened;
+      const { reader } = opened;
+      return offset > reader.totalChars
+        ? offsetPastEnd(offset, reader.totalChars)
+        : { ok: true, value: reader.texts(offset) };
+    },
     async balance() {
       const balance = await getBalance(client);
       return balance.ok ? { ok: true, value: balance } : upstreamFailure(balance);

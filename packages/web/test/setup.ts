@@ -17,17 +17,11 @@ export const LONG_PAGE = {
   ).join("\n\n"),
 };
 
-/** Calls give the reply's value, or its failure. */
-export async function setUp(upstream, { options = {}, store = {} } = {}) {
-  const simulator = await startSimulator({ web: upstream });
+/** Calls give the reply's value, or its failure. The model helps only if it has a `script`. */
+export async function setUp(upstream, { options = {}, store = {}, script } = {}) {
+  const simulator = await startSimulator({ web: upstream, script });
   const folder = await mkdtemp(join(tmpdir(), "web-"));
-  const web = createWeb({
-    client: { baseUrl: simulator.url, apiKey: simulator.apiKey },
-    store: { folder, ...store },
-    options,
-  });
   onTestFinished(async () => {
-    await web.close();
     await simulator.close();
     await rm(folder, { recursive: true, force: true });
   });
@@ -36,11 +30,20 @@ export async function setUp(upstream, { options = {}, store = {} } = {}) {
     const reply = await method(schema.parse(input), signal);
     return reply.ok ? reply.value : reply;
   };
-  return {
-    folder,
-    requests: simulator.requests,
-    search: call(web.search, searchInputSchema),
-    fetch: call(web.fetch, fetchInputSchema(limits)),
-    read: call(web.read, readInputSchema(limits)),
-  };
+  /** Shares only the archive with the others, as another process would. */
+  function reopen() {
+    const web = createWeb({
+      client: { baseUrl: simulator.url, apiKey: simulator.apiKey },
+      store: { folder, ...store },
+      options: { assist: script !== undefined, ...options },
+    });
+    onTestFinished(() => web.close());
+    return {
+      search: call(web.search, searchInputSchema),
+      fetch: call(web.fetch, fetchInputSchema(limits)),
+      read: call(web.read, readInputSchema(limits)),
+    };
+  }
+  const chats = () => simulator.requests.filter(({ path }) => path.endsWith("/chat/completions"));
+  return { folder, requests: simulator.requests, chats, reopen, ...reopen() };
 }

@@ -1,9 +1,9 @@
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { errorCode, ignoreMissing, ioFailure } from "@understudy/base";
+import { errorCode, failure, ignoreMissing, ioFailure } from "@understudy/base";
 import * as z from "zod";
 import { resultIdSchema } from "../options.js";
-import { failure, type StoreFailure, type StoreOutcome } from "../outcome.js";
+import type { StoreFailure, StoreOutcome } from "../outcome.js";
 
 export const DATA_FILE = "data.json";
 export const META_FILE = "meta.json";
@@ -19,6 +19,7 @@ const metaSchema = z.object({
   total_bytes: z.int().nonnegative(),
   created_at: timeSchema,
   expires_at: timeSchema,
+  labels: z.array(z.string()).optional().catch(undefined),
 });
 
 export type ResultMeta = z.infer<typeof metaSchema>;

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { type FileHandle, open } from "node:fs/promises";
-import { errorCode, ioFailure } from "@understudy/base";
-import { failure, type StoreOutcome } from "../outcome.js";
+import { errorCode, failure, ioFailure } from "@understudy/base";
+import type { StoreOutcome } from "../outcome.js";
 import { countCodePoints, sliceCodePoints } from "../text/code-points.js";
 import { type TextPage, toPage } from "../text/page.js";
 import { loadIndex, scanIndex, type TextIndex } from "./text-index.js";

@@ -1,7 +1,9 @@
 import { clipText, jsonChars } from "../text/budget.js";
+import { type Definition, findDefinitions, nameOf, stretchAt } from "./definitions.js";
 import { headingLabel } from "./heading-label.js";
 import { findHeadings, type Headings, headingBefore } from "./headings.js";
 import { mapOffsets, type OffsetMap } from "./offsets.js";
+import type { Stretch } from "./paragraphs.js";
 
 /**
  * Says which strings of a JSON value are text to be searched. If `text` differs from what was saved,
@@ -13,13 +15,22 @@ export type TextReader = (
 ) => { text: string; encode?: (slice: string) => string } | undefined;
 
 /** One searchable string. `url` and `title` are its siblings of those names. */
-export type Part = OffsetMap & { text: string; headings: Headings; url?: string; title?: string };
+export type Part = OffsetMap & {
+  text: string;
+  headings: Headings;
+  /** Found on first use. */
+  definitions(): Definition[];
+  url?: string;
+  title?: string;
+};
+
+export type Region = Stretch & { part: Part };
 
 /** The readable strings of a JSON value, placed within `JSON.stringify(value)`. */
 export type Document = { value: object; totalChars: number; parts: Part[] };
 
-/** Where a piece of text is. `offset` counts code points of the saved JSON. */
-export type Place = { heading: string; offset: number; url?: string };
+/** Where a piece of text is. `entry` names the definition around it; `offset` counts code points of the saved JSON. */
+export type Citation = { heading: string; entry?: string; offset: number; url?: string };
 
 const MAX_TITLE_CHARS = 120;
 
@@ -34,7 +45,10 @@ export function openDocument(value: object, read: TextReader): Document {
       const { text, encode } = readable;
       const offsets = mapOffsets(text, start + 1, encode);
       const [url, title] = [sibling(parent, "url"), sibling(parent, "title")];
-      parts.push({ ...offsets, text, headings: findHeadings(text), url, title });
+      const headings = findHeadings(text);
+      let found: Definition[] | undefined;
+      const definitions = () => (found ??= findDefinitions(text, headings));
+      parts.push({ ...offsets, text, headings, definitions, url, title });
       return offsets.end + 1;
     }
     if (typeof node !== "object" || node === null) return start + JSON.stringify(node).length;
@@ -49,10 +63,14 @@ export function openDocument(value: object, read: TextReader): Document {
   return { value, parts, totalChars: walk(value, 0, "", value) };
 }
 
-export function placeOf(part: Part, index: number): Place {
+export function cite(part: Part, index: number): Citation {
   const start = part.headings.starts[headingBefore(part.headings, index)];
   const heading = start === undefined ? clipText(MAX_TITLE_CHARS, part.title ?? "") : headingLabel(part.text, start);
-  return { heading, offset: part.offsetAt(index), ...(part.url !== undefined && { url: part.url }) };
+  const inner = stretchAt(part.definitions(), index);
+  const definition = inner?.parent ?? inner;
+  const entry = definition && definition.start < index ? nameOf(part.text, definition) : undefined;
+  const { url } = part;
+  return { heading, ...(entry && { entry }), offset: part.offsetAt(index), ...(url !== undefined && { url }) };
 }
 
 function sibling(parent: object, key: string): string | undefined {

@@ -1,8 +1,14 @@
 import { largestPassing } from "../text/budget.js";
 import { looksLikeCode } from "./line-kinds.js";
+import type { Stretch } from "./paragraphs.js";
 
-/** Parallel arrays, in page order, so that a page of nothing but headings stays small. */
-export type Headings = { starts: number[]; levels: number[] };
+export type Headings = {
+  /** Parallel arrays, in page order, so that a page of nothing but headings stays small. */
+  starts: number[];
+  levels: number[];
+  /** The fenced code that was passed over. */
+  fences: Stretch[];
+};
 
 const MAX_HEADING_LINE = 400;
 const MARKED_LINE = /(?<=^|\n)(?:(#{1,6})[ \t]+\S| {0,3}(`{3,}|~{3,})|(={3,}|-{3,})[ \t]*(?=\r?\n|$))/g;
@@ -15,14 +21,16 @@ type Surroundings = { blankBefore: boolean; blankAfter: boolean; before: string;
  * would take each `# comment` for one. The decision rests on the lines around the candidate.
  */
 export function findHeadings(text: string): Headings {
-  const headings: Headings = { starts: [], levels: [] };
+  const headings: Headings = { starts: [], levels: [], fences: [] };
   const hasSubheadings = /(?:^|\n)#{2,6} /.test(text);
   const marked = new RegExp(MARKED_LINE);
   const unclosedFences = new Set<string>();
   for (let match = marked.exec(text); match; match = marked.exec(text)) {
     const [, hashes, fence, underline] = match;
     if (fence) {
-      marked.lastIndex = skipFence(text, match.index, fence, unclosedFences) ?? marked.lastIndex;
+      const end = skipFence(text, match.index, fence, unclosedFences);
+      if (end !== undefined) headings.fences.push({ start: match.index, end });
+      marked.lastIndex = end ?? marked.lastIndex;
       continue;
     }
     const start = underline ? underlinedStart(text, match.index) : match.index;

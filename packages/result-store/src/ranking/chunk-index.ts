@@ -1,5 +1,4 @@
 import type { Document, Part } from "../document/document.js";
-import { Bm25 } from "./bm25.js";
 import { type Chunk, splitIntoChunks } from "./chunks.js";
 import { FoldedText } from "./fold.js";
 
@@ -7,7 +6,7 @@ import { FoldedText } from "./fold.js";
 export type ChunkIndex = {
   parts: Part[];
   chunks: Chunk[];
-  bm25: Bm25;
+  meanLength: number;
   units: Uint16Array;
   /** For each chunk, the index in `units` of the space that ends its heading, and of the one that ends it. */
   headingEnds: number[];
@@ -16,7 +15,8 @@ export type ChunkIndex = {
 
 export function indexChunks(document: Document): ChunkIndex {
   const chunks = splitIntoChunks(document);
-  const folded = new FoldedText(document.parts.reduce((sum, part) => sum + part.text.length, 2 * chunks.length));
+  const length = document.parts.reduce((sum, part) => sum + part.text.length, 0);
+  const folded = new FoldedText(length + 2 * chunks.length);
   const headingEnds: number[] = [];
   const ends: number[] = [];
   for (const { part, start, bodyStart, end } of chunks) {
@@ -28,7 +28,7 @@ export function indexChunks(document: Document): ChunkIndex {
   return {
     parts: document.parts,
     chunks,
-    bm25: new Bm25(chunks),
+    meanLength: length / chunks.length,
     units: folded.units.subarray(0, folded.length),
     headingEnds,
     ends,

@@ -7,7 +7,7 @@ export type Chunk = {
   part: Part;
   start: number;
   end: number;
-  /** The level of the heading that opens the chunk, TERM_LEVEL for the terms that it defines, or else 0. */
+  /** The level of the heading that opens the chunk, TERM_LEVEL or more for the terms that it defines, or else 0. */
   level: number;
   /** Where that heading or those terms end; `start` if there is none. */
   bodyStart: number;
@@ -21,11 +21,6 @@ const LONGEST = 560;
 /** Beyond this many, short sections share a chunk, which bounds memory on a page of nothing but headings. */
 const MAX_SECTIONS = 150_000;
 
-/** A line such as `--force`, `-n <count>` or `class Queue(maxsize=0)`: no list item, and no sentence. */
-const TERM_LINE = /(?![-*+] )[-\w`*.$@:<[][^\s(]{0,60}(?: [^\s(]{1,40}){0,2}(?:\([^\n]{0,300})?(?<![.:;!?。{]|\.\))\n/
-  .source;
-/** Manuals set what they define on lines of their own above the definition, and seldom as headings. */
-const TERMS = new RegExp(`\\n\\n(?:${TERM_LINE}\\n?){1,3}(?!${TERM_LINE})(?=[^\\n#][^\\n]{20})`, "g");
 const PARAGRAPH_END = /\n(?:[ \t\r]*\n)+/;
 /** Where a long paragraph may be cut, from best to worst. */
 const CUTS = [
@@ -41,20 +36,24 @@ export function splitIntoChunks({ parts }: Document): Chunk[] {
   for (const part of parts) {
     const { text, headings } = part;
     const smallestSection = headings.starts.length > MAX_SECTIONS ? text.length / MAX_SECTIONS : 1;
-    const terms = new RegExp(TERMS);
-    let term = terms.exec(text);
+    const definitions = part.definitions();
+    let nextDefinition = 0;
     let next = 0;
     for (let start = 0; start < text.length; ) {
       while ((headings.starts[next] ?? text.length) < start) next++;
       let level = headings.starts[next] === start ? (headings.levels[next] ?? 0) : 0;
       let bodyStart = level > 0 ? start + lineAt(text, start).length : start;
-      if (level === 0 && term && term.index + 2 === start) [level, bodyStart] = [TERM_LEVEL, terms.lastIndex];
-      while (term && term.index + 2 <= Math.max(bodyStart, start + text.length / MAX_SECTIONS)) term = terms.exec(text);
+      const defined = definitions[nextDefinition];
+      if (defined?.start === start) [level, bodyStart] = [TERM_LEVEL + (defined.parent ? 1 : 0), defined.bodyStart];
+      while ((definitions[nextDefinition]?.start ?? Number.POSITIVE_INFINITY) <= start) nextDefinition++;
       let following = next;
       while (following < headings.starts.length && (headings.starts[following] ?? 0) < start + smallestSection) {
         following++;
       }
-      const sectionEnd = Math.min(headings.starts[following] ?? text.length, term ? term.index + 2 : text.length);
+      const sectionEnd = Math.min(
+        headings.starts[following] ?? text.length,
+        definitions[nextDefinition]?.start ?? text.length,
+      );
       const end = findEnd(text, Math.min(bodyStart, sectionEnd), sectionEnd);
       chunks.push({ part, start, end, level, bodyStart: Math.min(bodyStart, end) });
       start = end;

@@ -1,5 +1,6 @@
 import { literalPattern } from "../text/literal.js";
 import { createFolder, SYLLABIC, UNSPACED } from "./fold.js";
+import { operatorPattern, operatorsIn } from "./operators.js";
 
 export type Term = {
   /** Folded text, in which a space stands for a word's edge, or a pattern for the text as written. */
@@ -17,9 +18,22 @@ export type Word = {
   /** Any one of these shows that the page has something like it. */
   hints: Term[];
   isIdentifier: boolean;
+  /** How much of the query's meaning the word is likely to carry; about 1 for a name. */
+  share: number;
+  /** A run of a script without spaces. Each piece of its evidence then counts as a word. */
+  isUnspaced?: true;
 };
 
-export type Query = { terms: Term[]; words: Word[] };
+export type Query = {
+  terms: Term[];
+  words: Word[];
+  /** The whole query as a phrase, if it is short enough to be one. */
+  phrase?: Term;
+  /** The evidence for each thing asked for to the letter: an identifier, an operator or a quotation. */
+  literals: Term[][];
+  /** How many words stand outside those. */
+  looseWords: number;
+};
 
 const WEIGHT = {
   word: 0.07,
@@ -36,6 +50,7 @@ const WEIGHT = {
   unspacedGram: 0.15,
   phrase: 1.2,
   identifier: 1,
+  operator: 2,
 };
 const MAX_PHRASE_UNITS = 80;
 const ABJAD = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
@@ -66,56 +81,80 @@ export function parseQuery(query: string): Query {
   };
   const addGrams = (text: string, size: number, weight: number) => gramsOf(text, size).map((gram) => add(gram, weight));
 
-  const addWord = (word: string): Pick<Word, "evidence" | "hints"> => {
+  const addWord = (word: string): Omit<Word, "text" | "isIdentifier"> => {
     if (SYLLABIC.test(word)) {
       addGrams(word, 1, WEIGHT.syllable);
-      return { evidence: addGrams(word, 2, WEIGHT.syllables), hints: [] };
+      return { evidence: addGrams(word, 2, WEIGHT.syllables), hints: [], share: WEIGHT.syllables, isUnspaced: true };
     }
     if (UNSPACED.test(word)) {
       for (const size of [3, 6]) addGrams(word, size, WEIGHT.unspacedGram);
-      return { evidence: addGrams(word, 4, WEIGHT.unspacedGram), hints: [] };
+      return {
+        evidence: addGrams(word, 4, WEIGHT.unspacedGram),
+        hints: [],
+        share: WEIGHT.unspacedGram,
+        isUnspaced: true,
+      };
     }
     if (/\d/.test(word) && (word.length < 3 || /^\d+$/.test(word)))
-      return { evidence: [add(` ${word} `, 1)], hints: [] };
+      return { evidence: [add(` ${word} `, 1)], hints: [], share: 1 };
     const isAbjad = ABJAD.test(word);
     const core = isAbjad ? word.replace(ARTICLE, "") : word;
     // In every language short words are mostly grammar, even on a page that rarely uses them, as with "who".
     const byLength = Math.min(1, WEIGHT.shortWord + (isAbjad ? 2 : 1) * WEIGHT.letter * core.length);
     const share = names.has(word) ? WEIGHT.name : byLength;
-    if (word.length < 3) return { evidence: [add(` ${word} `, share)], hints: [] };
+    if (word.length < 3) return { evidence: [add(` ${word} `, share)], hints: [], share };
     const [padded, size] = isAbjad ? [core, 3] : [` ${core}`, 4];
     addGrams(padded, size, (share * WEIGHT.grams) / (padded.length - size + 1));
     const stem = core.slice(0, Math.max(3, Math.ceil(core.length * 0.7)));
     const evidence = [add(` ${word} `, share * WEIGHT.word), add(isAbjad ? stem : ` ${stem}`, share * WEIGHT.stem)];
     if (core.length >= 4) evidence.push(add(core, 0));
-    return { evidence, hints: compoundParts(core).map((part) => add(` ${part}`, WEIGHT.compoundPart)) };
+    return { evidence, hints: compoundParts(core).map((part) => add(` ${part}`, WEIGHT.compoundPart)), share };
   };
 
   const folded = fold(composed).split(" ").filter(Boolean);
   const words: Word[] = [...new Set(folded)].map((text) => ({ text, ...addWord(text), isIdentifier: false }));
   for (let at = 1; at < folded.length; at++) add(asPhrase(`${folded[at - 1]} ${folded[at]}`), WEIGHT.pair);
-  for (const phrase of [composed, ...Array.from(composed.matchAll(QUOTED), (quoted) => quoted[1] ?? "")].map(fold)) {
-    if (phrase !== "" && phrase.length <= MAX_PHRASE_UNITS) add(asPhrase(phrase), WEIGHT.phrase, true);
-  }
+  const addPhrase = (phrase: string) =>
+    phrase !== "" && phrase.length <= MAX_PHRASE_UNITS ? add(asPhrase(phrase), WEIGHT.phrase, true) : undefined;
+  const phrase = addPhrase(fold(composed));
+  const quotations = Array.from(composed.matchAll(QUOTED), ([quoted]) => addPhrase(fold(quoted)) ?? []).flat();
   for (const word of new Set(composed.toLowerCase().match(SHORT_WORD))) {
     if (fold(word) !== word) add(new RegExp(`(?<![${LATIN}])${word}(?![${LATIN}])`, "gi"), WEIGHT.accented);
   }
   for (const text of new Set(composed.match(IDENTIFIER))) {
     if (!IDENTIFIER_SIGN.test(text) || text.length > MAX_PHRASE_UNITS) continue;
     const evidence = identifierPatterns(text).map((pattern) => add(pattern, WEIGHT.identifier, true));
-    words.push({ text: text.replace(/\($/, "()"), evidence, hints: [], isIdentifier: true });
+    words.push({ text: text.replace(/\($/, "()"), evidence, hints: [], isIdentifier: true, share: 1 });
   }
+  const addSymbols = (text: string, pattern: RegExp, weight: number) =>
+    words.push({ text, evidence: [add(pattern, weight, true)], hints: [], isIdentifier: true, share: 1 });
+  for (const operator of operatorsIn(composed)) addSymbols(operator, operatorPattern(operator), WEIGHT.operator);
   const symbols = composed.trim();
-  if (words.length === 0 && symbols !== "") {
-    words.push({
-      text: symbols,
-      evidence: [add(new RegExp(literalPattern(symbols), "g"), 1, true)],
-      hints: [],
-      isIdentifier: true,
-    });
-  }
-  return { terms: [...terms.values()], words };
+  if (words.length === 0 && symbols !== "") addSymbols(symbols, new RegExp(literalPattern(symbols), "g"), 1);
+
+  const identifiers = words.filter(({ isIdentifier }) => isIdentifier);
+  const loose = composed.replace(QUOTED, " ").replace(IDENTIFIER, (text) => (isCodeLike(text) ? " " : text));
+  const looseWords = fold(loose)
+    .split(" ")
+    .reduce(
+      (sum, word) => sum + (SYLLABIC.test(word) || UNSPACED.test(word) ? word.length / 2 : Number(word !== "")),
+      0,
+    );
+  const literals = [
+    ...identifiers.filter(({ text }) => isCodeLike(text)).map(({ evidence }) => evidence),
+    ...quotations.map((term) => [term]),
+  ];
+  return {
+    terms: [...terms.values()],
+    words,
+    phrase: identifiers.length === 0 ? phrase : undefined,
+    literals,
+    looseWords,
+  };
 }
+
+/** A word with a hyphen in it is matched as an identifier, but is as likely to be plain language. */
+const isCodeLike = (text: string) => IDENTIFIER_SIGN.test(text) && !/^[A-Za-z]+(?:-[a-z]+)+$/.test(text);
 
 /** How the words within a long compound may start: its own first letters, and each ending long enough to be a word. */
 function compoundParts(word: string): string[] {

@@ -1,4 +1,4 @@
-import type { Posting } from "./bm25.js";
+import { bm25, type Posting } from "./bm25.js";
 import type { ChunkIndex } from "./chunk-index.js";
 import type { Chunk } from "./chunks.js";
 import type { Occurrences } from "./occurrences.js";
@@ -13,10 +13,15 @@ const MIN_CANDIDATES = 160;
 const CANDIDATE_SHARE = 0.05;
 
 /** BM25 scores by chunk number, for the chunks that may be among the best. `occurrences` has the rarest term first. */
-export function scoreChunks({ chunks, bm25 }: ChunkIndex, occurrences: [Term, Occurrences][]) {
+export function scoreChunks(
+  index: ChunkIndex,
+  occurrences: [Term, Occurrences][],
+  isFavoured?: (chunk: Chunk) => unknown,
+): Map<number, number> {
+  const { chunks } = index;
   const postings: (Posting & { found?: Occurrences })[] = [];
-  const candidates = new Set<number>();
-  const enough = Math.max(MIN_CANDIDATES, chunks.length * CANDIDATE_SHARE);
+  const candidates = new Set(isFavoured ? chunks.flatMap((chunk, number) => (isFavoured(chunk) ? number : [])) : []);
+  const enough = candidates.size + Math.max(MIN_CANDIDATES, chunks.length * CANDIDATE_SHARE);
   for (const [{ weight, exact }, found] of occurrences) {
     // The pieces of one word mostly occur in the same places, and then one posting can carry all their weight.
     const twin = postings.find((posting) => posting.found && occursAlike(posting.found, found));
@@ -31,7 +36,7 @@ export function scoreChunks({ chunks, bm25 }: ChunkIndex, occurrences: [Term, Oc
     if (about.length === 0) continue;
     postings.push({ weight, spread: found.headings.length, frequencies: new Map(about.map((chunk) => [chunk, 1])) });
   }
-  return bm25.score(postings);
+  return bm25(index, postings);
 }
 
 function occursAlike(a: Occurrences, b: Occurrences): boolean {

@@ -1,7 +1,7 @@
-import { type Document, type Part, placeOf } from "../document/document.js";
+import { cite, type Document, type Part } from "../document/document.js";
 import { jsonChars } from "../text/budget.js";
 import { alignToCodePoint } from "../text/code-points.js";
-import { literalPattern } from "../text/literal.js";
+import { lookalikePattern } from "../text/literal.js";
 import { type Excerpt, fitExcerpt } from "./excerpt.js";
 
 /** A match's `offset` is that of the matched text itself; its `text` also shows what stands around it. */
@@ -9,9 +9,9 @@ export type Matches = { matches: Excerpt[]; total_matches: number; next_offset: 
 
 const CONTEXT = 80;
 
-/** Counts every literal occurrence, ignoring case, and lists those from `offset` on within `budget` code points. */
+/** Counts every occurrence, however it is typeset, and lists those from `offset` on within `budget` code points. */
 export function findMatches(document: Document, literal: string, offset: number, budget: number): Matches {
-  const pattern = new RegExp(literalPattern(literal), "giu");
+  const pattern = lookalikePattern(literal);
   const result: Matches = { matches: [], total_matches: 0, next_offset: null };
   let room =
     budget - jsonChars({ ...result, total_matches: document.totalChars, next_offset: document.totalChars + 1e3 });
@@ -33,5 +33,5 @@ export function findMatches(document: Document, literal: string, offset: number,
 
 function excerptOf(part: Part, start: number, end: number, lead: number): Excerpt {
   const from = alignToCodePoint(part.text, Math.max(0, start - lead));
-  return { text: part.text.slice(from, alignToCodePoint(part.text, end + CONTEXT)), ...placeOf(part, start) };
+  return { text: part.text.slice(from, alignToCodePoint(part.text, end + CONTEXT)), ...cite(part, start) };
 }

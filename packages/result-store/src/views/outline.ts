@@ -2,25 +2,25 @@ import type { Document, Part } from "../document/document.js";
 import { headingLabel } from "../document/heading-label.js";
 import { jsonChars } from "../text/budget.js";
 
-export type OutlineEntry = { heading: string; level: number; offset: number };
-export type Outline = { outline: OutlineEntry[]; total_headings: number };
+export type OutlineItem = { heading: string; level: number; offset: number };
+export type Outline = { outline: OutlineItem[]; total_headings: number };
 
-/** No entry takes fewer code points, so longer lists need not be built to know that they do not fit. */
-const SMALLEST_ENTRY = 36;
-/** With fewer whole levels' entries than this, part of the next level is more useful than none of it. */
-const ENOUGH_ENTRIES = 12;
+/** No item takes fewer code points, so longer lists need not be built to know that they do not fit. */
+const SMALLEST_ITEM = 36;
+/** With fewer whole levels' items than this, part of the next level is more useful than none of it. */
+const ENOUGH_ITEMS = 12;
 
 /** The upper levels of headings that fit `budget` code points of JSON. A level too long for it is sampled evenly. */
 export function outlineOf({ parts }: Document, budget: number): Outline {
   const total = parts.reduce((sum, part) => sum + part.headings.starts.length, 0);
-  let outline: OutlineEntry[] = [];
-  const fits = (entries: OutlineEntry[]) => jsonChars({ outline: entries, total_headings: total }) <= budget;
+  let outline: OutlineItem[] = [];
+  const fits = (items: OutlineItem[]) => jsonChars({ outline: items, total_headings: total }) <= budget;
   for (let level = 1; level <= 6; level++) {
     const count = parts.reduce((sum, part) => part.headings.levels.reduce((n, l) => n + Number(l === level), sum), 0);
-    let size = Math.min(count, Math.floor(budget / SMALLEST_ENTRY));
+    let size = Math.min(count, Math.floor(budget / SMALLEST_ITEM));
     let extended = [...outline, ...sample(parts, level, count, size)];
     if (size < count || !fits(extended)) {
-      if (outline.length >= ENOUGH_ENTRIES) break;
+      if (outline.length >= ENOUGH_ITEMS) break;
       while (size > 0 && !fits(extended)) {
         size = Math.floor(size * 0.85);
         extended = [...outline, ...sample(parts, level, count, size)];
@@ -33,16 +33,16 @@ export function outlineOf({ parts }: Document, budget: number): Outline {
 }
 
 /** `size` of the `count` headings of one level, evenly spread. */
-function sample(parts: Part[], level: number, count: number, size: number): OutlineEntry[] {
-  const entries: OutlineEntry[] = [];
+function sample(parts: Part[], level: number, count: number, size: number): OutlineItem[] {
+  const items: OutlineItem[] = [];
   let seen = 0;
   for (const part of parts) {
     const { starts, levels } = part.headings;
-    for (let number = 0; number < starts.length && entries.length < size; number++) {
-      if (levels[number] !== level || seen++ * size < entries.length * count) continue;
+    for (let number = 0; number < starts.length && items.length < size; number++) {
+      if (levels[number] !== level || seen++ * size < items.length * count) continue;
       const start = starts[number] ?? 0;
-      entries.push({ heading: headingLabel(part.text, start), level, offset: part.offsetAt(start) });
+      items.push({ heading: headingLabel(part.text, start), level, offset: part.offsetAt(start) });
     }
   }
-  return entries;
+  return items;
 }

@@ -1,31 +1,30 @@
 import { openDocument, type TextReader } from "../document/document.js";
 import type { StoreOutcome } from "../outcome.js";
 import { type ChunkIndex, indexChunks } from "../ranking/chunk-index.js";
-import { rankChunks } from "../ranking/rank.js";
-import type { Excerpt } from "./excerpt.js";
+import { findAnchor } from "./anchor.js";
 import { findMatches, type Matches } from "./matches.js";
 import { type Outline, outlineOf } from "./outline.js";
-import { choosePassages } from "./passages.js";
-import { readSection, type SectionPage, type SectionRequest } from "./section.js";
+import { type Ranked, rankDocument } from "./ranked.js";
+import { readRegion, readSection, type SectionPage, type SectionRequest } from "./section.js";
 
-export type Ranked = {
-  matched: boolean;
-  /** Words of the query that occur nowhere, when that is worth saying. */
-  missing: string[];
-  /** The best passages, best first. */
-  best(budget: number): Excerpt[];
-  /** All of the text as passages, best first, or undefined if it does not fit. */
-  everything(budget: number): Excerpt[] | undefined;
-};
+/** One of the searchable strings, from some point to its end. */
+export type PlainText = { title?: string; url?: string; text: string; offsetAt(index: number): number };
 
 /** Bounded views of a JSON value. Each `budget` is in code points of the view's JSON; offsets count the value's JSON. */
 export type Reader = {
   value: object;
   totalChars: number;
-  rank(query: string): Ranked;
+  /** The length of the searchable text. */
+  textChars: number;
+  /** Matches count more in the section that a URL's `fragment` points at. */
+  rank(query: string, fragment?: string): Ranked;
   find(literal: string, offset: number, budget: number): Matches;
   section(request: SectionRequest, budget: number): StoreOutcome<{ page: SectionPage }>;
+  /** The start of what a URL's fragment, given without its `#`, points at. */
+  anchor(fragment: string, budget: number): SectionPage | undefined;
   outline(budget: number): Outline;
+  /** All the text from `offset` on. The one view without a bound. */
+  texts(offset: number): PlainText[];
 };
 
 export function createReader(value: object, readText: TextReader): Reader {
@@ -34,25 +33,24 @@ export function createReader(value: object, readText: TextReader): Reader {
   return {
     value,
     totalChars: document.totalChars,
-    rank(query) {
+    textChars: document.parts.reduce((sum, { text }) => sum + text.length, 0),
+    rank(query, fragment) {
       index ??= indexChunks(document);
-      const { chunks } = index;
-      const { best, missing } = rankChunks(index, query);
-      return {
-        matched: best.length > 0,
-        missing,
-        best: (budget) => choosePassages(best, query, budget),
-        everything(budget) {
-          if (document.totalChars > budget) return undefined;
-          const passages = choosePassages([...new Set([...best, ...chunks])], query, budget);
-          const visible = (texts: { text: string }[]) =>
-            texts.map(({ text }) => text.replace(/\s/g, "")).join("").length;
-          return visible(passages) === visible(document.parts) ? passages : undefined;
-        },
-      };
+      return rankDocument(index, query, fragment ? findAnchor(document, fragment) : undefined);
     },
     find: (literal, offset, budget) => findMatches(document, literal, offset, budget),
     section: (request, budget) => readSection(document, request, budget),
+    anchor(fragment, budget) {
+      const region = findAnchor(document, fragment);
+      return region && readRegion(document, region, { offset: 0, limit: budget }, budget);
+    },
     outline: (budget) => outlineOf(document, budget),
+    texts: (offset) =>
+      document.parts.flatMap(({ title, url, text, indexAt, offsetAt }) => {
+        const from = indexAt(offset);
+        return from === text.length
+          ? []
+          : { title, url, text: text.slice(from), offsetAt: (at) => offsetAt(from + at) };
+      }),
   };
 }

@@ -13,3 +13,8 @@ export function listingKey(url: string): string {
   const parameters = [...searchParams].filter(([name]) => !name.startsWith("utm_"));
   return JSON.stringify([host, pathname.replace(/\/$/, ""), parameters, hash]);
 }
+
+/** What follows the `#`, if it names a place within the page. */
+export function fragmentOf(url: string): string | undefined {
+  return /^[^#]*#(?![/!])(.+)/s.exec(url)?.[1];
+}

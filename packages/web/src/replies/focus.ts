@@ -1,12 +1,21 @@
 import type { Excerpt, Outline, Ranked, Reader } from "@understudy/result-store";
-import { clipText, jsonChars } from "@understudy/result-store/text";
+import { jsonChars } from "@understudy/result-store/text";
+import type { Selection } from "../assist/select.js";
 import { SMALLEST_REPLY_CHARS } from "../options.js";
+import type { Assist } from "../schemas.js";
+import { listNote, type Note, noteField } from "./notes.js";
 
-export type Focus = { passages: Excerpt[]; note?: string } & Partial<Outline>;
+export type Focus = { passages: Excerpt[]; note?: string; assist?: Assist } & Partial<Outline>;
 
-const NOTHING_MATCHES = "Nothing matches the query. Try other words, in the text's own language.";
-/** The least that an outline, or a note beside passages, is worth. */
-const MIN_EXTRA_CHARS = 100;
+const DOUBTS: Partial<Record<Selection["quality"], string>> = {
+  unmatched: "Nothing matches the query. Try other words, in the text's own language.",
+  weak: "Weak match: the answer may be elsewhere. Add synonyms, or read a section.",
+  rejected: "Weak match: a model read the likeliest passages and found no answer.",
+};
+/** The least that an outline is worth. */
+const MIN_OUTLINE_CHARS = 100;
+/** Beside doubtful passages the outline takes this share, and whatever they leave up to half the reply. */
+const OUTLINE_SHARE = 0.1;
 
 /** The size of a whole reply: what was asked for, within what is possible. */
 export function replyBudget(wanted: number, cap: number): number {
@@ -14,24 +23,40 @@ export function replyBudget(wanted: number, cap: number): number {
 }
 
 /** The outline's fields, to be spread into a reply; none if the text has no headings or `budget` is too small. */
-export function outlineFields(reader: Reader, budget: number): Partial<Outline> {
-  const fields = budget < MIN_EXTRA_CHARS ? undefined : reader.outline(budget);
+export function outlineFields(reader: Reader | undefined, budget: number): Partial<Outline> {
+  const fields = budget < MIN_OUTLINE_CHARS ? undefined : reader?.outline(budget);
   return fields?.outline.length ? fields : {};
 }
 
-/** Fields that add at most `budget` code points to a reply. When nothing matches, the outline shows what is there. */
-export function focusFields(reader: Reader, ranked: Ranked, budget: number): Focus {
-  if (!ranked.matched) {
-    const empty = { passages: [], note: NOTHING_MATCHES };
-    return { ...empty, ...outlineFields(reader, Math.floor((budget - jsonChars(empty)) / 2)) };
-  }
-  const note = budget >= 4 * MIN_EXTRA_CHARS ? noteFields(ranked) : {};
-  return { passages: ranked.best(budget - jsonChars({ passages: "", ...note })), ...note };
+/** All of a short text, whether or not it matches, in fields that add at most `budget` code points to a reply. */
+export function wholeTextFields(ranked: Ranked, notes: Note[], budget: number): Focus | undefined {
+  const unmatched = !ranked.matched && "No word matches the query. This is all of the text.";
+  const note = noteField([...notes, unmatched || missingNote(ranked)], budget);
+  const passages = ranked.everything(budget - jsonChars({ passages: "", ...note }));
+  return passages && { passages, ...note };
 }
 
-/** Says which words were not found, so that a partial match is not taken for an answer. */
-export function noteFields({ missing }: Ranked): { note?: string } {
-  return missing.length === 0
-    ? {}
-    : { note: clipText(MIN_EXTRA_CHARS, `Not found in the text: ${missing.join(", ")}`) };
+/** Fields that add at most `budget` code points to a reply. A doubtful match says so, and outlines `reader`. */
+export function focusFields(
+  reader: Reader | undefined,
+  ranked: Ranked,
+  selection: Selection,
+  notes: Note[],
+  budget: number,
+): Focus {
+  const { quality, assist, modelFailure } = selection;
+  const doubt = DOUBTS[quality];
+  const failed = modelFailure && `The model could not help (${modelFailure}).`;
+  const missing = quality !== "unmatched" && missingNote(ranked, assist !== undefined);
+  const remarks = { ...noteField([...notes, doubt, missing, failed], budget), ...(assist && { assist }) };
+  const room = budget - jsonChars({ passages: "", ...remarks });
+  const reserved = doubt ? jsonChars(outlineFields(reader, Math.floor(budget * OUTLINE_SHARE))) : 0;
+  const passages = selection.best(room - reserved);
+  const outline = doubt && outlineFields(reader, Math.min(room - jsonChars(passages), Math.floor(budget / 2)));
+  return { passages, ...remarks, ...outline };
+}
+
+/** Says what was not found, so that a partial match is not taken for an answer. A model makes up for plain words. */
+function missingNote({ missing, missingIdentifiers }: Ranked, isAssisted = false): Note {
+  return listNote("Not found in the text", isAssisted ? missingIdentifiers : missing);
 }

@@ -1,8 +1,9 @@
+import { failure } from "@understudy/base";
 import type { WebReply } from "../reply.js";
 
 type Flight<Value> = { reply: Promise<WebReply<Value>>; controller: AbortController; waiting: number };
 
-const CANCELLED = { ok: false, code: "TOOL_ERROR", message: "The call was cancelled." } as const;
+const CANCELLED = failure("TOOL_ERROR", "The call was cancelled.");
 
 /** Lets identical requests share one run, which is cancelled only when nobody waits for it any more. */
 export class InFlight<Value> {

@@ -11,7 +11,10 @@ test.each([1024, 3001])("no reply passes a cap of %i, and pages join to the whol
   let page;
   const search = () =>
     [0, 1, 2].map((n) => ({ ...page, summary: page.content, url: `${URL_A}${n}${"/x".repeat(150 * n)}` }));
-  const web = await setUp({ pages: () => page, search }, { options: { max_output_chars: cap } });
+  const web = await setUp(
+    { pages: () => page, search },
+    { options: { max_output_chars: cap }, script: cap > 2000 ? () => ({ text: "1, 2" }) : undefined },
+  );
   const bounded = (reply) => {
     expect(reply.code).toBeUndefined();
     expect(size(reply)).toBeLessThanOrEqual(cap);
@@ -21,8 +24,12 @@ test.each([1024, 3001])("no reply passes a cap of %i, and pages join to the whol
     page = { title, content: `## Top\n\n${content}` };
     const fetched = bounded(await web.fetch({ url: URL_A, refresh: true }));
     const found = bounded(await web.search({ query: "q", need_content: true, refresh: true }));
+    bounded(await web.search({ query: "q", question: "word \u0001gone", [title]: 1, refresh: true }));
+    bounded(await web.fetch({ url: `${URL_A}#top`, [title]: 1 }));
     for (const query of ["word", "absent", "word \u0001gone"]) {
-      expect(size(bounded(await web.fetch({ url: URL_A, query, limit })))).toBeLessThanOrEqual(Math.max(400, limit));
+      expect(size(bounded(await web.fetch({ url: URL_A, query, limit, [title]: 1 })))).toBeLessThanOrEqual(
+        Math.max(400, limit),
+      );
     }
     for (const view of [{ query: "word" }, { query: "absent" }, { find: "word" }, { section: "Top" }]) {
       bounded(await web.read({ result_id: found._result.result_id, limit, ...view }));

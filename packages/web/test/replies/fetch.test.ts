@@ -62,3 +62,36 @@ test("passages lose one layer of escapes, like the page", async () => {
   const web = await setUp({ pages: { [URL_A]: { title: "", content } } });
   expect((await web.fetch({ url: URL_A, query: "star" })).passages[0].text).toBe(content);
 });
+
+test("a tiny page is returned even when no word matches", async () => {
+  const web = await setUp({ pages: { [URL_A]: { title: "T", content: "It holds two litres." } } });
+  expect(await web.fetch({ url: URL_A, query: "容量" })).toEqual({
+    title: "T",
+    passages: [{ text: "It holds two litres.", heading: "T", offset: 24 }],
+    note: "No word matches the query. This is all of the text.",
+  });
+});
+
+test("a weak match says so and offers the outline; a good one does not", async () => {
+  const web = await setUp({ pages: { [URL_A]: LONG_PAGE } });
+  const weak = await web.fetch({ url: URL_A, query: "which supplier delivered item3 overnight" });
+  expect(weak).toMatchObject({ note: expect.stringMatching(/^Weak match/), total_headings: 200 });
+  expect(weak.passages[0].heading).toBe("Part 3");
+  expect(Object.keys(await web.fetch({ url: URL_A, query: "value of item3" }))).toEqual([
+    "title",
+    "passages",
+    "_result",
+  ]);
+});
+
+test("a fragment opens its section, steers a query, and is reported when it names nothing", async () => {
+  const web = await setUp({ pages: { [URL_A]: LONG_PAGE } });
+  const opened = await web.fetch({ url: `${URL_A}#part-150` });
+  expect(opened.content).toMatch(/^## Part 150\n\nThe value of item150 [^#]*$/);
+  expect((await web.fetch({ url: `${URL_A}#part-150`, query: "value" })).passages[0].heading).toBe("Part 150");
+  expect((await web.fetch({ url: `${URL_A}#part-150`, query: "item20" })).passages[0].heading).toBe("Part 20");
+  expect(await web.fetch({ url: `${URL_A}#%zz` })).toMatchObject({
+    content: expect.stringMatching(/^## Part 0/),
+    note: expect.stringContaining("No heading matches"),
+  });
+});

@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { expect, test } from "vitest";
-import { setUp, size, URL_A } from "../setup.js";
+import { LONG_PAGE, setUp, size, URL_A } from "../setup.js";
 
 const hits = (count, fields) =>
   Array.from({ length: count }, (_, n) => ({ title: `Title ${n}`, url: `https://example.com/${n}`, ...fields(n) }));
@@ -71,4 +71,39 @@ test("a page's text is preferred to the summary that repeats it", async () => {
   const { result_id } = (await web.search({ query: "q", need_content: true }))._result;
   expect((await web.read({ result_id, section: "Kettles" })).text).toBe(content);
   expect((await web.read({ result_id, query: "kettle" })).passages.map(({ text }) => text)).toEqual([content]);
+});
+
+test("a question gives passages from several pages, with their sources, in one call", async () => {
+  const search = hits(10, (n) => ({
+    date: "2026-10-16T16:00:00+00:00",
+    content: `${LONG_PAGE.content.slice(0, 9000)}\n\n## Fact\n\n${{ 4: "A kettle boils in two minutes.", 8: "An old kettle boils slowly." }[n] ?? "None."}`,
+  }));
+  const web = await setUp({ search });
+  const reply = await web.search({ query: "kettle -site:a.com", question: "How many minutes until a kettle boils?" });
+  expect(reply.passages.slice(0, 2)).toMatchObject([
+    { url: search[4].url, text: expect.stringContaining("two minutes") },
+    { url: search[8].url },
+  ]);
+  expect(reply.results[0]).toEqual({ title: "Title 4", url: search[4].url, summary: "", date: "2026-10-17" });
+  expect(size(reply)).toBeLessThanOrEqual(4000);
+  expect(web.requests.map(({ body }) => body.need_content)).toEqual([true]);
+  expect((await web.read({ result_id: reply._result.result_id, find: "kettle" })).total_matches).toBe(2);
+});
+
+test.each([undefined, "What is it?"])("results for gibberish get a note (question: %s)", async (question) => {
+  const web = await setUp(
+    { search: hits(10, () => ({ summary: "x".repeat(2000), rerank_score: 0.2 })) },
+    { script: [] },
+  );
+  const reply = await web.search({ query: "qzx", question });
+  expect(reply).toMatchObject({ note: expect.stringContaining("unrelated"), _result: { total_results: 10 } });
+  expect(size(reply)).toBeLessThanOrEqual(1024);
+  expect(web.chats()).toEqual([]);
+});
+
+test("one related result, or results without a score, are listed as usual", async () => {
+  for (const score of [1, null]) {
+    const web = await setUp({ search: hits(5, (n) => ({ summary: "Text.", rerank_score: n === 4 ? score : 0.2 })) });
+    expect(Object.keys(await web.search({ query: "q" }))).toEqual(["results"]);
+  }
 });

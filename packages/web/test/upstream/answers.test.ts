@@ -41,11 +41,60 @@ test("a failure is not remembered, and a deleted archive is fetched again", asyn
   expect(await web.read({ result_id })).toMatchObject({ offset: 0 });
 });
 
-test("a failed save is an error, and trying again is not paid for", async () => {
-  const web = await setUp({ pages }, { store: { max_bytes: 100 } });
-  for (const query of [undefined, "item1"])
-    expect(await web.fetch({ url: URL_A, query })).toMatchObject({ code: "STORE_QUOTA" });
+test("a full archive still gives passages, and refuses before paying what it would have to save", async () => {
+  const search = [{ title: "A", url: URL_A, summary: "x".repeat(20_000), content: LONG_PAGE.content }];
+  const web = await setUp({ pages, search }, { store: { max_bytes: 100 } });
+  const refusal = { code: "STORE_QUOTA", message: expect.stringContaining("Nothing was paid") };
+  expect(await web.fetch({ url: URL_A })).toMatchObject(refusal);
+  expect(await web.search({ query: "q", need_content: true })).toMatchObject(refusal);
+  expect(web.requests).toEqual([]);
+  for (const reply of [
+    await web.fetch({ url: URL_A, query: "item9" }),
+    await web.search({ query: "item9", question: "item9" }),
+  ]) {
+    expect(reply.passages[0].text).toContain("item9 is 63.");
+    expect([reply.note, reply._result]).toEqual([expect.stringContaining("archive is full"), undefined]);
+  }
+  expect(await web.search({ query: "q" })).toMatchObject({
+    results: [{ url: URL_A }],
+    note: expect.stringContaining("archive is full"),
+  });
+});
+
+test("a page too large for the room left is an error without a query, and is not paid for twice", async () => {
+  const web = await setUp({ pages }, { store: { max_bytes: 20_000 } });
+  expect(await web.fetch({ url: URL_A })).toMatchObject({ code: "STORE_QUOTA" });
+  expect((await web.fetch({ url: URL_A, query: "item1" })).passages[0].heading).toBe("Part 1");
   expect(web.requests).toHaveLength(1);
+});
+
+test("another process reuses an archived page for ten minutes", async () => {
+  const web = await setUp({ pages });
+  const { _result } = await web.fetch({ url: URL_A });
+  expect((await web.reopen().fetch({ url: URL_A, query: "item2" }))._result).toEqual(_result);
+  expect(web.requests).toHaveLength(1);
+  const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 601_000);
+  onTestFinished(() => clock.mockRestore());
+  await web.reopen().fetch({ url: URL_A });
+  expect(web.requests).toHaveLength(2);
+});
+
+test.each(["not_found", "forbidden"])("when Fetch answers %s, the text that a search saved is used", async (fault) => {
+  const faults = ({ path }) => (path.endsWith("fetch") ? fault : undefined);
+  const web = await setUp({
+    faults,
+    search: [
+      { ...LONG_PAGE, url: `${URL_A}/#top` },
+      { url: `${URL_A}2`, summary: "S" },
+    ],
+  });
+  await web.search({ query: "q", need_content: true });
+  expect(await web.reopen().fetch({ url: URL_A, query: "item7" })).toMatchObject({
+    title: "Guide",
+    passages: [{ heading: "Part 7" }],
+    note: expect.stringContaining("a search saved"),
+  });
+  expect(await web.fetch({ url: `${URL_A}2` })).toMatchObject({ code: "TOOL_ERROR" });
 });
 
 test("one caller's cancellation does not fail another", async () => {

@@ -1,0 +1,1 @@
+export { createShortAnswerer, type ShortAnswer, type ShortQuestion } from "./web/short-answer.js";

@@ -1,0 +1,122 @@
+import { clipText, largestPassing } from "../text/budget.js";
+import { type Headings, headingBefore } from "./headings.js";
+import { isListOrTable, looksLikeProse } from "./line-kinds.js";
+import { paragraphAfter, paragraphBefore, type Stretch, textOf } from "./paragraphs.js";
+
+/** An entry of a manual: a flag, a signature or a setting on lines of its own, and the text below that explains it. */
+export type Definition = Stretch & {
+  /** Where the defined terms end and their explanation starts. */
+  bodyStart: number;
+  /** The definition that this one lies in, as an attribute lies in its class, or a value in its flag. */
+  parent?: Definition;
+};
+
+/** Bounds time and memory on a page of nothing but short lines. */
+const MAX_CANDIDATES = 100_000;
+const MAX_NAME_CHARS = 80;
+const MAX_PLAIN_TERM_CHARS = 200;
+
+/** A definition holds those of a lower rank that follow it. */
+const RANK = { plain: 0, attribute: 1, flagOrObject: 2 };
+
+/** A line that is no heading, list item, table row or sentence. */
+const TERM_LINE =
+  /[ \t]{0,8}(?![-*+] |\d[\d.]*[.)]\s|```)[-\w`*.$@:<[%][^\n]{0,1200}(?<![.:!?。,{(\s]|\.\))[ \t\r]{0,4}\n/.source;
+const FIRST_TERM_LINE = new RegExp(`(?:^|\\n\\r?\\n)(?=${TERM_LINE})`, "g");
+const MAX_TERM_LINES = 8;
+
+const MARKUP = /[`¶]|\*\*(?=-)|(?<=\w)\*\*|^\*\*/g;
+const FLAG = /^--?[\w[<#:?]/;
+const SIGNATURE = /^(?:[a-z]+ ){0,2}[\w.$:]+ ?\(/;
+/** Quoted or nested arguments, assignments and the like: an example, not a signature. */
+const EXAMPLE = /^[^(]*\(\s*(?:["'\d]|\[["']|[\w.]+\()|^[\w.]+ = |^\$[ .]|^import |\);$/;
+const SENTENCE_LIKE = /(?:\b\p{Ll}+ ){4}|: | [–—] /u;
+/** Labels of boxes that stand within an entry without ending it. */
+const ASIDE =
+  /^(?:notes?|warning|caution|tip|important|hint|examples?|see also|history|returns?|parameters|or|and)$|^(?:added|new|changed|deprecated|availability|stability|source)\b/i;
+
+/** Manuals seldom make headings of what they define, and a fetched page has lost its definition lists. In page order. */
+export function findDefinitions(text: string, headings: Headings): Definition[] {
+  const definitions: Definition[] = [];
+  const firstLine = new RegExp(FIRST_TERM_LINE);
+  let outer: (Definition & { rank: number }) | undefined;
+  for (let tried = 0; tried < MAX_CANDIDATES && firstLine.test(text); tried++) {
+    const start = firstLine.lastIndex;
+    const { bodyStart, isDefined } = readTerms(text, start);
+    firstLine.lastIndex = Math.max(start + 1, bodyStart - 3);
+    if (!isDefined || stretchAt(headings.fences, start)) continue;
+    const heading = headingBefore(headings, start);
+    const rank = rankOf(text.slice(start, bodyStart));
+    if (headings.starts[heading] === start || (rank === RANK.plain && isExample(text, start))) continue;
+    const parent = outer && outer.end > start && outer.rank > rank ? outer : undefined;
+    for (const open of [definitions.at(-1), outer]) if (open && open !== parent) open.end = Math.min(open.end, start);
+    const definition = { start, bodyStart, end: headings.starts[heading + 1] ?? text.length, parent, rank };
+    definitions.push(definition);
+    if (!parent) outer = definition;
+  }
+  return definitions;
+}
+
+/** The last of these stretches, which are in order, to start at or before `index`, if it reaches that far. */
+export function stretchAt<Found extends Stretch>(stretches: Found[], index: number): Found | undefined {
+  const last = stretches[largestPassing(stretches.length - 1, (at) => (stretches[at]?.start ?? 0) <= index)];
+  return last && index < last.end ? last : undefined;
+}
+
+/** Each line that names what is defined, without markup. */
+export function termsOf(text: string, { start, bodyStart }: Definition): string[] {
+  return plainLines(text.slice(start, bodyStart));
+}
+
+/** A short name that `section` accepts. Undefined for ordinary words, which may be no more than a caption. */
+export function nameOf(text: string, definition: Definition): string | undefined {
+  const terms = termsOf(text, definition);
+  const term = terms.find((line) => line.startsWith("--")) ?? terms[0] ?? "";
+  const isTechnical =
+    FLAG.test(term) || /^[a-z\d-]+$|\w[_(]|\[?=[<[]|[a-z]\.[A-Za-z<]|^[A-Z]{2,}\b|^\w+ \(\w+/.test(term);
+  const name = SIGNATURE.test(term) ? term.slice(0, term.indexOf("(")).trim() : term;
+  return isTechnical ? clipText(MAX_NAME_CHARS, name) : undefined;
+}
+
+const plainLines = (terms: string) => terms.split("\n").flatMap((line) => line.trim().replace(MARKUP, "") || []);
+
+/** Takes lines until their explanation starts: in the next paragraph, or on the very next line. */
+function readTerms(text: string, start: number): { bodyStart: number; isDefined: boolean } {
+  const termLine = new RegExp(`(${TERM_LINE})(\\r?\\n)?`, "y");
+  termLine.lastIndex = start;
+  let bodyStart = start;
+  for (let count = 0; count < MAX_TERM_LINES; count++) {
+    const [, written = "", blank] = termLine.exec(text) ?? [];
+    const [line = ""] = plainLines(written);
+    if (!isTerm(line, written, blank !== undefined)) break;
+    bodyStart = termLine.lastIndex;
+  }
+  const body = bodyStart > start ? text.slice(bodyStart, paragraphAfter(text, bodyStart)?.end ?? bodyStart) : "";
+  const isExplained = looksLikeProse(body) && !isListOrTable(body);
+  return { bodyStart, isDefined: isExplained || (body !== "" && rankOf(text.slice(start, bodyStart)) > RANK.plain) };
+}
+
+function isTerm(line: string, written: string, standsAlone: boolean): boolean {
+  if (line === "" || ASIDE.test(line)) return false;
+  if (written.trimEnd().endsWith("¶")) return true;
+  const words = line.split(/\s+/).length;
+  if (FLAG.test(line)) return words <= 8 && !/\S {2,}\S/.test(line);
+  if (/^\s/.test(written) || EXAMPLE.test(line)) return false;
+  if (SIGNATURE.test(line) && /\)(?: *(?:→|->|:).*)?$/.test(line)) return standsAlone || !looksLikeProse(line);
+  return words <= 3 || (standsAlone && line.length <= MAX_PLAIN_TERM_CHARS && !SENTENCE_LIKE.test(line));
+}
+
+/** The sign `¶` is a site's own permalink. */
+function rankOf(terms: string): number {
+  const [first = ""] = plainLines(terms);
+  if (terms.includes("¶")) return /[.( ]/.test(first) ? RANK.flagOrObject : RANK.attribute;
+  return FLAG.test(first) ? RANK.flagOrObject : RANK.plain;
+}
+
+/** What a colon announces, or what goes on from other code, is an example. */
+function isExample(text: string, start: number): boolean {
+  const before = textOf(text, paragraphBefore(text, start));
+  const line = text.slice(start, start + MAX_NAME_CHARS).split("\n", 1)[0] ?? "";
+  const isName = /^[`*]*[\w.-]+[`*]*(?: \([\w ]+\))?\s*$/.test(line);
+  return !isName && (/[:：]$/.test(before) || /^\p{Ll}/u.test(textOf(text, paragraphAfter(text, start + line.length))));
+}

@@ -1,0 +1,43 @@
+import type { Document, Region } from "../document/document.js";
+import { lookalikePattern } from "../text/literal.js";
+import { namedRegions } from "./names.js";
+
+/** A name shorter than this is part of many anchors by chance. */
+const MIN_PARTIAL_CHARS = 5;
+
+const lettersOf = (text: string) => text.toLowerCase().replace(/\]\([^()]*\)|[^\p{L}\p{N}]/gu, "");
+
+/**
+ * What a URL's fragment points at. A fetched page has lost its anchors, but sites derive them from the heading or
+ * term: they drop its punctuation or its number, and may put a prefix before it (`#GUC-WAL-LEVEL`).
+ */
+export function findAnchor({ parts }: Document, fragment: string): Region | undefined {
+  const quoted = /:~:text=(?:[^,&]*-,)?([^,&]+)/.exec(fragment)?.[1];
+  const anchor = decode(fragment.replace(/:~:.*/s, ""));
+  const wanted = lettersOf(anchor);
+  let best: (Region & { fit: number }) | undefined;
+  for (const part of parts) {
+    const at = quoted ? part.text.search(lookalikePattern(decode(quoted))) : -1;
+    if (at >= 0) return { part, start: part.text.lastIndexOf("\n", at) + 1, end: part.text.length };
+    for (const region of wanted === "" ? [] : namedRegions(part)) {
+      const fit = Math.max(...region.names.map((name) => fitOf(name, anchor, wanted)));
+      if (fit > (best?.fit ?? 0)) best = { ...region, fit };
+    }
+  }
+  return best;
+}
+
+function fitOf(name: string, anchor: string, wanted: string): number {
+  const letters = lettersOf(name);
+  const bare = lettersOf(name.replace(/^(?:\d+\\?\.)+\d*\s|\(.*/g, ""));
+  if (name === anchor) return wanted.length + 3;
+  if (letters === wanted || bare === wanted) return wanted.length + (letters === wanted ? 2 : 1);
+  const ending = [bare, lettersOf(name.replace(/\(.*/, "").replace(/^.*\.(?=\w+_)/, ""))].find(
+    (short) => short.length >= MIN_PARTIAL_CHARS && wanted.endsWith(short),
+  );
+  return ending?.length ?? 0;
+}
+
+function decode(text: string): string {
+  return new URLSearchParams(`=${text.replace(/[+&]/g, encodeURIComponent)}`).get("") ?? text;
+}

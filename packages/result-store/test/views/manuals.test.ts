@@ -1,0 +1,112 @@
+import { expect, test } from "vitest";
+import { must, readerOf } from "../setup.js";
+
+const prose = (topic) =>
+  `This paragraph is about ${topic}, and it goes on for a good while after that. `.repeat(3).trim();
+const page = (...blocks) => readerOf(["# Manual", prose("nothing"), ...blocks].join("\n\n"));
+const first = (reader, query, budget = 3000) => reader.rank(query).best(budget)[0];
+const section = (reader, heading) => must(reader.section({ heading, offset: 0, limit: 9000 }, 9000)).page.text.trim();
+
+const OPERATORS = ["->", "->>", "#>", "#>>", "@>", "<@", "?", "?|", "?&", "||", "-", "#-", "@?", "@@", "??", "?.", "≤"];
+const rows = OPERATORS.map(
+  (sign, n) => `| json ${sign.replaceAll("|", "\\|")} text | Case ${n} ends. ${prose("an operator")} |`,
+);
+const table = page(["| Operator | Meaning |", "|---|---|", ...rows].join("\n"));
+
+test.each(OPERATORS)("the operator %s is found beside words, under its table's header", (sign) => {
+  for (const query of [`${sign} operator`, `What does the ${sign} operator do?`, `json \`${sign}\``]) {
+    const [passage] = table.rank(query).best(520);
+    expect(passage.text, query).toContain(`Case ${OPERATORS.indexOf(sign)} ends`);
+    expect(passage.table_header ?? passage.text).toMatch(/^\| Operator \| Meaning \|/);
+  }
+});
+
+test("an operator is found between operands and before a question mark, but punctuation is none", () => {
+  for (const query of ["data->>'name'", "what is ->>?"]) expect(first(table, query, 520).text).toContain("Case 1 ends");
+  for (const query of ["what is this paragraph about ?", "json: what is it about!!", "что это?"]) {
+    expect(table.rank(query).missingIdentifiers).toEqual([]);
+  }
+  expect(table.rank("<=> operator").missing).toEqual(["<=>"]);
+});
+
+const program = (count) =>
+  Array.from({ length: count }, (_, n) => `const v${n} = load(${n});\nsave(v${n}, options);`).join("\n\n");
+
+test.each([
+  ["flush", (code) => code],
+  ["indented", (code) => code.replace(/^(?=.)/gm, "    ")],
+  ["fenced", (code) => `\`\`\`js\n${code}\n\`\`\``],
+])("%s code is whole, or marked as cut", (_style, write) => {
+  const short = first(page(write(program(25)), prose("more")), "load(12)");
+  expect(short.text).toContain(write(program(25)));
+  expect(short.code_continues).toBeUndefined();
+  const long = page(write(program(300)), prose("more"));
+  expect(["v0", "v150", "v299"].map((query) => first(long, query).code_continues)).toEqual(["after", "both", "before"]);
+  expect(first(long, "v150", 250).code_continues).toBe("both");
+});
+
+test.each([
+  ["--retry <num>", "--retry-delay <seconds>", "--retry", "--retry <num>"],
+  ["-O, --remote-name", "-o, --output <file>", "-O", "-O, --remote-name"],
+  ["`--[no-]color`", "`--colors`", "--no-color", "--[no-]color"],
+  ["subprocess.run(args, *, stdin=None)¶", "class subprocess.Popen(args)¶", "subprocess.run", "subprocess.run"],
+  ["pool.take(count, timeout=5)", "pool.give(item)", "take", "pool.take"],
+  ["wal_level (enum)", "fsync (boolean)", "wal_level", "wal_level"],
+])("the entry %s names its passages, and opens as a section", (term, other, name, entry) => {
+  const body = [prose("one"), "Example:", "run('x')", "Note", prose("two"), prose("three"), prose("zebras")].join(
+    "\n\n",
+  );
+  const reader = page(other, prose("before"), term, body, other, prose("after"));
+  expect(section(reader, name)).toBe(`${term}\n\n${body}`);
+  expect(first(reader, "zebras", 420)).toMatchObject({ heading: "Manual", entry });
+});
+
+test("an attribute lies in its class, and a caption names no entry", () => {
+  const reader = page(
+    "class a.B¶",
+    prose("it"),
+    "size¶",
+    `${prose("size")} ${prose("zebras").repeat(2)}`,
+    "a.c()¶",
+    prose("c"),
+  );
+  expect(section(reader, "a.B")).toContain("zebras");
+  expect(section(reader, "size")).toMatch(/^size¶/);
+  expect(first(reader, "zebras", 500).entry).toBe("class a.B");
+  expect(first(page("By Our Staff", prose("it"), prose("more"), prose("zebras")), "zebras", 400).entry).toBeUndefined();
+});
+
+test.each([
+  ["won't", "It won’t."],
+  ["won’t", "It won't."],
+  ['say "no"', "They say “no”."],
+  ["10 MB", "Up to 10\u00a0MB."],
+  ["line two", "The line\n  two."],
+  ["1990-95", "In 1990–95."],
+  ["café", "A cafe\u0301."],
+  ["wait...", "Wait…"],
+])("find takes %j for %j", (literal, text) => {
+  expect(readerOf(text).find(literal, 0, 1000).total_matches).toBe(1);
+});
+
+test.each([
+  ["early-life", "## 2. Early life"],
+  ["%D0%96%D0%B8%D0%B7%D0%BD%D1%8C_%D0%B8", "## Жизнь и"],
+  ["fscpsrc-dest", "## fs.cp(src, dest)"],
+  ["GUC-WAL-LEVEL", "wal_level (enum)"],
+  ["subprocess.Popen.wait", "Popen.wait(timeout=None)¶"],
+  ["-o", "-o, --output <file>"],
+  [":~:text=about%20zebras", prose("zebras")],
+])("the fragment #%s points at %s", (fragment, line) => {
+  const reader = page(
+    "## Life",
+    prose("life"),
+    "-O, --remote",
+    prose("it"),
+    "## Settings",
+    prose("it"),
+    line,
+    prose("more"),
+  );
+  expect(reader.anchor(fragment, 2000).text.startsWith(line)).toBe(true);
+});

@@ -1,0 +1,56 @@
+import { failure } from "@understudy/base";
+import type { Client } from "@understudy/provider-deepseek/web";
+import type { WebReply } from "../reply.js";
+import type { Answers } from "../upstream/answers.js";
+import type { Prompt } from "./prompts.js";
+
+/** What one call has spent on the model. Undefined once a reply had no known price. */
+export type Bill = { costUsd: number | undefined };
+
+export type AssistModel = {
+  name: string;
+  /** A failure's message is one word for the cause. */
+  ask<Value>(prompt: Prompt<Value>, bill: Bill, signal?: AbortSignal): Promise<WebReply<Value>>;
+};
+
+const FIRST_PAUSE_MS = 30_000;
+const LONGEST_PAUSE_MS = 10 * 60_000;
+
+/** Replies are reused like pages. After a failure the model is left alone, twice as long each time. */
+export function createAssistModel(client: Client, answers: Answers, name: string, timeoutSeconds: number): AssistModel {
+  let pause = { until: 0, ms: 0, cause: "" };
+  const load = async () => {
+    const { createShortAnswerer } = await import("@understudy/provider-deepseek/short-answer");
+    return createShortAnswerer(client, { model: name, timeoutSeconds });
+  };
+  let loading: ReturnType<typeof load> | undefined;
+
+  async function askAnew<Value>(prompt: Prompt<Value>, bill: Bill, signal: AbortSignal): Promise<WebReply<object>> {
+    if (performance.now() < pause.until) return failure("TOOL_ERROR", pause.cause);
+    loading ??= load();
+    const reply = await (await loading)(prompt, signal);
+    bill.costUsd = bill.costUsd === undefined || reply.costUsd === undefined ? undefined : bill.costUsd + reply.costUsd;
+    const value = reply.ok ? prompt.read(reply.text) : undefined;
+    if (value !== undefined) {
+      pause = { until: 0, ms: 0, cause: "" };
+      return { ok: true, value: { reply: value } };
+    }
+    const cause = reply.ok ? "unusable_reply" : reply.code;
+    // Parallel calls that fail together are one failure, and a cancelled call is none.
+    if (!signal.aborted && performance.now() >= pause.until) {
+      const ms = Math.min(LONGEST_PAUSE_MS, pause.ms * 2 || FIRST_PAUSE_MS);
+      pause = { until: performance.now() + ms, ms, cause };
+    }
+    return failure("TOOL_ERROR", cause);
+  }
+
+  return {
+    name,
+    async ask<Value>(prompt: Prompt<Value>, bill: Bill, signal?: AbortSignal): Promise<WebReply<Value>> {
+      const identity = [name, prompt.system, prompt.user];
+      const ask = (shared: AbortSignal) => askAnew(prompt, bill, shared);
+      const answer = await answers.get({ tool: "assist", identity, refresh: false, ask }, signal);
+      return answer.ok ? { ok: true, value: (answer.value.reader.value as { reply: Value }).reply } : answer;
+    },
+  };
+}
