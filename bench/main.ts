@@ -25,7 +25,7 @@ async function runSuite(suite: SuiteName, run: Run): Promise<SuiteReport> {
 const hasFailed = ({ suite, figures, error }: SuiteReport) =>
   error !== undefined || (SUITES[suite].isCheck && figures.some(({ met }) => met === false));
 
-async function bench(named: SuiteName[], flags: { peers?: boolean; json?: boolean }): Promise<void> {
+async function bench(named: SuiteName[], flags: { peers?: boolean; live?: boolean; json?: boolean }): Promise<void> {
   const usual = (Object.keys(SUITES) as SuiteName[]).filter((suite) => !SUITES[suite].isCheck);
   const suites = new Set<SuiteName>([...(flags.peers ? ["task" as const] : []), ...(named.length > 0 ? named : usual)]);
   const machine = describeMachine();
@@ -35,14 +35,17 @@ async function bench(named: SuiteName[], flags: { peers?: boolean; json?: boolea
   const reports: SuiteReport[] = [];
   try {
     for (const suite of suites) {
-      const report = await runSuite(suite, { folder, peers });
+      const report = await runSuite(suite, { folder, peers, live: flags.live });
       reports.push(report);
       if (!flags.json) console.log(renderSuite(report));
     }
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
-  if (flags.json) console.log(JSON.stringify({ machine, model: "simulated", reports }, null, 2));
+  if (flags.json)
+    console.log(
+      JSON.stringify({ machine, model: flags.live ? "live in the search suite" : "simulated", reports }, null, 2),
+    );
   if (reports.some(hasFailed)) process.exitCode = 1;
 }
 
@@ -50,6 +53,7 @@ await new Command("pnpm bench")
   .description("Measures the built servers and library. Exits 1 on a wrong outcome, or when load or faults fails.")
   .addArgument(new Argument("[suite...]", "by default all but load and faults").choices(Object.keys(SUITES)))
   .option("--peers", "install pi and Reasonix outside the workspace and run the task suite beside them (Linux)")
+  .option("--live", "in the search suite, also ask the real model (needs a key; costs about $1.50)")
   .option("--json", "print JSON")
   .action(bench)
   .parseAsync();

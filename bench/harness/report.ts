@@ -18,7 +18,7 @@ export function renderHeading(host: ReturnType<typeof describeMachine>): string 
   return [
     `${host.processor}, ${host.cores} cores, ${host.memory_gb} GB; ${host.system}; Node ${host.node}.`,
     `Load average at the start: ${rounded(host.load_average)}.`,
-    "The model and the web are simulated on loopback. Times are medians of interleaved runs, with confinement on.",
+    "The web and, without --live, the model are simulated on loopback. Times are medians of interleaved runs, with confinement on.",
   ].join("\n");
 }
 

@@ -5,6 +5,8 @@ export interface Run {
   folder: string;
   /** Where the peers are installed, when they take part. */
   peers?: string;
+  /** Whether the real model may be asked, and paid. */
+  live?: boolean;
 }
 
 const suite = (load: () => Promise<(run: Run) => Promise<Figure[]>>, { isCheck = false } = {}) => ({ load, isCheck });

@@ -6,30 +6,12 @@ import { bareNode, megabytesOf, timeBareNode } from "../harness/processes.js";
 import { SEARCH, type Stage, withStage } from "../harness/stage.js";
 import { medians, timed } from "../harness/timing.js";
 import type { Run } from "./index.js";
+import { measureAnswers } from "./search/answers.js";
 import { manualOf, questionAbout } from "./search/manual.js";
-import { readXquad } from "./search/xquad.js";
 
 const ROUNDS = 9;
 
 type Publish = (page: Page) => string;
-
-async function measureAnswers(stage: Stage, publish: Publish): Promise<Figure[]> {
-  const folder = process.env.UNDERSTUDY_XQUAD_DIR;
-  const host = await stage.serve(SEARCH);
-  const figures: Figure[] = [];
-  for (const { language, page, questions } of folder ? await readXquad(folder) : []) {
-    const url = publish(page);
-    let found = 0;
-    for (const { question, answer } of questions) {
-      const { passages = [] } = await host.call<FetchOutput>("fetch", { url, query: question });
-      if (passages.some(({ text }) => text.includes(answer))) found++;
-    }
-    const value = (100 * found) / questions.length;
-    figures.push({ name: `XQuAD answers found in one fetch, ${language}`, value, unit: "%", atLeast: 97 });
-  }
-  await host.close();
-  return figures;
-}
 
 /** Each round has a new server, so its first fetch includes loading the client and the ranker. */
 async function measureFocus(stage: Stage, publish: Publish): Promise<Figure[]> {
@@ -76,7 +58,7 @@ async function measurePaging(stage: Stage, publish: Publish): Promise<Figure[]> 
   ];
 }
 
-export function measureSearch({ folder }: Run): Promise<Figure[]> {
+export function measureSearch({ folder, live = false }: Run): Promise<Figure[]> {
   const pages: Record<string, Page> = {};
   const publish: Publish = (page) => {
     const url = `https://example.com/${Object.keys(pages).length}`;
@@ -84,7 +66,7 @@ export function measureSearch({ folder }: Run): Promise<Figure[]> {
     return url;
   };
   const measure = async (stage: Stage) => [
-    ...(await measureAnswers(stage, publish)),
+    ...(await measureAnswers(stage, live)),
     ...(await measureFocus(stage, publish)),
     ...(await measurePaging(stage, publish)),
   ];

@@ -6,6 +6,9 @@ import type { Question, QuestionSet } from "./questions.js";
 
 type Language = { language: string; page: Page; questions: (Question & { id: string })[] };
 
+/** With a model each question costs money, so only every seventh is asked across languages. */
+const CROSS_LANGUAGE_STRIDE = 7;
+
 const questionSchema = z.object({
   id: z.string(),
   question: z.string(),
@@ -22,7 +25,8 @@ export async function readXquad(
   const english = languages.find(({ language }) => language === "en");
   const originals = new Map(english?.questions.map((original) => [original.id, original]));
   const onEnglishPage = ({ language, questions }: Language): QuestionSet[] => {
-    const translated = questions.flatMap(({ id, question }) => {
+    const sample = questions.filter((_, number) => number % CROSS_LANGUAGE_STRIDE === 0);
+    const translated = sample.flatMap(({ id, question }) => {
       const original = originals.get(id);
       return original ? { question, answer: original.answer, translation: original.question } : [];
     });
