@@ -1,6 +1,8 @@
 import type { Conclusion } from "@understudy/agent-loop";
+import type { ChangeSet } from "@understudy/changes";
 import { readChanges } from "@understudy/changes";
 import type { Workspace } from "@understudy/tools";
+import { brokenJson, nameSome } from "@understudy/tools";
 import { type CheckPlan, type CheckRun, reportChecks, summaryOf } from "../checks/check-run.js";
 import { Checks, type Round } from "../checks/checks.js";
 import { describeFailures, redRuns } from "../checks/feedback.js";
@@ -17,6 +19,16 @@ const MAX_SECOND_CHANCES = 2;
 export interface AttemptSpec extends Briefing {
   plan: CheckPlan;
   baseline: Round;
+}
+
+function brokenJsonWarnings({ changes, versions }: ChangeSet): string[] {
+  const broken = changes.flatMap(({ path }) => {
+    if (!/\.(?:json\w?|ipynb|webmanifest)$|(?:^|\/)\.\w+rc$/i.test(path)) return [];
+    const { before, after } = versions(path);
+    const cause = after.bytes && brokenJson(path, before.bytes, after.bytes);
+    return cause ? `${path} (${cause})` : [];
+  });
+  return broken.length > 0 ? [`The job left JSON that does not parse: ${nameSome(broken)}.`] : [];
 }
 
 /** One conversation with the worker, the final checks, and the verdict on both. */
@@ -66,6 +78,7 @@ export async function attempt(
     warnings: [
       ...(claimed.warnings ?? []),
       ...takenBackWarnings(commandLog, changed),
+      ...(changes.ok ? brokenJsonWarnings(changes) : []),
       ...workspace.files.writes.failures,
     ],
   };

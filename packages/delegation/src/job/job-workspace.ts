@@ -45,7 +45,7 @@ export async function openJobWorkspace(
     root,
     target: { tree, journalFolder },
     paths,
-    repository: repositoryAround(root, job.base, { rootPinned, env, options: options.tools }),
+    enclosing: repositoryAround(root, job.base, { rootPinned, env, options: options.tools }),
     redactor,
     env,
     tools: options.tools,

@@ -16,7 +16,7 @@ export function repositoryAround(
   workspace: string,
   base: string,
   server: { rootPinned: boolean; env: Environment; options: PathOptions },
-): WorkspaceSpec["repository"] {
+): WorkspaceSpec["enclosing"] {
   const { rootPinned, env, options } = server;
   const serverRoot = join(
     workspace,
@@ -35,6 +35,7 @@ export function repositoryAround(
   const paths: PathPolicy = {
     ...anchored,
     isSecret: (path) => names(path).some(anchored.isSecret),
+    isSecretFile: (path) => names(path).some(anchored.isSecretFile),
     judgeRead: (path) =>
       names(path)
         .map(anchored.judgeRead)

@@ -8,8 +8,8 @@ const MAX_FOLDERS = 50;
 const GUIDES = ["AGENTS.md", "CLAUDE.md"];
 
 /** From the repository's root down to where each entry of the scope begins, relative to the workspace. */
-function guideFolders({ root, repositoryRoot, files }: Workspace): string[] {
-  const steps = repositoryRoot ? relativeName(root, repositoryRoot).split("/") : [];
+function guideFolders({ root, enclosingRoot, files }: Workspace): string[] {
+  const steps = enclosingRoot ? relativeName(root, enclosingRoot).split("/") : [];
   const above = steps.map((_, index) => steps.slice(index).join("/"));
   const below = files.paths.scopeStems.flatMap((stem) => {
     const names = stem.split("/");

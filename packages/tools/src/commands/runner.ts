@@ -52,6 +52,7 @@ export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { 
   ): Promise<Outcome<Value>> {
     return files.order.alone(async () => {
       const outcome = await catchDiskErrors("Running the command", async (): Promise<Outcome<Value>> => {
+        await files.secretFiles.catchUp();
         const executed = await execute(executionSpec, layer(), patchOf(tree, top, extra()), request);
         return executed.ok ? { ok: true, ...(await conclude(executed)) } : executed;
       });

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { ifReachable } from "@understudy/base";
 import { hashOf, type Write } from "@understudy/changes";
 import type { LayerChange } from "@understudy/confinement";
+import { storesPlaceholder } from "../secrets/seal.js";
 import type { Files } from "../workspace/files.js";
 import type { TakenBack } from "./taken-back.js";
 import { isOutside } from "./tool-output.js";
@@ -53,7 +54,7 @@ export function planLanding(
 function judgePath({ paths }: Files, path: string): TakenBack["cause"] | undefined {
   if (isOutside(path)) return "out_of_scope";
   const verdict = paths.judgeWrite(path);
-  if (verdict.ok) return undefined;
+  if (verdict.ok) return paths.isSecretFile(path) ? "protected" : undefined;
   return verdict.code === "out_of_scope" ? "out_of_scope" : "protected";
 }
 
@@ -89,8 +90,7 @@ function judgeChange(
   if (!bytes) return "unwritable";
   const isNewContent = !old.bytes?.equals(bytes);
   if (isNewContent && standing?.isFile() && (standing.mode & 0o222) === 0) return "unwritable";
-  if (isNewContent && !isMoved && files.redactor.addsMask(old.bytes?.toString() ?? "", bytes.toString()))
-    return "masked";
+  if (isNewContent && !isMoved && storesPlaceholder(old.bytes, bytes)) return "masked";
   return { path, from, to: { bytes, mode: stats.mode & 0o777 } };
 }
 

@@ -20,9 +20,11 @@ import type { OutputLimits, ToolOptions } from "../options.js";
 import { lineCount, readText, staleReads } from "../read/inspect.js";
 import { scopeFilter } from "../search/file-filter.js";
 import { type FileList, listFiles } from "../search/list-files.js";
+import { safeguardsOf } from "../secrets/safeguards.js";
 import type { Files } from "../workspace/files.js";
+import { recallReads, rememberReads } from "../workspace/memory.js";
 import type { ChangeRecorder } from "../workspace/recorder.js";
-import { createPathRouter, type Repository, type RoutePath } from "./route-path.js";
+import { createPathRouter, type EnclosingFolder, type RoutePath } from "./route-path.js";
 import { touchedSince } from "./touched.js";
 
 export interface WorkspaceSpec {
@@ -47,7 +49,7 @@ export interface WorkspaceSpec {
   target?: { tree: Tree; journalFolder: string };
   recorder?: ChangeRecorder;
   /** A folder around the root that the file tools may read too. */
-  repository?: Repository;
+  enclosing?: EnclosingFolder;
   /** What `rememberedReads` returned, in this process or an earlier one. */
   reads?: Readonly<Record<string, string>>;
 }
@@ -56,7 +58,7 @@ export interface Workspace {
   /** The real path of the folder. */
   root: string;
   /** The folder around it that the file tools may read too. */
-  repositoryRoot?: string;
+  enclosingRoot?: string;
   commands?: CommandRunner;
   layers?: Layers;
   /** What `createTools` binds the file tools to. */
@@ -82,7 +84,8 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
   const found = await catchDiskErrors(`Opening the workspace ${spec.root}`, () => findRoot(spec.root));
   if (!found.ok) return failure("workspace_unusable", `${found.message} Name a folder that exists.`);
   const { root } = found;
-  const { paths, redactor, limits, env, confinement, recorder, commands: options } = spec;
+  const { limits, env, confinement, recorder, commands: options } = spec;
+  const { paths, redactor, secretFiles, repository } = await safeguardsOf(root, spec);
   const privateFolder = spec.privateFolder ?? join(tmpdir(), `understudy-${randomUUID()}`);
   const tree = spec.target?.tree ?? openTree(root);
   const journalFolder = spec.target?.journalFolder ?? join(privateFolder, "journal");
@@ -98,7 +101,9 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
     limits,
     maxWriteBytes: spec.tools.max_write_bytes,
     recorder,
-    seen: new Map(Object.entries(spec.reads ?? {})),
+    ...recallReads(spec.reads),
+    secretFiles,
+    repository,
     order,
     env,
   };
@@ -110,7 +115,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
   const lands = spec.commandsWrite ?? true;
   const commands =
     layers && confinement && createCommandRunner({ files, layers, confinement, options, lands, privateFolder });
-  const route = createPathRouter(files, { repository: spec.repository, scratch: commands?.scratch, privateFolder });
+  const route = createPathRouter(files, { enclosing: spec.enclosing, scratch: commands?.scratch, privateFolder });
   const look = <Value>(action: string, work: () => Promise<Value>) => order.shared(() => catchDiskErrors(action, work));
   const lookAt = <Value>(given: string, work: (files: Files, path: string) => Promise<Value>) =>
     look(`Reading ${given}`, () => {
@@ -121,7 +126,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
     ok: true,
     workspace: {
       root,
-      repositoryRoot: spec.repository?.root,
+      enclosingRoot: spec.enclosing?.root,
       commands,
       layers,
       files,
@@ -132,7 +137,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
         look("Listing files", () => listFiles(files, ".", scopeFilter(query.globs, root), query.limit)),
       lineCount: (given) => lookAt(given, lineCount),
       touchedSince: (timeMs) => look("Listing files", () => touchedSince(files, timeMs)),
-      rememberedReads: () => Object.fromEntries(files.seen),
+      rememberedReads: () => rememberReads(files),
       staleReads: () => order.shared(() => staleReads(files)),
       close: () =>
         order.alone(async () => {

@@ -6,8 +6,9 @@ import { createPathPolicy, type PathPolicy } from "@understudy/policy";
 import { SCRATCH_NAME } from "../commands/runner.js";
 import type { Files } from "../workspace/files.js";
 import { relativeName as nameInRoot } from "../workspace/locate.js";
+import { recallReads } from "../workspace/memory.js";
 
-export interface Repository {
+export interface EnclosingFolder {
   /** A real path. */
   root: string;
   /** For paths relative to it. It must permit no write. */
@@ -21,9 +22,13 @@ const SCRATCH_PREFIX = /^\$(?:TMPDIR|\{TMPDIR\})(?:\/+|$)/;
 
 export function createPathRouter(
   files: Files,
-  around: { repository: Repository | undefined; scratch: (() => Outcome<Scratch>) | undefined; privateFolder: string },
+  around: {
+    enclosing: EnclosingFolder | undefined;
+    scratch: (() => Outcome<Scratch>) | undefined;
+    privateFolder: string;
+  },
 ): RoutePath {
-  const { repository, privateFolder } = around;
+  const { enclosing, privateFolder } = around;
   const byRoot = new Map<string, Files>();
 
   function filesOf(root: string, paths: () => PathPolicy): Files {
@@ -40,7 +45,8 @@ export function createPathRouter(
       paths: paths(),
       recorder: undefined,
       writes: { count: 0, failures: files.writes.failures },
-      seen: new Map(),
+      ...recallReads(),
+      repository: undefined,
     };
     byRoot.set(root, made);
     return made;
@@ -61,14 +67,14 @@ export function createPathRouter(
     return { files: filesOf(scratch.folder, createPathPolicy), path, base: SCRATCH_NAME };
   }
 
-  function inRepository(given: string): ReturnType<RoutePath> | undefined {
+  function inEnclosing(given: string): ReturnType<RoutePath> | undefined {
     const absolute = resolve(files.root, given);
-    if (!repository || !isWithin(absolute, repository.root)) return undefined;
-    const path = relativeName(repository.root, absolute);
+    if (!enclosing || !isWithin(absolute, enclosing.root)) return undefined;
+    const path = relativeName(enclosing.root, absolute);
     return {
-      files: filesOf(repository.root, () => repository.paths),
+      files: filesOf(enclosing.root, () => enclosing.paths),
       path,
-      base: relativeName(files.root, repository.root),
+      base: relativeName(files.root, enclosing.root),
     };
   }
 
@@ -76,6 +82,6 @@ export function createPathRouter(
     const own = { files, path: given };
     if (SCRATCH_PREFIX.test(given)) return inScratch(given) ?? own;
     const named = nameInRoot(files, given);
-    return named.ok || named.code !== "outside_workspace" ? own : (inRepository(given) ?? inScratch(given) ?? own);
+    return named.ok || named.code !== "outside_workspace" ? own : (inEnclosing(given) ?? inScratch(given) ?? own);
   };
 }

@@ -113,8 +113,8 @@ describeEach(CONFINING, (name) => {
 
   test("a package reads its repository and runs from its root, and changes nothing there", async () => {
     const top = commitAll(makeFolder({ "shared.txt": "shared\n", ".env": "", "pkg/a.txt": "a\n" }));
-    const repository = { root: top, paths: createPathPolicy({ scope: [] }) };
-    const { call, run } = await openRunner(name, join(top, "pkg"), { repository });
+    const enclosing = { root: top, paths: createPathPolicy({ scope: [] }) };
+    const { call, run } = await openRunner(name, join(top, "pkg"), { enclosing });
     expect((await call("Read", { file_path: "../shared.txt" })).text).toContain("shared");
     expect(await call("Read", { file_path: "../.env" })).toMatchObject({ error: "secret_path" });
     expect(await call("Write", { file_path: "../new.txt", content: "" })).toMatchObject({ error: "out_of_scope" });

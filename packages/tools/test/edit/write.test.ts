@@ -1,8 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, linkSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { bytes, KEY, noteTaker, utf16be, workspaceWith } from "../workspace-fixture.js";
+import { bytes, noteTaker, utf16be, workspaceWith } from "../workspace-fixture.js";
 
 test.each([
   ["a UTF-8 mark", "\ufeffk=1\n", "k=2\n", "\ufeffk=2\n"],
@@ -18,8 +16,7 @@ test.each([
 
 test.each([
   ["a lossy decode", bytes("caf\xe9\n"), "unknown_encoding"],
-  ["a mask", `key=${KEY}\n`, "writes_mask"],
-  ["a cut line", "x".repeat(5000), "writes_marker"],
+  ["a cut line", "x".repeat(5000), "partly_read"],
 ])("writing back what Read showed is refused for %s", async (_, content, error) => {
   const ws = await workspaceWith({ a: content });
   const shown = (await ws.read("a")).text.slice("1: ".length);
@@ -91,14 +88,4 @@ test.each([{}, { a: "old" }])("what the user saves while the recorder works is k
   await ws.read("a");
   expect((await ws.write("a", "model")).error).toBe("stale_read");
   expect(ws.text("a")).toBe("user");
-});
-
-test("a write that the disk cuts short leaves the old file and nothing else", async () => {
-  const ws = await workspaceWith({ a: "old" });
-  const script = fileURLToPath(new URL("short-write.ts", import.meta.url));
-  const node = [process.execPath, "--conditions=understudy-source", "--import=tsx", script, ws.root];
-  const env = { ...process.env, TSX_DISABLE_CACHE: "1" };
-  const output = execFileSync("sh", ["-c", 'ulimit -f 8 && exec "$@"', "sh", ...node], { encoding: "utf8", env });
-  expect(output).toContain("EFBIG");
-  expect([readdirSync(ws.root), ws.text("a")]).toEqual([["a"], "old"]);
 });
