@@ -6,5 +6,5 @@ export { watchSecretFiles } from "./secrets/learn.js";
 export { storesPlaceholder } from "./secrets/seal.js";
 export { createTools } from "./session/create-tools.js";
 export { openWorkspace, type Workspace, type WorkspaceSpec } from "./session/open-workspace.js";
-export { brokenJson } from "./text/json.js";
+export { brokenJson, isJsonFile } from "./text/json.js";
 export type { ChangeRecorder } from "./workspace/recorder.js";

@@ -2,7 +2,7 @@ import type { Conclusion } from "@understudy/agent-loop";
 import type { ChangeSet } from "@understudy/changes";
 import { readChanges } from "@understudy/changes";
 import type { Workspace } from "@understudy/tools";
-import { brokenJson, nameSome } from "@understudy/tools";
+import { brokenJson, isJsonFile, nameSome } from "@understudy/tools";
 import { type CheckPlan, type CheckRun, reportChecks, summaryOf } from "../checks/check-run.js";
 import { Checks, type Round } from "../checks/checks.js";
 import { describeFailures, redRuns } from "../checks/feedback.js";
@@ -23,7 +23,7 @@ export interface AttemptSpec extends Briefing {
 
 function brokenJsonWarnings({ changes, versions }: ChangeSet): string[] {
   const broken = changes.flatMap(({ path }) => {
-    if (!/\.(?:json\w?|ipynb|webmanifest)$|(?:^|\/)\.\w+rc$/i.test(path)) return [];
+    if (!isJsonFile(path)) return [];
     const { before, after } = versions(path);
     const cause = after.bytes && brokenJson(path, before.bytes, after.bytes);
     return cause ? `${path} (${cause})` : [];

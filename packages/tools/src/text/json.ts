@@ -36,10 +36,12 @@ function problemIn(path: string, text: string, lenient: boolean): string | undef
  * and one that did not parse before, such as a template, is not judged.
  */
 export function brokenJson(path: string, before: Uint8Array | undefined, after: Uint8Array): string | undefined {
-  if (!JSON_FILE.test(path)) return undefined;
+  if (!isJsonFile(path)) return undefined;
   const text = decode(after);
   const problem = problemIn(path, text, TAKES_COMMENTS.test(path));
   const old = problem === undefined || before === undefined ? "" : decode(before);
   if (old.trim() === "" || problemIn(path, old, TAKES_COMMENTS.test(path)) === undefined) return problem;
   return problemIn(path, old, true) === undefined ? problemIn(path, text, true) : undefined;
 }
+
+export const isJsonFile = (path: string): boolean => JSON_FILE.test(path);
