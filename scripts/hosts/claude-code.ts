@@ -3,18 +3,30 @@ import type { ExecaMethod } from "execa";
 import * as z from "zod";
 import type { Fixture } from "./fixture.js";
 import { DUMMY_KEY, type Host, isWebTool, shownText } from "./host.js";
+import { useBothServers } from "./scenario.js";
 
 const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
 
 const requestSchema = z.object({
-  messages: z.array(z.object({ content: z.string().or(z.array(z.looseObject({ type: z.string() }))) })),
+  messages: z.array(
+    z.object({ role: z.string(), content: z.string().or(z.array(z.looseObject({ type: z.string() }))) }),
+  ),
 });
 
+/** The newest tool result or, when the host has spoken since, what it said. */
 function lastResult(request: unknown): string {
-  const blocks = requestSchema
-    .parse(request)
-    .messages.flatMap(({ content }) => (Array.isArray(content) ? content : []));
-  return shownText(blocks.findLast(({ type }) => type === "tool_result")?.content);
+  const { messages } = requestSchema.parse(request);
+  const news = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+  const blocks = news.flatMap(({ content }) => (Array.isArray(content) ? content : [{ type: "text", text: content }]));
+  const result = blocks.findLast(({ type }) => type === "tool_result");
+  return shownText(result ? result.content : blocks);
+}
+
+export const modelVariables = (url: string) => ({ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: DUMMY_KEY });
+
+export async function addServers(run: ExecaMethod): Promise<void> {
+  await run`claude mcp add --scope user deepseek -- deepseek-repo-mcp`;
+  await run`claude mcp add --scope user deepseek-search -- deepseek-search-mcp`;
 }
 
 interface SetUp {
@@ -28,6 +40,7 @@ interface SetUp {
 const claudeCode = ({ name, prefixes, install }: SetUp): Host => ({
   name,
   path: "/v1/messages",
+  scenario: useBothServers,
   lastResult,
   events(call, id) {
     const usage = { input_tokens: 1, output_tokens: 1 };
@@ -49,8 +62,7 @@ const claudeCode = ({ name, prefixes, install }: SetUp): Host => ({
     ];
   },
   async run({ run, fixture, modelUrl }) {
-    const model = { ANTHROPIC_BASE_URL: modelUrl, ANTHROPIC_API_KEY: DUMMY_KEY };
-    const env = { ...(await install(run, fixture.env)), ...model };
+    const env = { ...(await install(run, fixture.env)), ...modelVariables(modelUrl) };
     await run({ env })`claude -p go --allowedTools ${prefixes.repo} ${prefixes.web}`;
   },
 });
@@ -59,8 +71,7 @@ export const CLAUDE_CODE = claudeCode({
   name: "claude-code",
   prefixes: { repo: "mcp__deepseek", web: "mcp__deepseek-search" },
   async install(run, env) {
-    await run`claude mcp add --scope user deepseek -- deepseek-repo-mcp`;
-    await run`claude mcp add --scope user deepseek-search -- deepseek-search-mcp`;
+    await addServers(run);
     return env;
   },
 });

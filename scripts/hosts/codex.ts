@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { DUMMY_KEY, type Host, isWebTool, shownText } from "./host.js";
-import type { Call } from "./scenario.js";
+import { type Call, useBothServers } from "./scenario.js";
 
 const requestSchema = z.object({ input: z.array(z.looseObject({ type: z.string().optional() })) });
 
@@ -25,6 +25,7 @@ function outputItem(call: Call | undefined, call_id: string) {
 export const CODEX: Host = {
   name: "codex",
   path: "/v1/responses",
+  scenario: useBothServers,
   lastResult(request) {
     const result = requestSchema.parse(request).input.findLast(({ type }) => type?.endsWith("_output"));
     return shownText(result?.output ?? result?.tools);

@@ -1,7 +1,7 @@
 import type { ExecaMethod } from "execa";
 import * as z from "zod";
 import type { Fixture } from "./fixture.js";
-import type { Call } from "./scenario.js";
+import type { Call, Scenario } from "./scenario.js";
 
 /** One model API, as far as a host needs it. */
 export interface Dialect {
@@ -14,8 +14,9 @@ export interface Dialect {
 
 export interface Host extends Dialect {
   name: string;
+  scenario(): Scenario;
   /** Sets the host up as docs/install.md says, and runs it to the end of one prompt. */
-  run(spec: { run: ExecaMethod; fixture: Fixture; modelUrl: string }): Promise<void>;
+  run(spec: { run: ExecaMethod; fixture: Fixture; modelUrl: string; scenarioEnded: Promise<unknown> }): Promise<void>;
 }
 
 export const DUMMY_KEY = "dummy-key-for-a-mock-model";

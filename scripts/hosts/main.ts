@@ -1,5 +1,5 @@
 // Runs the real Claude Code and Codex against both built servers, with a mock in place of their model.
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -21,7 +21,9 @@ const kept = resolve(values.keep ?? folder);
 try {
   console.log(`Installing ${HOSTS.join(" and ")} (about 700 MB).`);
   mkdirSync(kept, { recursive: true });
-  await execa`npm install --prefix ${kept} --prefer-offline --no-audit --no-fund ${HOSTS}`;
+  // Claude Code links its binary in an install script, which npm 12 runs only when it is allowed by name.
+  writeFileSync(join(kept, "package.json"), JSON.stringify({ allowScripts: { "@anthropic-ai/claude-code": true } }));
+  await execa`npm install --prefix ${kept} --engine-strict=false --prefer-offline --no-audit --no-fund ${HOSTS}`;
 
   const bins = join(folder, "bin");
   const manifest: { bin: Record<string, string> } = JSON.parse(readFileSync(join(CHECKOUT, "package.json"), "utf8"));

@@ -3,19 +3,22 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
+import * as z from "zod";
 import type { Dialect } from "./host.js";
 import type { Call, Scenario } from "./scenario.js";
 
 const THINKING_MS = 500;
+const withToolsSchema = z.object({ tools: z.array(z.unknown()).min(1) });
 
 /** Plays a scenario as the host's model, on loopback. */
 export async function startMockModel(dialect: Dialect, scenario: Scenario) {
   const requests: unknown[] = [];
   let failure: unknown = new Error("The host stopped before the scenario's end.");
-  let ended = false;
+  const ending = new AbortController();
 
   function nextCall(request: unknown): Call | undefined {
-    if (ended) return undefined;
+    // Requests without tools are the host's own, such as for a title.
+    if (ending.signal.aborted || !withToolsSchema.safeParse(request).success) return undefined;
     requests.push(request);
     try {
       const step = scenario.next(dialect.lastResult(request));
@@ -24,7 +27,7 @@ export async function startMockModel(dialect: Dialect, scenario: Scenario) {
     } catch (error) {
       failure = error;
     }
-    ended = true;
+    ending.abort();
     return undefined;
   }
 
@@ -40,6 +43,7 @@ export async function startMockModel(dialect: Dialect, scenario: Scenario) {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
+    ended: once(ending.signal, "abort"),
     assertFinished() {
       if (failure) throw failure;
     },

@@ -7,8 +7,8 @@ export interface Call {
   input?: object;
 }
 
-/** What the mock model does. It yields each call, and gets back the result as the host showed it. */
-export type Scenario = Generator<Call, void, string>;
+/** What the mock model does. It yields each call, or nothing to end its turn, and gets back what the host showed it next. */
+export type Scenario = Generator<Call | undefined, void, string>;
 
 /** Outlasts the wait that an unknown host gets, so one call collects it only if the server recognised the host. */
 export const SLOW_STEP = {
@@ -49,4 +49,15 @@ export function* useBothServers(): Scenario {
   yield* lookUp("fetch");
   const fetched = parseResult(yield { tool: "fetch", input: FETCH });
   assert.ok(fetched.passages[0].text.includes(ANSWER));
+}
+
+/** The slow job comes back as a task. The model works on, ends its turn, and is woken with the result. */
+export function* workDuringTask(): Scenario {
+  yield* lookUp("delegate_to_deepseek");
+  assert.equal(parseResult(yield { tool: "delegate_to_deepseek", input: REQUEST }).status, "completed");
+  const notice = yield { tool: "delegate_to_deepseek", input: { objective: "Explain total()." } };
+  assert.doesNotMatch(notice, /adds up the basket/, "The call blocked until the job's end.");
+  yield* lookUp("deepseek_job");
+  assert.equal(parseResult(yield { tool: "deepseek_job", input: {} }).jobs[0].status, "running");
+  assert.match(yield undefined, /total\(\) adds up the basket/);
 }
