@@ -17,34 +17,55 @@ env:
   TURBO_TELEMETRY_DISABLED: "1"
 
 jobs:
-  test:
+  linux:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
-        node: [20, 24]
-    runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+        node: [20, 22, 24]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: pnpm/action-setup@v4
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v6
         with:
           node-version: ${{ matrix.node }}
-          cache: pnpm
-      - name: Install bubblewrap, and allow the user namespaces that it needs
-        if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update -qq
-          sudo apt-get install -y -qq bubblewrap
-          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      - run: pnpm demo
-      - run: pnpm lint
-      - run: pnpm typecheck
-      - run: pnpm arrows
-      - run: pnpm test
+          package-manager-cache: false
+      - name: Allow the user namespaces that bubblewrap needs
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: .ci/run
       - name: Run Claude Code and Codex against a mock model
-        if: runner.os == 'Linux' && matrix.node == 24 && github.event_name == 'workflow_dispatch'
-        run: pnpm test:hosts
+        if: matrix.node == 24 && github.event_name == 'workflow_dispatch'
+        run: npx -y pnpm@10.34.11 test:hosts
+
+  # Most tests need Linux's confinement, so elsewhere the servers are built and started, and the portable tests run.
+  elsewhere:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+        node: [20, 22, 24]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: ${{ matrix.node }}
+          package-manager-cache: false
+      - run: npx -y pnpm@10.34.11 bootstrap
+      - name: Check the set-up, and print what confinement proves on this machine
+        env:
+          DEEPSEEK_API_KEY: sk-fake-for-ci
+          DEEPSEEK_MCP_BASE_URL: http://127.0.0.1:9
+          DS_BASE_URL: http://127.0.0.1:9
+        run: |
+          node apps/repo-worker/dist/main.js --check
+          node apps/search/dist/main.js --check
+      - run: npx -y pnpm@10.34.11 exec vitest run packages/agent-loop packages/deepseek-sim packages/provider-deepseek

@@ -25,7 +25,7 @@ export function outsideFolder() {
 export async function npmInstall(project, specs) {
   mkdirSync(project);
   writeFileSync(join(project, "package.json"), '{ "private": true, "type": "module" }');
-  await execa("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", ...specs], {
+  await execa("npm", ["install", "--allow-git=root", "--prefer-offline", "--no-audit", "--no-fund", ...specs], {
     cwd: project,
     env: { npm_config_user_agent: undefined, NODE_PATH: undefined },
   });
