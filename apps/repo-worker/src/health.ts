@@ -1,8 +1,8 @@
+import type { Outcome } from "@understudy/base";
 import { emptyResult, type JobResult } from "@understudy/delegation";
 import { getBalance, listModels } from "@understudy/provider-deepseek";
 import manifest from "../package.json" with { type: "json" };
 import type { Engine, Runtime } from "./runtime.js";
-import type { Checked } from "./settings/schema.js";
 
 interface Diagnosis {
   ok: boolean;
@@ -10,8 +10,8 @@ interface Diagnosis {
   detail: string;
 }
 
-const diagnose = <Value>(step: Checked<Value>, describe: (found: Value) => string): Diagnosis =>
-  step.ok ? { ok: true, detail: describe(step) } : { ok: false, detail: step.problem };
+const diagnose = <Value>(step: Outcome<Value>, describe: (found: Value) => string): Diagnosis =>
+  step.ok ? { ok: true, detail: describe(step) } : { ok: false, detail: step.message };
 
 async function askApi({ client, settings }: Engine): Promise<Diagnosis> {
   const [listed, balance] = await Promise.all([listModels(client), getBalance(client)]);

@@ -1,13 +1,15 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
+import { type Environment, failure, type Outcome } from "@understudy/base";
 import { type Contract, createDelegator, type Delegator, type JobResult, pathWithin } from "@understudy/delegation";
 import type { Logger } from "@understudy/mcp-kit/logger";
 import { type Client, createChatModel, createClient } from "@understudy/provider-deepseek";
 import { effortSchema } from "@understudy/provider-deepseek/options";
 import { platformFolders } from "./settings/folders.js";
+import { checkGitVersion } from "./settings/git-version.js";
 import { findKey, keysOnOffer } from "./settings/key.js";
 import { type Config, loadConfig } from "./settings/load.js";
-import type { Checked, Environment, Settings } from "./settings/schema.js";
+import type { Settings } from "./settings/schema.js";
 import { findRoot, type Root } from "./settings/workspace.js";
 
 export interface Engine {
@@ -18,10 +20,10 @@ export interface Engine {
 
 /** What start-up found. Without a key there is still an engine, so that old jobs can be read and undone. */
 export interface Runtime {
-  config: Checked<Config>;
+  config: Outcome<Config>;
   key: ReturnType<typeof findKey>;
-  workspace: Checked<Root>;
-  engine: Checked<Engine>;
+  workspace: Outcome<Root>;
+  engine: Outcome<Engine>;
   /** Why no job can start, if that is so. */
   problem?: string;
   close(): Promise<void>;
@@ -46,12 +48,12 @@ function nearestRealFolder(path: string): string {
   return dirname(path) === path ? path : nearestRealFolder(dirname(path));
 }
 
-function startEngine(config: Config, { root, pinned }: Root, env: Environment, logger: Logger): Checked<Engine> {
+function startEngine(config: Config, { root, pinned }: Root, env: Environment, logger: Logger): Outcome<Engine> {
   const settings = hidingConfig(config, root);
   const stateDir = settings.state_dir ?? platformFolders().stateDir;
   if (!isAbsolute(stateDir) || pathWithin(root, nearestRealFolder(stateDir)) !== undefined) {
     const problem = `The state folder ${stateDir} is inside the workspace. Set DEEPSEEK_MCP_STATE_DIR outside it.`;
-    return { ok: false, problem };
+    return failure("bad_state_folder", problem);
   }
   const secrets = keysOnOffer(env, settings).map(({ value }) => value);
   // A write past the file size limit should just fail, but the lock library's exit hook would end the process.
@@ -90,7 +92,9 @@ export function startRuntime(env: Environment, logger: Logger, { quiet = false }
   const key = findKey(env, settings ?? {});
   const workspace = findRoot(settings?.workspace ?? (env.DEEPSEEK_MCP_WORKSPACE?.trim() || undefined), env);
   const engine = !config.ok ? config : !workspace.ok ? workspace : startEngine(config, workspace, env, logger);
-  const problems = [engine, key].flatMap((step) => (step.ok ? [] : step.problem));
+  const problems = [engine, key, ...(workspace.ok ? [checkGitVersion(workspace.root, env)] : [])].flatMap((step) =>
+    step.ok ? [] : step.message,
+  );
   const problem = problems.length > 0 ? logger.mask(problems.join(" ")) : undefined;
 
   const warnings = [...(config.ok ? config.warnings : []), (workspace.ok && workspace.warning) || ""].filter(Boolean);

@@ -30,4 +30,5 @@ export { type Environment, findProgram, isProgram, programsIn, searchPathOf } fr
 export { fieldsOf, findGit, type Git, inheritedBy, NO_FILE_MONITOR, runGit } from "./programs/git.js";
 export { gitFolderOf, hasGitEntry, workTreeOf } from "./programs/git-folders.js";
 export { abbreviate, keepHead, keepHeadAndTail } from "./text/cut.js";
+export { type Fields, isFields, parseJson } from "./text/json.js";
 export { addsOmissionMarker, omissionMarker } from "./text/marker.js";

@@ -1,5 +1,5 @@
 import { type Failure, failure, type Outcome } from "@understudy/base";
-import type { Failure as ApiFailure } from "@understudy/provider-deepseek/web";
+import type { ApiFailure } from "@understudy/provider-deepseek/web";
 import type { StoreErrorCode } from "@understudy/result-store";
 
 export type WebErrorCode = StoreErrorCode | "TOOL_ERROR";

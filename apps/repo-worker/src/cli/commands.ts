@@ -25,7 +25,7 @@ function fail({ code, message }: { code: string; message: string }, { json }: Ou
 
 const withEngine = (output: Output, use: (delegator: Delegator) => Promise<number>) =>
   withRuntime(async ({ engine }) =>
-    engine.ok ? use(engine.delegator) : fail({ code: "DISABLED", message: engine.problem }, output),
+    engine.ok ? use(engine.delegator) : fail({ code: "DISABLED", message: engine.message }, output),
   );
 
 function print<Value extends object>(value: Value, render: (value: Value) => string[], { json }: Output): void {

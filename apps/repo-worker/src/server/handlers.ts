@@ -42,7 +42,7 @@ export function createHandlers(logger: Logger) {
   const runtime = startRuntime(process.env, logger);
   const { engine } = runtime;
   const withEngine = async (use: (delegator: Delegator) => Promise<Reply>): Promise<Reply> =>
-    engine.ok ? use(engine.delegator) : { ok: false, code: "DISABLED", message: engine.problem };
+    engine.ok ? use(engine.delegator) : { ok: false, code: "DISABLED", message: engine.message };
 
   return {
     close: runtime.close,

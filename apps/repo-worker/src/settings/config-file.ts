@@ -1,13 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { type Fields, failure, type Outcome } from "@understudy/base";
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import type { Checked } from "./schema.js";
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
 
 const NOT_UNICODE = "it is not valid UTF-8, or UTF-16 with a byte order mark. Save it as UTF-8.";
-
-type Values = Record<string, unknown>;
 
 function repeatedKey(node: Node, parents = ""): string | undefined {
   const seen = new Set<string>();
@@ -31,29 +29,29 @@ function syntaxProblem(text: string, { error, offset }: ParseError): string {
   return `${cause.toLowerCase()} at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}. ${hint}.`;
 }
 
-function parseConfig(text: string): Checked<{ values: Values }> {
+function parseConfig(text: string): Outcome<{ values: Fields }> {
   // UTF-16 without a mark passes as UTF-8 with a NUL beside each letter.
-  if (text.includes("\0")) return { ok: false, problem: NOT_UNICODE };
+  if (text.includes("\0")) return failure("bad_config", NOT_UNICODE);
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) return { ok: false, problem: syntaxProblem(text, errors[0]) };
+  if (errors[0]) return failure("bad_config", syntaxProblem(text, errors[0]));
   if (!tree) return { ok: true, values: {} };
-  if (tree.type !== "object") return { ok: false, problem: "it must hold one JSON object." };
+  if (tree.type !== "object") return failure("bad_config", "it must hold one JSON object.");
   const repeated = repeatedKey(tree);
-  if (repeated) return { ok: false, problem: `the key ${repeated} is given twice. Keep one.` };
+  if (repeated) return failure("bad_config", `the key ${repeated} is given twice. Keep one.`);
   return { ok: true, values: getNodeValue(tree) };
 }
 
 /** JSON with comments and trailing commas. */
-export function readConfigFile(file: string): Checked<{ values: Values }> {
-  const fault = (problem: string) => ({ ok: false, problem: `Config file ${file}: ${problem}` }) as const;
+export function readConfigFile(file: string): Outcome<{ values: Fields }> {
+  const fault = (problem: string) => failure("bad_config", `Config file ${file}: ${problem}`);
   try {
     const stats = statSync(file);
     if (!stats.isFile()) return fault("it is not a regular file.");
     if (stats.size > MAX_CONFIG_BYTES) return fault(`it is over the limit of ${MAX_CONFIG_BYTES} bytes.`);
     const bytes = readFileSync(file);
     const parsed = parseConfig(new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes));
-    return parsed.ok ? parsed : fault(parsed.problem);
+    return parsed.ok ? parsed : fault(parsed.message);
   } catch (error) {
     if (error instanceof TypeError) return fault(NOT_UNICODE);
     return fault(

@@ -1,4 +1,5 @@
-import type { Checked, Environment, Settings } from "./schema.js";
+import { type Environment, failure, type Outcome } from "@understudy/base";
+import type { Settings } from "./schema.js";
 
 type KeySettings = Pick<Settings, "api_key" | "api_key_env">;
 
@@ -10,17 +11,17 @@ export function keysOnOffer(env: Environment, { api_key, api_key_env }: KeySetti
     .filter(({ value }) => value !== "");
 }
 
-export function findKey(env: Environment, settings: KeySettings): Checked<{ source: string; value: string }> {
+export function findKey(env: Environment, settings: KeySettings): Outcome<{ source: string; value: string }> {
   const [key] = keysOnOffer(env, settings);
   if (!key) {
     const variable = settings.api_key_env ?? "DEEPSEEK_API_KEY";
-    return { ok: false, problem: `No API key. Set ${variable} in the environment that the host gives this server.` };
+    return failure("bad_key", `No API key. Set ${variable} in the environment that the host gives this server.`);
   }
   if (/^\$\{.*\}$/.test(key.value)) {
-    return { ok: false, problem: `${key.source} holds a placeholder that the host did not fill in. Set the key.` };
+    return failure("bad_key", `${key.source} holds a placeholder that the host did not fill in. Set the key.`);
   }
   if (/[^!-~]|^["']/.test(key.value)) {
-    return { ok: false, problem: `${key.source} has quotes, a space or a non-ASCII character. Copy the key again.` };
+    return failure("bad_key", `${key.source} has quotes, a space or a non-ASCII character. Copy the key again.`);
   }
   return { ok: true, ...key };
 }

@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import { type Environment, type Fields, failure, isFields, type Outcome } from "@understudy/base";
 import type * as z from "zod";
 import { readConfigFile } from "./config-file.js";
 import { cautions, contradictions } from "./review.js";
-import { type Checked, type Environment, type Settings, settingsSchema } from "./schema.js";
+import { type Settings, settingsSchema } from "./schema.js";
 import { CONFIG_VARIABLE, type Override, readVariables, SETTINGS, unknownVariables } from "./variables.js";
-
-type Values = Record<string, unknown>;
 
 export interface Config {
   settings: Settings;
@@ -15,22 +14,19 @@ export interface Config {
   warnings: string[];
 }
 
-const isValues = (value: unknown): value is Values =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** A null stands for "not set", as in `"file": null`. */
-function withoutNulls(values: Values): Values {
+function withoutNulls(values: Fields): Fields {
   const kept = Object.entries(values).filter(([, value]) => value !== null);
-  return Object.fromEntries(kept.map(([key, value]) => [key, isValues(value) ? withoutNulls(value) : value]));
+  return Object.fromEntries(kept.map(([key, value]) => [key, isFields(value) ? withoutNulls(value) : value]));
 }
 
-function overridden(fromFile: Values, overrides: readonly Override[]): Values {
+function overridden(fromFile: Fields, overrides: readonly Override[]): Fields {
   const values = withoutNulls(fromFile);
   for (const { setting, value } of overrides) {
     const { section, key } = setting;
     if (section) values[section] ??= {};
     const holder = section ? values[section] : values;
-    if (isValues(holder)) holder[key] = value;
+    if (isFields(holder)) holder[key] = value;
   }
   return values;
 }
@@ -49,24 +45,24 @@ function describeIssue(issue: z.core.$ZodIssue, overrides: readonly Override[]):
 }
 
 /** Variables outrank the user's config file, which outranks the defaults. No file of a project is ever read. */
-export function loadConfig(env: Environment, defaultFile: string): Checked<Config> {
+export function loadConfig(env: Environment, defaultFile: string): Outcome<Config> {
   const named = env[CONFIG_VARIABLE]?.trim();
-  if (named && !isAbsolute(named)) return { ok: false, problem: `${CONFIG_VARIABLE} must be an absolute path.` };
+  if (named && !isAbsolute(named)) return failure("bad_config", `${CONFIG_VARIABLE} must be an absolute path.`);
   const file = named || (isAbsolute(defaultFile) && existsSync(defaultFile) ? defaultFile : undefined);
   const read = file ? readConfigFile(file) : { ok: true as const, values: {} };
-  if (!read.ok) return named ? { ...read, problem: `${read.problem} (${CONFIG_VARIABLE} names it.)` } : read;
+  if (!read.ok) return named ? { ...read, message: `${read.message} (${CONFIG_VARIABLE} names it.)` } : read;
 
   const overrides = readVariables(env);
   const values = overridden(read.values, overrides);
   const parsed = settingsSchema.safeParse(values);
   const given = (name: string) =>
-    name.split(".").reduce<unknown>((holder, key) => (isValues(holder) ? holder[key] : undefined), values) !==
+    name.split(".").reduce<unknown>((holder, key) => (isFields(holder) ? holder[key] : undefined), values) !==
     undefined;
   const problems = parsed.success
     ? contradictions(parsed.data, given)
     : parsed.error.issues.slice(0, 10).map((issue) => describeIssue(issue, overrides));
   if (!parsed.success || problems.length > 0) {
-    return { ok: false, problem: `${problems.join(" ")}${file ? ` (Config file: ${file})` : ""}` };
+    return failure("bad_config", `${problems.join(" ")}${file ? ` (Config file: ${file})` : ""}`);
   }
   const unknown = unknownVariables(env).map((name) => `${name} is not a setting, and is ignored. Check its spelling.`);
   return { ok: true, settings: parsed.data, file, warnings: [...cautions(parsed.data), ...unknown] };

@@ -50,7 +50,3 @@ export const settingsSchema = z.strictObject({
 });
 
 export type Settings = z.output<typeof settingsSchema>;
-
-/** The result of one step of start-up. A problem names its cause and its fix. */
-export type Checked<Value> = ({ ok: true } & Value) | { ok: false; problem: string };
-export type Environment = Readonly<Record<string, string | undefined>>;

@@ -1,5 +1,6 @@
+import type { Environment } from "@understudy/base";
 import * as z from "zod";
-import { type Environment, settingsSchema } from "./schema.js";
+import { settingsSchema } from "./schema.js";
 
 const PREFIX = "DEEPSEEK_MCP_";
 export const CONFIG_VARIABLE = `${PREFIX}CONFIG`;

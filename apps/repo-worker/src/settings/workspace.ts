@@ -1,7 +1,6 @@
 import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import { holdsHome } from "@understudy/base";
-import type { Checked, Environment } from "./schema.js";
+import { type Environment, failure, holdsHome, type Outcome } from "@understudy/base";
 
 const MARKERS = [".git", ".hg", ".svn", "pyproject.toml", "package.json", "go.mod", "Cargo.toml"];
 const FIX = "Set DEEPSEEK_MCP_WORKSPACE to the project's folder, or start the host inside it.";
@@ -17,36 +16,36 @@ export interface Root {
   warning?: string;
 }
 
-function usableFolder(path: string, name: string): Checked<{ root: string }> {
+function usableFolder(path: string, name: string): Outcome<{ root: string }> {
   try {
     accessSync(path, constants.R_OK);
     if (statSync(path).isDirectory()) return { ok: true, root: realpathSync.native(path) };
-    return { ok: false, problem: `${name} (${path}) is not a folder. ${FIX}` };
+    return failure("bad_workspace", `${name} (${path}) is not a folder. ${FIX}`);
   } catch {
-    return { ok: false, problem: `${name} (${path}) does not exist or cannot be read. ${FIX}` };
+    return failure("bad_workspace", `${name} (${path}) does not exist or cannot be read. ${FIX}`);
   }
 }
 
-function discover(start: string, startName: string): Checked<Root> {
+function discover(start: string, startName: string): Outcome<Root> {
   for (let folder = start; !holdsHome(folder); folder = dirname(folder)) {
     const marker = MARKERS.find((name) => existsSync(join(folder, name)));
     if (marker) return { ok: true, root: folder, source: `${marker}, found from ${startName}`, pinned: false };
   }
   if (holdsHome(start)) {
-    return { ok: false, problem: `No workspace: ${startName} (${start}) is no project, and too wide to use. ${FIX}` };
+    return failure("bad_workspace", `No workspace: ${startName} (${start}) is no project, and too wide to use. ${FIX}`);
   }
   const warning = `No project marker was found at or above ${start}, so that folder itself is the workspace.`;
   return { ok: true, root: start, source: startName, pinned: false, warning };
 }
 
 /** A pinned root that is unusable is an error; it never gives way to a wider folder. */
-export function findRoot(pinned: string | undefined, env: Environment): Checked<Root> {
+export function findRoot(pinned: string | undefined, env: Environment): Outcome<Root> {
   if (pinned !== undefined) {
-    if (!isAbsolute(pinned)) return { ok: false, problem: `workspace (${pinned}) is not an absolute path. ${FIX}` };
+    if (!isAbsolute(pinned)) return failure("bad_workspace", `workspace (${pinned}) is not an absolute path. ${FIX}`);
     const found = usableFolder(pinned, "workspace");
     if (found.ok && holdsHome(found.root)) {
       const cause = `workspace (${found.root}) is your home folder or holds it, and is too wide to use.`;
-      return { ok: false, problem: `${cause} ${PINNED_FIX}` };
+      return failure("bad_workspace", `${cause} ${PINNED_FIX}`);
     }
     return found.ok ? { ...found, source: "the workspace setting", pinned: true } : found;
   }

@@ -32,7 +32,7 @@ test.each([
   ["UTF-16 without a mark", Buffer.from(SECRET_PATHS, "utf16le")],
   ["UTF-16 that was cut short", Buffer.from(`\ufeff${SECRET_PATHS} `, "utf16le").subarray(0, -1)],
 ])("a config in %s is an error that says so", (_name, bytes) => {
-  expect(load(bytes).problem).toMatch(/not valid UTF-8.*Save it as UTF-8/);
+  expect(load(bytes).message).toMatch(/not valid UTF-8.*Save it as UTF-8/);
 });
 
 test.each([SECRET_PATHS, Buffer.from(`\ufeff${SECRET_PATHS}`, "utf16le").swap16()])(
@@ -116,7 +116,7 @@ test.each([
   ["{“model”: 1}", /line 1, column 2.*straight/],
   ["[]", /one JSON object/],
 ])("%s is an error that names the cause", (text, cause) => {
-  expect(load(text)).toEqual({ ok: false, problem: expect.stringMatching(cause) });
+  expect(load(text)).toMatchObject({ ok: false, message: expect.stringMatching(cause) });
 });
 
 test("variables outrank the file, and are read as each setting's own type", () => {
@@ -154,7 +154,7 @@ test.each([
   ["DEEPSEEK_MCP_CONFIG", "config.json"],
   ["DEEPSEEK_MCP_CONFIG", "/no/such/config.json"],
 ])("%s=%s is an error that names the variable", (name, value) => {
-  expect(load("", { [name]: value })).toEqual({ ok: false, problem: expect.stringContaining(name) });
+  expect(load("", { [name]: value })).toMatchObject({ ok: false, message: expect.stringContaining(name) });
 });
 
 test("no two settings share a variable", () => {
@@ -167,5 +167,5 @@ test("the key comes from the first source that has one", () => {
   const keys = [0, 1, 2, 3].map((skip) => findKey(Object.fromEntries(Object.entries(env).slice(skip)), settings).value);
   expect(keys).toEqual(["first", "second", "third", "file"]);
   expect(load('{"api_key": "sk-on-disk"}').warnings).toEqual([expect.stringContaining("api_key_env")]);
-  expect(findKey({ DEEPSEEK_API_KEY: '"sk-quoted"' }, {}).problem).toContain("quotes");
+  expect(findKey({ DEEPSEEK_API_KEY: '"sk-quoted"' }, {}).message).toContain("quotes");
 });

@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { serve, setStage } from "../support/stage.js";
@@ -86,4 +86,21 @@ test("with a bad config the server still answers, with the cause", async () => {
   expect(await health()).toMatchObject({ status: "error", mode: "disabled", error: expect.stringContaining("colour") });
   expect((await delegate({ objective: "Look." })).status).toBe("disabled");
   await expect.poll(log).toContain("server_disabled");
+});
+
+test.each([
+  ["2.30.2", true, /git 2\.30\.2, and 2\.31 or later/],
+  ["1.99.0", true, /git 1\.99\.0/],
+  ["2.30.2", false, undefined],
+  ["2.31.0 (Apple Git-1)", true, undefined],
+  ["3.0.0.windows.1", true, undefined],
+])("git %s, in a repository (%s), gives the error %s", async (version, git, error) => {
+  const stage = await setStage({ git });
+  const bin = join(stage.base, "bin");
+  mkdirSync(bin);
+  writeFileSync(join(bin, "git"), `#!/bin/sh\n[ "$1" = --version ] && echo "git version ${version}"\n`, {
+    mode: 0o755,
+  });
+  const report = await check(stage, { env: { PATH: `${bin}:${process.env.PATH}` } });
+  expect(report.error).toEqual(error && expect.stringMatching(error));
 });

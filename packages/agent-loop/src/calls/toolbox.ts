@@ -1,10 +1,9 @@
-import { abbreviate, failure } from "@understudy/base";
+import { abbreviate, failure, parseJson } from "@understudy/base";
 import type { ToolCall, ToolDefinition } from "../model.js";
 import { repairArguments } from "../repair/arguments.js";
 import { CUT_OFF, decodeArguments } from "../repair/decode.js";
 import { resolveTool } from "../repair/tool-names.js";
 import { toolDefinition } from "../schema/definition.js";
-import { parseJson } from "../schema/fields.js";
 import type { Tool, ToolResult } from "../tool.js";
 import { crashed, errorResult } from "./call-tool.js";
 

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { abbreviate, failure, type Outcome } from "@understudy/base";
+import { abbreviate, type Fields, failure, isFields, type Outcome, parseJson } from "@understudy/base";
 import type * as z from "zod";
 import { inputJsonSchema, type JsonSchema } from "../schema/definition.js";
-import { type Fields, foldName, isBlank, isFields, parseJson } from "../schema/fields.js";
+import { foldName, isBlank } from "../schema/fields.js";
 import type { Tool } from "../tool.js";
 import { coerceFields, undisguise } from "./coerce.js";
 import { renameFields } from "./field-names.js";

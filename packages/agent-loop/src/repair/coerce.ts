@@ -1,5 +1,6 @@
+import { type Fields, isFields, parseJson } from "@understudy/base";
 import type { JsonSchema } from "../schema/definition.js";
-import { type Fields, isBlank, isFields, isPathField, parseJson } from "../schema/fields.js";
+import { isBlank, isPathField } from "../schema/fields.js";
 import { accepts, asSchema, soleVariant, variants } from "../schema/variants.js";
 import { renameFields } from "./field-names.js";
 

@@ -1,5 +1,4 @@
-import { failure, type Outcome } from "@understudy/base";
-import { type Fields, isFields, parseJson } from "../schema/fields.js";
+import { type Fields, failure, isFields, type Outcome, parseJson } from "@understudy/base";
 
 export type Decoded = Outcome<{ fields: Fields; mended: boolean }>;
 

@@ -1,5 +1,6 @@
+import { type Fields, isFields } from "@understudy/base";
 import type { JsonSchema } from "../schema/definition.js";
-import { type Fields, foldName, isBlank, isFields } from "../schema/fields.js";
+import { foldName, isBlank } from "../schema/fields.js";
 import { asSchema, soleVariant } from "../schema/variants.js";
 import type { Tool } from "../tool.js";
 

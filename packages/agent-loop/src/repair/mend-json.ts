@@ -1,5 +1,6 @@
+import { type Fields, isFields, parseJson } from "@understudy/base";
 import { jsonrepair } from "jsonrepair";
-import { type Fields, isFields, isPathField, parseJson } from "../schema/fields.js";
+import { isPathField } from "../schema/fields.js";
 
 // The closing quote is optional, so that an unclosed string is scanned once and not again from each quote in it.
 const STRING_LITERAL = /"([^"\\]*(?:\\[\s\S]?[^"\\]*)*)("?)|'([^'\\]*(?:\\[\s\S]?[^'\\]*)*)('?)/g;

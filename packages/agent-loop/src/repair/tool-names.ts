@@ -1,4 +1,5 @@
-import { type Fields, foldName } from "../schema/fields.js";
+import type { Fields } from "@understudy/base";
+import { foldName } from "../schema/fields.js";
 import type { Tool } from "../tool.js";
 
 /** The offered tool that a call means, with the fields that are left for it. */

@@ -1,8 +1,3 @@
-export type Fields = Record<string, unknown>;
-
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** What models send in place of leaving a field out. */
 export const isBlank = (value: unknown): boolean =>
   value === undefined ||
@@ -15,12 +10,3 @@ export const foldName = (name: string): string => name.toLowerCase().replace(/[\
 
 export const isPathField = (field: string): boolean =>
   /(?:path|file|filename|dir|directory)$|^(?:cwd|source|destination|from|to)$/.test(foldName(field));
-
-/** The value of a JSON text, or `undefined` when it is not one. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

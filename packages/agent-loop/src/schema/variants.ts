@@ -1,5 +1,5 @@
+import { isFields } from "@understudy/base";
 import type { JsonSchema } from "./definition.js";
-import { isFields } from "./fields.js";
 
 export const asSchema = (value: unknown): JsonSchema => (isFields(value) ? value : {});
 

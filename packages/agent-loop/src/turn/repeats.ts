@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
+import { parseJson } from "@understudy/base";
 import type { PreparedCall } from "../calls/toolbox.js";
 import type { Message } from "../model.js";
-import { parseJson } from "../schema/fields.js";
 
 const REMIND_AT = 3;
 /** With the turn that is being repeated and the closing turn, that makes eight. */

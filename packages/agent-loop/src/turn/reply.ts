@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { PreparedCall, Toolbox } from "../calls/toolbox.js";
 import type { AssistantMessage, ModelReply } from "../model.js";
 
-export interface Reply {
+export interface PreparedReply {
   /** The reply as history keeps it. */
   message: AssistantMessage;
   calls: PreparedCall[];
@@ -11,7 +11,10 @@ export interface Reply {
 }
 
 /** Makes a reply safe to run and to send back: calls repaired and ids unique. */
-export async function readReply({ message: given, cutOff, garbledCall }: ModelReply, toolbox: Toolbox): Promise<Reply> {
+export async function readReply(
+  { message: given, cutOff, garbledCall }: ModelReply,
+  toolbox: Toolbox,
+): Promise<PreparedReply> {
   const ids = new Set([""]);
   const calls: PreparedCall[] = [];
   for (const call of given.calls) {

@@ -2,7 +2,7 @@ import { type Batch, runBatch } from "../calls/batch.js";
 import type { Message, ModelOutcome } from "../model.js";
 import type { LoopStop } from "../spec.js";
 import type { LoopState } from "./loop-state.js";
-import { type Reply, readReply } from "./reply.js";
+import { type PreparedReply, readReply } from "./reply.js";
 
 type Stopped = { stop: LoopStop };
 
@@ -28,7 +28,7 @@ async function complete(loop: LoopState, pending: readonly Message[]): Promise<M
 
 const overflowed = (outcome: ModelOutcome | undefined) => outcome?.ok === false && outcome.code === "context_overflow";
 
-async function askModel(loop: LoopState, pending: readonly Message[]): Promise<Reply | Stopped> {
+async function askModel(loop: LoopState, pending: readonly Message[]): Promise<PreparedReply | Stopped> {
   const stop = limitReached(loop, pending);
   if (stop) return { stop };
   loop.emit({ type: "turn_started", turn: loop.meter.startTurn() });
@@ -55,7 +55,7 @@ export async function takeTurn(
   loop: LoopState,
   pending: readonly Message[],
   closing: boolean,
-): Promise<(Reply & Batch) | Stopped> {
+): Promise<(PreparedReply & Batch) | Stopped> {
   const reply = await askModel(loop, pending);
   if ("stop" in reply) return reply;
 

@@ -1,5 +1,5 @@
 import type { Client } from "../http/client.js";
-import { notTheApi, type Result } from "../http/failure.js";
+import { type ApiOutcome, notTheApi } from "../http/failure.js";
 import { fieldsOf, stringOf } from "../http/json.js";
 import { requestJson } from "../http/request-json.js";
 
@@ -13,7 +13,7 @@ export interface Balance {
 /** Both queries are free and serve as checks, for which a quick answer matters more than persistence. */
 const QUICK = { timeoutSeconds: 15, retriesFor: () => 1 };
 
-export function listModels(client: Client, signal?: AbortSignal): Promise<Result<{ models: string[] }>> {
+export function listModels(client: Client, signal?: AbortSignal): Promise<ApiOutcome<{ models: string[] }>> {
   return requestJson<{ models: string[] }>(client, {
     ...QUICK,
     path: "/models",
@@ -27,7 +27,7 @@ export function listModels(client: Client, signal?: AbortSignal): Promise<Result
 }
 
 /** Only DeepSeek has this route; other endpoints give `not_found`. */
-export function getBalance(client: Client, signal?: AbortSignal): Promise<Result<Balance>> {
+export function getBalance(client: Client, signal?: AbortSignal): Promise<ApiOutcome<Balance>> {
   return requestJson<Balance>(client, {
     ...QUICK,
     path: "/user/balance",

@@ -1,7 +1,7 @@
 import type { ModelReply } from "@understudy/agent-loop";
 import type { Client } from "../http/client.js";
-import { Deadline } from "../http/deadline.js";
-import { type Failure, notTheApi, permanent, type Result, tooLarge, transient } from "../http/failure.js";
+import { type ApiFailure, type ApiOutcome, notTheApi, permanent, tooLarge, transient } from "../http/failure.js";
+import { Timeout } from "../http/timeout.js";
 import type { Draft } from "./draft.js";
 import { explainRefusal } from "./refusal.js";
 import { ReplyReader } from "./reply-reader.js";
@@ -12,7 +12,7 @@ const MAX_EVENT_CHARS = 16 * 2 ** 20;
 /** Reading a body to its end keeps the connection, but is not worth a long wait once the reply is in. */
 const LINGER_MS = 500;
 
-export type Reply = Result<ModelReply>;
+export type AttemptOutcome = ApiOutcome<ModelReply>;
 
 /** One request. The draft comes back even from a failure, since it may hold what was billed. */
 export async function attemptChat(
@@ -20,10 +20,10 @@ export async function attemptChat(
   body: Buffer,
   timeoutSeconds: number,
   signal: AbortSignal,
-): Promise<{ reply: Reply; draft: Draft }> {
+): Promise<{ reply: AttemptOutcome; draft: Draft }> {
   const reader = new ReplyReader();
   const { draft } = reader;
-  const deadline = new Deadline(timeoutSeconds * 1000, signal);
+  const timeout = new Timeout(timeoutSeconds * 1000, signal);
   let over = false;
 
   function onData(bytes: Buffer): void {
@@ -31,24 +31,24 @@ export async function attemptChat(
     const before = draft.progress;
     reader.write(bytes);
     over = reader.done || reader.garbled || Boolean(draft.error) || reader.unframedChars > MAX_EVENT_CHARS;
-    if (over) deadline.replace(LINGER_MS);
-    else if (draft.progress > before) deadline.renew();
+    if (over) timeout.replace(LINGER_MS);
+    else if (draft.progress > before) timeout.renew();
   }
 
   const request = { path: "/chat/completions", versioned: true, body, maxBytes: MAX_STREAM_BYTES, onData };
-  const sent = await client.send({ ...request, signal: deadline.signal }).finally(() => deadline.release());
+  const sent = await client.send({ ...request, signal: timeout.signal }).finally(() => timeout.release());
   if (reader.unframedChars > MAX_EVENT_CHARS) return { draft, reply: tooLarge(MAX_EVENT_CHARS) };
   if (sent.ok) reader.end();
   if (draft.error) return { draft, reply: explainRefusal(client.explain(draft.error)) };
   if (reader.garbled) return { draft, reply: notTheApi() };
   // Once the finish reason is in, the reply is whole and paid for, whatever then became of the connection.
   if (draft.finishReason || reader.done) return { draft, reply: judge(draft) };
-  if (deadline.expired) return { draft, reply: silence(draft, timeoutSeconds) };
+  if (timeout.expired) return { draft, reply: silence(draft, timeoutSeconds) };
   if (sent.ok) return { draft, reply: transient("connection_failed", "The reply stopped before its end. Try again.") };
   return { draft, reply: explainRefusal(sent) };
 }
 
-function judge(draft: Draft): Reply {
+function judge(draft: Draft): AttemptOutcome {
   const { finishReason } = draft;
   if (finishReason === "content_filter") {
     const advice = "Reword the task, or leave out the content that set it off.";
@@ -62,7 +62,7 @@ function judge(draft: Draft): Reply {
   return transient("empty_reply", "The model returned an empty reply. Try again, or with another model or effort.");
 }
 
-function silence(draft: Draft, seconds: number): Failure {
+function silence(draft: Draft, seconds: number): ApiFailure {
   const cause = draft.progress > 0 ? `The reply stalled for ${seconds} s` : `No token arrived within ${seconds} s`;
   return transient("timeout", `${cause}. The service may be overloaded: try later, or raise \`timeout_seconds\`.`);
 }

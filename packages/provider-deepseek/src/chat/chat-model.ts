@@ -3,7 +3,7 @@ import type * as z from "zod";
 import type { Client } from "../http/client.js";
 import { withRetries } from "../http/retry.js";
 import { type Effort, pricesSchema, providerOptionsSchema } from "../options.js";
-import { attemptChat, type Reply } from "./attempt.js";
+import { type AttemptOutcome, attemptChat } from "./attempt.js";
 import { convertReply } from "./convert-reply.js";
 import { adaptDialect, type Dialect, initialDialect } from "./dialect.js";
 import { createEncoder } from "./encode-request.js";
@@ -28,7 +28,7 @@ export function createChatModel(client: Client, options: ChatOptions): Model {
   let accepted = speak(initialDialect(model, effort, provider));
 
   /** Adapts to each refusal and asks again. An adaptation is kept only once the endpoint has taken it. */
-  async function attempt(request: ModelRequest, billed: Usage[], speech = accepted): Promise<Reply> {
+  async function attempt(request: ModelRequest, billed: Usage[], speech = accepted): Promise<AttemptOutcome> {
     const body = speech.encode(request);
     const promptTokens = estimateTokens(body.length);
     const startedAt = new Date();

@@ -1,4 +1,4 @@
-import type { Failure } from "../http/failure.js";
+import type { ApiFailure } from "../http/failure.js";
 import type { Effort, ProviderOptions } from "../options.js";
 import { lowerOutputCap } from "./output-cap.js";
 import { OUTPUT_CAP } from "./refusal.js";
@@ -54,7 +54,7 @@ function withoutRefusedField(dialect: Dialect, complaint: string): Dialect | und
  * Returns a dialect without what the endpoint has just refused, if that is what happened. Nothing says in advance what
  * an endpoint takes, and a refused request is not billed. Each change is one-way, so they run out.
  */
-export function adaptDialect(dialect: Dialect, refusal: Failure, promptTokens: number): Dialect | undefined {
+export function adaptDialect(dialect: Dialect, refusal: ApiFailure, promptTokens: number): Dialect | undefined {
   const { code, complaint = "" } = refusal;
   const adapted = code === "invalid_request" ? withoutRefusedField(dialect, complaint) : undefined;
   if (adapted || !dialect.outputCapField) return adapted;

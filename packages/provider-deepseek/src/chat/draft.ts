@@ -1,5 +1,6 @@
 import type { AssistantMessage, ToolCall } from "@understudy/agent-loop";
-import { type Fields, fieldsOf, isFields, parseFields, stringOf } from "../http/json.js";
+import { type Fields, isFields } from "@understudy/base";
+import { fieldsOf, parseFields, stringOf } from "../http/json.js";
 
 /** A reply in the making. Chunks are narrowed by hand, since there is one for every token. */
 export class Draft {

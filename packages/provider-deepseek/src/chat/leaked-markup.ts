@@ -1,5 +1,5 @@
 import type { ToolCall } from "@understudy/agent-loop";
-import { type Fields, parseJson } from "../http/json.js";
+import { type Fields, parseJson } from "@understudy/base";
 
 // V4 and V4.1 differ by a space, and gateways double the bars or turn them into ASCII.
 const DSML = "[｜|]{1,2} ?DSML ?[｜|]{1,2} ?";

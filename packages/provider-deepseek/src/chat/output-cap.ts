@@ -1,4 +1,4 @@
-import type { Failure } from "../http/failure.js";
+import type { ApiFailure } from "../http/failure.js";
 import { OUTPUT_CAP } from "./refusal.js";
 
 /** Less than this holds no useful reply. */
@@ -19,7 +19,7 @@ const numbersIn = (text: string): number[] =>
  */
 export function lowerOutputCap(
   cap: number,
-  { code, complaint = "" }: Failure,
+  { code, complaint = "" }: ApiFailure,
   promptTokens: number,
 ): number | undefined {
   const numbers = numbersIn(complaint);

@@ -1,5 +1,5 @@
 import { quoteRefusal } from "../http/explain-error.js";
-import { type Failure, type FailureCode, permanent } from "../http/failure.js";
+import { type ApiFailure, type FailureCode, permanent } from "../http/failure.js";
 
 const CONTEXT_OVERFLOW = new RegExp(
   [
@@ -31,9 +31,9 @@ const SETTINGS: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** Reads a failure of the chat route by its words, since each endpoint has its own status and code for the same cause. */
-export function explainRefusal(failure: Failure): Failure {
+export function explainRefusal(failure: ApiFailure): ApiFailure {
   const { code, status, complaint = "" } = failure;
-  const reworded = (newCode: FailureCode, cause: string, advice: string): Failure => ({
+  const reworded = (newCode: FailureCode, cause: string, advice: string): ApiFailure => ({
     ...failure,
     ...permanent(newCode, `${cause} (${quoteRefusal(status, complaint)}). ${advice}`),
   });

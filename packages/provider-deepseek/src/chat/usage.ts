@@ -1,5 +1,6 @@
 import type { Usage } from "@understudy/agent-loop";
-import { type Fields, fieldsOf } from "../http/json.js";
+import type { Fields } from "@understudy/base";
+import { fieldsOf } from "../http/json.js";
 import type { Prices } from "../options.js";
 import { costOf } from "../prices/cost.js";
 import type { Draft } from "./draft.js";

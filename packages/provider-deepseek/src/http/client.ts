@@ -4,9 +4,9 @@ import { baseUrlSchema, DEFAULT_BASE_URL } from "../options.js";
 import { chooseProxy, type ProxyChoice } from "../transport/choose-proxy.js";
 import { openDirect } from "../transport/direct.js";
 import type { Transport } from "../transport/transport.js";
-import { type Answer, exchange, type Receiver } from "./exchange.js";
+import { exchange, type HttpOutcome, type Receiver } from "./exchange.js";
 import { explainEmbeddedError, explainError } from "./explain-error.js";
-import { aborted, type Failure, permanent, type Result } from "./failure.js";
+import { type ApiFailure, type ApiOutcome, aborted, permanent } from "./failure.js";
 
 export interface ClientOptions {
   /** With or without `/v1` or a trailing slash. */
@@ -27,11 +27,11 @@ export interface ApiRequest extends Receiver {
 
 export interface Client {
   /** One attempt. Any status but 2xx is a failure. */
-  send(request: ApiRequest): Promise<Result<{ text: string }>>;
+  send(request: ApiRequest): Promise<ApiOutcome<{ text: string }>>;
   /** Explains an `error` object that came under status 200. */
-  explain(error: unknown): Failure;
+  explain(error: unknown): ApiFailure;
   /** Adds to a final failure that the request went through a proxy, if it did. */
-  mentionProxy(failure: Failure): Failure;
+  mentionProxy(failure: ApiFailure): ApiFailure;
   /** Drops every connection, and with them the requests under way. */
   close(): Promise<void>;
 }
@@ -61,7 +61,7 @@ export function createClient({ baseUrl = DEFAULT_BASE_URL, apiKey, env = {} }: C
   const opening = openTransport(url, proxy);
   let closed = false;
 
-  async function ask(request: ApiRequest, prefix: string): Promise<Answer> {
+  async function ask(request: ApiRequest, prefix: string): Promise<HttpOutcome> {
     // The pool frees a connection just after its reply ends; asking sooner would open a second one.
     const [transport] = await Promise.all([opening, setImmediate()]);
     if (closed) return aborted();
@@ -78,7 +78,7 @@ export function createClient({ baseUrl = DEFAULT_BASE_URL, apiKey, env = {} }: C
     return closed && !answer.ok ? aborted() : answer;
   }
 
-  async function askEitherVersion(request: ApiRequest): Promise<Answer> {
+  async function askEitherVersion(request: ApiRequest): Promise<HttpOutcome> {
     const otherVersion = version ? "" : "/v1";
     const confirmed = versionConfirmed;
     const answer = await ask(request, version);

@@ -1,4 +1,5 @@
-import { fieldsOf, isFields, parseJson, stringOf } from "./json.js";
+import { isFields, parseJson } from "@understudy/base";
+import { fieldsOf, stringOf } from "./json.js";
 
 const MAX_COMPLAINT_CHARS = 4000;
 const MAX_WRAPPINGS = 8;

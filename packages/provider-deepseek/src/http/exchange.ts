@@ -1,5 +1,5 @@
 import type { HttpRequest, Transport } from "../transport/transport.js";
-import { aborted, type Failure, permanent, proxyRefused, type Result, tooLarge, transient } from "./failure.js";
+import { type ApiFailure, type ApiOutcome, aborted, permanent, proxyRefused, tooLarge, transient } from "./failure.js";
 
 const MAX_ERROR_BYTES = 64 * 1024;
 const CERTIFICATE_ERROR = /CERT|UNABLE_TO_VERIFY/;
@@ -11,14 +11,14 @@ export interface Receiver {
   onData?(chunk: Buffer): void;
 }
 
-export type Answer = Result<{ status: number; retryAfter?: string; text: string }>;
+export type HttpOutcome = ApiOutcome<{ status: number; retryAfter?: string; text: string }>;
 
 /** One request and its whole reply, whatever the status. */
 export async function exchange(
   transport: Transport,
   { origin, ...request }: Omit<HttpRequest, "signal"> & { origin: string },
   { signal, maxBytes, onData }: Receiver,
-): Promise<Answer> {
+): Promise<HttpOutcome> {
   if (signal.aborted) return aborted();
   const chunks: Buffer[] = [];
   let status = 0;
@@ -47,7 +47,7 @@ export async function exchange(
   return { ok: true, status, retryAfter, text: Buffer.concat(chunks).toString() };
 }
 
-function broken(error: NodeJS.ErrnoException, origin: string, midReply: boolean): Failure {
+function broken(error: NodeJS.ErrnoException, origin: string, midReply: boolean): ApiFailure {
   const cause = (error.message || error.code || error.name).trim();
   if (CERTIFICATE_ERROR.test(String(error.code))) {
     const advice = "If a proxy inspects TLS, point NODE_EXTRA_CA_CERTS at its certificate.";

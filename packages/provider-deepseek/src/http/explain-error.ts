@@ -1,6 +1,6 @@
 import { abbreviate } from "@understudy/base";
 import { readComplaint } from "./complaint.js";
-import { type Failure, permanent, proxyRefused, transient } from "./failure.js";
+import { type ApiFailure, permanent, proxyRefused, transient } from "./failure.js";
 import { fieldsOf } from "./json.js";
 
 const MAX_QUOTE_CHARS = 400;
@@ -15,13 +15,13 @@ export function quoteRefusal(status: number | undefined, complaint: string): str
 }
 
 /** Turns an error reply into advice. DeepSeek's `code` field is the same for most errors, so the status decides. */
-export function explainError(status: number, body: string, apiKey: string): Failure {
+export function explainError(status: number, body: string, apiKey: string): ApiFailure {
   const complaint = readComplaint(body, apiKey);
   return { ...classify(status, complaint, quoteRefusal(status, complaint)), status, complaint };
 }
 
 /** For an `error` object that arrives under status 200. Gateways put the status they were given in its `code`. */
-export function explainEmbeddedError(error: unknown, apiKey: string): Failure {
+export function explainEmbeddedError(error: unknown, apiKey: string): ApiFailure {
   const { code, type } = fieldsOf(error);
   const complaint = readComplaint(error, apiKey);
   const refused = type === "invalid_request_error" || CONTENT_REFUSAL.test(complaint);
@@ -29,7 +29,7 @@ export function explainEmbeddedError(error: unknown, apiKey: string): Failure {
   return { ...classify(status, complaint, quoteRefusal(undefined, complaint)), complaint };
 }
 
-function classify(status: number, said: string, detail: string): Failure {
+function classify(status: number, said: string, detail: string): ApiFailure {
   const because = (cause: string, advice: string) => `${cause} (${detail}). ${advice}`;
   if (status < 400) {
     const advice =

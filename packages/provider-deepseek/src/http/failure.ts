@@ -1,4 +1,4 @@
-import { type Failure as CodedFailure, failure } from "@understudy/base";
+import { type Failure, failure } from "@understudy/base";
 
 export type FailureCode =
   | "aborted"
@@ -21,7 +21,7 @@ export type FailureCode =
   | "unknown_model";
 
 /** Its message names the cause and what to do. No field holds any part of the key. */
-export interface Failure extends CodedFailure<FailureCode> {
+export interface ApiFailure extends Failure<FailureCode> {
   /** The HTTP status, when the service answered with an error. */
   status?: number;
   /** The service's own words, unwrapped from any gateway's. */
@@ -31,32 +31,32 @@ export interface Failure extends CodedFailure<FailureCode> {
   retryAfterMs?: number;
 }
 
-export type Result<Value extends object> = ({ ok: true } & Value) | Failure;
+export type ApiOutcome<Value extends object> = ({ ok: true } & Value) | ApiFailure;
 
-export function permanent(code: FailureCode, message: string): Failure {
+export function permanent(code: FailureCode, message: string): ApiFailure {
   return { ...failure(code, message), retryable: false };
 }
 
-export function transient(code: FailureCode, message: string): Failure {
+export function transient(code: FailureCode, message: string): ApiFailure {
   return { ...failure(code, message), retryable: true };
 }
 
-export function aborted(): Failure {
+export function aborted(): ApiFailure {
   return permanent("aborted", "The request was cancelled.");
 }
 
-export function proxyRefused(): Failure {
+export function proxyRefused(): ApiFailure {
   const advice = "Put the right user name and password in the proxy URL.";
   return permanent("connection_failed", `The proxy refused access (HTTP 407). ${advice}`);
 }
 
-export function notTheApi(): Failure {
+export function notTheApi(): ApiFailure {
   return transient(
     "bad_response",
     "The reply is not in the API's format. Check that the base URL is the API's (it may need `/v1`) and that no proxy answers in its place.",
   );
 }
 
-export function tooLarge(maxBytes: number): Failure {
+export function tooLarge(maxBytes: number): ApiFailure {
   return permanent("too_large", `The reply is over the limit of ${maxBytes / 2 ** 20} MiB. Ask for something smaller.`);
 }

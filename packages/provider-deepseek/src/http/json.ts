@@ -1,8 +1,4 @@
-export type Fields = Record<string, unknown>;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+import { type Fields, isFields, parseJson } from "@understudy/base";
 
 export function fieldsOf(value: unknown): Fields {
   return isFields(value) ? value : {};
@@ -10,14 +6,6 @@ export function fieldsOf(value: unknown): Fields {
 
 export function stringOf(value: unknown): string {
   return typeof value === "string" ? value : "";
-}
-
-export function parseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }
 
 export function parseFields(json: string): Fields | undefined {

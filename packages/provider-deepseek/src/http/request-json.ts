@@ -1,8 +1,9 @@
+import type { Fields } from "@understudy/base";
 import type { ApiRequest, Client } from "./client.js";
-import { Deadline } from "./deadline.js";
-import { type Failure, notTheApi, type Result, transient } from "./failure.js";
-import { type Fields, parseFields } from "./json.js";
+import { type ApiFailure, type ApiOutcome, notTheApi, transient } from "./failure.js";
+import { parseFields } from "./json.js";
 import { type RetryPolicy, withRetries } from "./retry.js";
+import { Timeout } from "./timeout.js";
 
 export const MAX_BODY_BYTES = 64 * 2 ** 20;
 
@@ -13,19 +14,19 @@ export interface JsonRequest<Value extends object> extends Pick<ApiRequest, "pat
   retriesFor: RetryPolicy["retriesFor"];
   /** Resolves when the next attempt may start, or the signal aborts. */
   pace?(signal: AbortSignal): Promise<void>;
-  read(body: Fields): Result<Value>;
+  read(body: Fields): ApiOutcome<Value>;
 }
 
 export async function requestJson<Value extends object>(
   client: Client,
   request: JsonRequest<Value>,
-): Promise<Result<Value>> {
+): Promise<ApiOutcome<Value>> {
   const { path, versioned, body, timeoutSeconds, retriesFor } = request;
-  const deadline = new Deadline(timeoutSeconds * 1000, request.signal);
-  const { signal } = deadline;
-  let lastFailure: Failure | undefined;
+  const timeout = new Timeout(timeoutSeconds * 1000, request.signal);
+  const { signal } = timeout;
+  let lastFailure: ApiFailure | undefined;
 
-  async function attempt(): Promise<Result<Value>> {
+  async function attempt(): Promise<ApiOutcome<Value>> {
     await request.pace?.(signal);
     const answer = await client.send({ path, versioned, body, signal, maxBytes: MAX_BODY_BYTES });
     const result = answer.ok ? read(parseFields(answer.text)) : answer;
@@ -33,17 +34,17 @@ export async function requestJson<Value extends object>(
     return result;
   }
 
-  function read(fields: Fields | undefined): Result<Value> {
+  function read(fields: Fields | undefined): ApiOutcome<Value> {
     if (!fields) return notTheApi();
     return fields.error ? client.explain(fields.error) : request.read(fields);
   }
 
   const policy = { signal, retriesFor, baseDelayMs: 250, maxDelayMs: 4000, longestWaitMs: timeoutSeconds * 1000 };
-  const result = await withRetries(attempt, policy).finally(() => deadline.release());
+  const result = await withRetries(attempt, policy).finally(() => timeout.release());
   if (result.ok) return result;
   const silence = `No complete reply came within ${timeoutSeconds} s. Try again, or raise the timeout.`;
   const expired = lastFailure
     ? { ...lastFailure, message: `${lastFailure.message} Gave up after ${timeoutSeconds} s.` }
     : transient("timeout", silence);
-  return client.mentionProxy(deadline.expired ? expired : result);
+  return client.mentionProxy(timeout.expired ? expired : result);
 }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry from "p-retry";
-import { aborted, type Failure, type Result } from "./failure.js";
+import { type ApiFailure, type ApiOutcome, aborted } from "./failure.js";
 
 export interface RetryPolicy {
   signal: AbortSignal;
   /** How many retries this kind of failure deserves. */
-  retriesFor(failure: Failure): number;
+  retriesFor(failure: ApiFailure): number;
   baseDelayMs: number;
   maxDelayMs: number;
   /** A `Retry-After` beyond this is reported instead of waited for. */
@@ -16,13 +16,13 @@ class FailedAttempt extends Error {}
 
 /** Repeats `attempt` with exponential backoff and jitter while its failure is one that may pass. */
 export async function withRetries<Value extends object>(
-  attempt: () => Promise<Result<Value>>,
+  attempt: () => Promise<ApiOutcome<Value>>,
   policy: RetryPolicy,
-): Promise<Result<Value>> {
+): Promise<ApiOutcome<Value>> {
   const { signal } = policy;
-  let last = aborted() as Result<Value>;
+  let last = aborted() as ApiOutcome<Value>;
   let attempts = 0;
-  const worthRetrying = (failure: Failure) =>
+  const worthRetrying = (failure: ApiFailure) =>
     failure.retryable && attempts <= policy.retriesFor(failure) && (failure.retryAfterMs ?? 0) <= policy.longestWaitMs;
   try {
     await pRetry(
@@ -50,7 +50,7 @@ export async function withRetries<Value extends object>(
   return last.ok || !last.retryable ? last : { ...last, message: last.message + history(last, attempts) };
 }
 
-function history({ retryAfterMs }: Failure, attempts: number): string {
+function history({ retryAfterMs }: ApiFailure, attempts: number): string {
   const tried = attempts > 1 ? ` Gave up after ${attempts} attempts.` : "";
   return retryAfterMs ? `${tried} The service asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s.` : tried;
 }

@@ -1,5 +1,6 @@
-import { notTheApi, permanent, type Result } from "../http/failure.js";
-import { type Fields, fieldsOf, stringOf } from "../http/json.js";
+import type { Fields } from "@understudy/base";
+import { type ApiOutcome, notTheApi, permanent } from "../http/failure.js";
+import { fieldsOf, stringOf } from "../http/json.js";
 
 /** Upstream's fields under upstream's names. A missing or mistyped one is `""` or null. */
 export interface SearchResult {
@@ -31,14 +32,14 @@ export interface FetchedPage {
 export const NO_CONTENT =
   "The page gave no readable text: it may be missing, block crawlers, need a login, or be a PDF or an image. Try another URL, or search with `need_content`.";
 
-export function readSearchResults({ results: entries }: Fields): Result<SearchResults> {
+export function readSearchResults({ results: entries }: Fields): ApiOutcome<SearchResults> {
   if (!Array.isArray(entries)) return notTheApi();
   const results = entries.map((entry) => toResult(fieldsOf(entry))).filter(({ url }) => url.trim() !== "");
   if (results.length === 0 && entries.length > 0) return notTheApi();
   return { ok: true, results, malformed: entries.length - results.length };
 }
 
-export function readPage({ title, content }: Fields): Result<FetchedPage> {
+export function readPage({ title, content }: Fields): ApiOutcome<FetchedPage> {
   if (typeof content !== "string") return notTheApi();
   return /\S/.test(content) ? { ok: true, title: stringOf(title), content } : permanent("not_found", NO_CONTENT);
 }

@@ -1,6 +1,6 @@
 import { createChatModel } from "../chat/chat-model.js";
 import type { Client } from "../http/client.js";
-import { Deadline } from "../http/deadline.js";
+import { Timeout } from "../http/timeout.js";
 
 export interface ShortQuestion {
   system: string;
@@ -24,7 +24,7 @@ export function createShortAnswerer(
       { role: "system", text: system },
       { role: "user", text: user },
     ] as const;
-    const deadline = new Deadline(timeoutSeconds * 1000, signal);
+    const deadline = new Timeout(timeoutSeconds * 1000, signal);
     const reply = await chat
       .complete({ messages, tools: [], signal: deadline.signal })
       .finally(() => deadline.release());

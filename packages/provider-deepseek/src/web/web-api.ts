@@ -1,5 +1,5 @@
 import type { Client } from "../http/client.js";
-import type { Failure, Result } from "../http/failure.js";
+import type { ApiFailure, ApiOutcome } from "../http/failure.js";
 import { toWellFormedJson } from "../http/json.js";
 import { requestJson } from "../http/request-json.js";
 import { createPacer } from "./pacer.js";
@@ -18,8 +18,8 @@ export interface SearchRequest {
 }
 
 export interface WebApi {
-  search(request: SearchRequest, signal?: AbortSignal): Promise<Result<SearchResults>>;
-  fetch(url: string, signal?: AbortSignal): Promise<Result<FetchedPage>>;
+  search(request: SearchRequest, signal?: AbortSignal): Promise<ApiOutcome<SearchResults>>;
+  fetch(url: string, signal?: AbortSignal): Promise<ApiOutcome<FetchedPage>>;
 }
 
 export function createWebApi(client: Client, { timeoutSeconds = 30 }: { timeoutSeconds?: number } = {}): WebApi {
@@ -29,7 +29,7 @@ export function createWebApi(client: Client, { timeoutSeconds = 30 }: { timeoutS
     pace: createPacer(FETCHES_PER_SECOND),
     timeoutSeconds,
     // A host name that does not resolve is a slow 500, every time.
-    retriesFor: (failure: Failure) => (failure.status === 500 ? 1 : retriesFor(failure)),
+    retriesFor: (failure: ApiFailure) => (failure.status === 500 ? 1 : retriesFor(failure)),
   };
   return {
     search({ query, count, ori_question, localization, need_content }, signal) {
@@ -43,14 +43,14 @@ export function createWebApi(client: Client, { timeoutSeconds = 30 }: { timeoutS
   };
 }
 
-function retriesFor({ code }: Failure): number {
+function retriesFor({ code }: ApiFailure): number {
   // A 429 is free and passes by itself, so only the deadline ends it. A garbled 200 has probably been billed.
   if (code === "rate_limited") return Number.POSITIVE_INFINITY;
   return code === "bad_response" ? 1 : 3;
 }
 
 /** On this route several statuses are about the page and not about the API. */
-function fetchAdvice({ status, message }: Failure): string {
+function fetchAdvice({ status, message }: ApiFailure): string {
   if (status === 403) return "The service's security policy refuses this URL (HTTP 403). Use another source.";
   if (status === 500) return `${message} A host name that does not resolve also fails this way: check the URL.`;
   // A missing route is a 404 too, but one that does not speak of a URL that could not be fetched.

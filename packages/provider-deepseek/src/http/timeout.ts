@@ -1,5 +1,5 @@
 /** A signal that aborts with its parent or when a timer runs out. `AbortSignal.any` leaks on a long-lived parent. */
-export class Deadline {
+export class Timeout {
   readonly #controller = new AbortController();
   readonly #parent: AbortSignal | undefined;
   readonly #abort = () => this.#controller.abort();
