@@ -3,6 +3,8 @@ import { type ApiFailure, type ApiOutcome, aborted, permanent, proxyRefused, too
 
 const MAX_ERROR_BYTES = 64 * 1024;
 const CERTIFICATE_ERROR = /CERT|UNABLE_TO_VERIFY/;
+/** Undici's words for a tunnel or a SOCKS connection that was denied for its credentials. */
+const PROXY_REFUSAL = /\(40[17]\)|^Authentication failed/;
 
 export interface Receiver {
   signal: AbortSignal;
@@ -53,7 +55,7 @@ function broken(error: NodeJS.ErrnoException, origin: string, midReply: boolean)
     const advice = "If a proxy inspects TLS, point NODE_EXTRA_CA_CERTS at its certificate.";
     return permanent("connection_failed", `The certificate of ${origin} is not trusted (${cause}). ${advice}`);
   }
-  if (cause.includes("(407)")) return proxyRefused();
+  if (PROXY_REFUSAL.test(cause)) return proxyRefused();
   return transient(
     "connection_failed",
     midReply

@@ -47,7 +47,7 @@ export function aborted(): ApiFailure {
 
 export function proxyRefused(): ApiFailure {
   const advice = "Put the right user name and password in the proxy URL.";
-  return permanent("connection_failed", `The proxy refused access (HTTP 407). ${advice}`);
+  return permanent("connection_failed", `The proxy refused access. ${advice}`);
 }
 
 export function notTheApi(): ApiFailure {

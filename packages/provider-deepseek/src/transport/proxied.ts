@@ -12,5 +12,17 @@ export function openProxied(url: URL, proxy: URL): Transport {
     headersTimeout: 0,
     bodyTimeout: 0,
   });
-  return { request: (request) => agent.request({ ...request, origin: url.origin }), close: () => agent.destroy() };
+  return {
+    request: (request) =>
+      new Promise((resolve, reject) => {
+        // Undici heeds the signal only once it is connected, and a proxy may never grant the tunnel.
+        const cancel = () => reject(request.signal.reason);
+        request.signal.addEventListener("abort", cancel);
+        agent
+          .request({ ...request, origin: url.origin })
+          .then(resolve, reject)
+          .finally(() => request.signal.removeEventListener("abort", cancel));
+      }),
+    close: () => agent.destroy(),
+  };
 }

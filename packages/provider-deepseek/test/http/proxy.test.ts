@@ -118,3 +118,11 @@ test.each([
     expect(message).not.toContain("hunter2");
   }
 });
+
+test("a proxy that never grants the tunnel times out", async () => {
+  const { simulator, proxy } = await setUp();
+  proxy.server.on("connect", (_request, socket) => onTestFinished(() => void socket.destroy()));
+  const client = viaProxy(simulator.url.replace("http", "https"), { HTTPS_PROXY: proxy.url });
+  const outcome = await chat(client, { provider: { timeout_seconds: 0.5, max_retries: 0 } })();
+  expect(outcome).toMatchObject({ code: "timeout", message: expect.stringContaining("through the proxy") });
+});
