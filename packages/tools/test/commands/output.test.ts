@@ -92,6 +92,7 @@ test.for(["tap", "spec"])("of 136 failures among 900 tests in node's %s report, 
   expect(stdout.length).toBeGreaterThan(100_000);
   expect(new Set(text.match(/broken-\d+/g)).size).toBe(136);
   expect(text).toContain("200 == -1");
+  expect(text).toContain(" fail 136\n");
 });
 
 test.for([

@@ -1,5 +1,14 @@
 import { abbreviate, omissionMarker } from "@understudy/base";
-import { failureLines, firstExceptions, isForeignFrame, type Line, linesBetween, namesPass } from "./failure-lines.js";
+import {
+  exceptionLines,
+  failureLines,
+  firstOf,
+  isForeignFrame,
+  type Line,
+  linesBetween,
+  namesPass,
+  totalLines,
+} from "./failure-lines.js";
 import { GAP_CHARS, Selection, type Span } from "./selection.js";
 
 /** Shares of the room. What one step leaves goes to the next. */
@@ -10,6 +19,7 @@ const LATER_DETAILS_SHARE = 0.8;
 
 /** More failures than any result has room for. */
 const MAX_LISTED = 2000;
+const MAX_TOTALS = 12;
 /** Of one failure's details, this many lines are shown from each end. */
 const DETAIL_LINES = 20;
 const MAX_DETAIL_CHARS = 20_000;
@@ -24,7 +34,7 @@ export interface CutOptions {
 }
 
 /**
- * At most `maxChars` of a command's output. First come both ends, the details of the first failures and the line that
+ * At most `maxChars` of a command's output. First come both ends, the totals, the details of the first failures and the line that
  * names each failure; then more details; then more of the ends. The notice counts every character that is left out.
  */
 export function cutOutput(text: string, maxChars: number, { dropped = 0, savedAs }: CutOptions = {}): string {
@@ -44,6 +54,7 @@ export function cutOutput(text: string, maxChars: number, { dropped = 0, savedAs
 
   const chosen = new Selection(text, room);
   chosen.addEnds(room * HEAD_SHARE, room * TAIL_SHARE);
+  for (const line of firstOf(totalLines(text), MAX_TOTALS)) chosen.add(spanOf(line), room / 2);
   const details = mostUsefulDetails(text, listed);
   const addDetails = (allowance: number) => {
     const floor = chosen.room - allowance;
@@ -78,7 +89,7 @@ function findFailures(text: string): { listed: Line[]; more: number } {
     if (listed.length < MAX_LISTED) listed.push(line);
     else more++;
   }
-  return { listed: listed.length > 0 ? listed : firstExceptions(text, MAX_LISTED), more };
+  return { listed: listed.length > 0 ? listed : firstOf(exceptionLines(text), MAX_LISTED), more };
 }
 
 /** Each failure's lines. Many runners list a failure twice, and the entry that points into the source says more. */

@@ -29,6 +29,11 @@ const startingLine = (shapes: RegExp[]) =>
   new RegExp(`^${PACKAGE}[ \\t]{0,40}(?:${shapes.map(({ source }) => source).join("|")})`);
 const FAILURE = startingLine(FAILURE_SHAPES);
 const PASS = startingLine(PASS_SHAPES);
+const TOTAL = startingLine([
+  /[ℹ#] (?:pass|fail) +\d/,
+  /(?:=+ |Tests:? +)?\d+ (?:tests? )?(?:passing|failing|passed|failed)\b/,
+  /test result: FAILED|\[ERROR\] Tests run/,
+]);
 
 /** Whether the line names a failed test or a compiler's error. A passing test may have any words in its name. */
 const namesFailure = (line: string): boolean => FAILURE.test(line) && !/^\s*(?:ok\b|[✔✓√]|# Subtest: )/.test(line);
@@ -51,6 +56,7 @@ export const isForeignFrame = (line: string): boolean =>
 /** A cheap test that every text with a failure's line passes. */
 const MAY_NAME_FAILURE = /not ok|[✖✗✘×✕❌●]|\d\) |FAIL|Failed|ERROR|error|__ |---- |panic: /g;
 const MAY_NAME_EXCEPTION = /Error|Exception|Traceback|Caused by|thread '/g;
+const MAY_BE_TOTAL = /passing|failing|passed|failed|pass \d|fail \d|Tests run/g;
 const MAX_LINE_CHARS = 400;
 
 /** A line with its line end, or the start of a long one. */
@@ -61,10 +67,15 @@ export interface Line {
 
 export const failureLines = (text: string): Iterable<Line> => linesWhere(text, MAY_NAME_FAILURE, namesFailure);
 
-export function firstExceptions(text: string, count: number): Line[] {
-  const lines: Line[] = [];
-  for (const line of linesWhere(text, MAY_NAME_EXCEPTION, namesException)) if (lines.push(line) === count) break;
-  return lines;
+export const exceptionLines = (text: string): Iterable<Line> => linesWhere(text, MAY_NAME_EXCEPTION, namesException);
+
+/** A runner's totals, which many print before the failures' details. */
+export const totalLines = (text: string): Iterable<Line> => linesWhere(text, MAY_BE_TOTAL, (line) => TOTAL.test(line));
+
+export function firstOf(lines: Iterable<Line>, count: number): Line[] {
+  const first: Line[] = [];
+  for (const line of lines) if (first.push(line) === count) break;
+  return first;
 }
 
 export function linesBetween(text: string, from: number, to: number): Line[] {
