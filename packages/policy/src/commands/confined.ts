@@ -8,7 +8,7 @@ import { STAND_IN_VARIABLE, standInScript } from "./git/stand-in.js";
 import { programName } from "./identify.js";
 import { enterFolders, isInside } from "./path-arguments.js";
 import { BUILTINS } from "./programs/utilities.js";
-import { shellQuote } from "./shell/edits.js";
+import { shellQuote } from "./quote.js";
 import { failFast } from "./shell/fail-fast.js";
 import { readPlain } from "./shell/plain.js";
 import type { Scope, Shell } from "./shell/scope.js";
@@ -26,7 +26,7 @@ export function judgeConfined(spec: CommandSpec, shell: Shell, isCheck: boolean,
     (typeof command === "string" ? undefined : countProblem(command)) ?? enterFolders([spec.workdir || "."], context);
   if (refusal) return refusal;
   const source = typeof command === "string" ? command.replaceAll("\r\n", "\n") : asScript(command);
-  const needs: Scope["needs"] = { git: false, toolFolders: new Set() };
+  const needs: Scope["needs"] = { gitCalls: 0, toolFolders: new Set() };
   const judged = judgeScript(source, {
     context: { ...context },
     shell,
@@ -57,7 +57,7 @@ export function judgeConfined(spec: CommandSpec, shell: Shell, isCheck: boolean,
   const workdir = isInside(context.workdir) ? context.workdir : ".";
   // All on the script's first line, so that the shell's messages keep their line numbers.
   const text = [
-    ...(needs.git ? [`export ${STAND_IN_VARIABLE}="$1"; shift`] : []),
+    ...(needs.gitCalls > 0 ? [`export ${STAND_IN_VARIABLE}="$1"; shift`] : []),
     ...searchPathWith(needs.toolFolders, workdir, context),
     ...(workdir === context.workdir ? [] : [`cd ${shellQuote(context.workdir).replace(/^'~\/?/, "~/'")} || exit`]),
     script,
@@ -68,7 +68,7 @@ export function judgeConfined(spec: CommandSpec, shell: Shell, isCheck: boolean,
       "the script is too long to start. Make files with Write, or split it into several calls.",
     );
   }
-  const argv = [shell, "-c", text, ...(needs.git ? [shell, standInScript(context.paths)] : [])];
+  const argv = [shell, "-c", text, ...(needs.gitCalls > 0 ? [shell, standInScript(context.paths)] : [])];
   const asked = typeof command === "string" ? [command] : [...command];
   return { ...allow(argv, asked, { ...context, workdir }), isScript: true };
 }

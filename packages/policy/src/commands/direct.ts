@@ -34,8 +34,8 @@ export function judgeDirect(words: string[], context: Context): CommandVerdict {
   return {
     ...allow(excluding(plan.excluded), words, context),
     filterProbe: [program, ...plan.location, ...FILTER_PROBE],
-    shortcut: plan.listingArgs && {
-      probe: [program, ...plan.listingArgs],
+    shortcut: plan.listing && {
+      probe: [program, ...plan.start, ...plan.listing],
       argv: (listing) => excluding(globsInUse(plan.excluded, listing)),
     },
   };

@@ -219,6 +219,18 @@ test.each([
   expect(output).not.toContain("hidden");
 });
 
+test("a script's git leaves out a secret under any name, and all of very many", () => {
+  const odd = ["a b/É'$(x).PEM", "line\nbreak.key", "[x]/.env"];
+  for (const names of [odd.slice(0, 1), odd, Array.from({ length: 150 }, (_, at) => `${at}.pem`)]) {
+    for (const name of names) write(`extra/${name}`, "KEY=hidden\n");
+    write("extra/plain", "KEY=plain-extra\n");
+    const { output } = runScript("git grep --untracked KEY | cat");
+    rmSync(join(root, "extra"), { recursive: true });
+    expect(output).toContain("plain-extra");
+    expect(output).not.toContain("hidden");
+  }
+});
+
 test("no way of naming an object prints a secret", () => {
   const blob = git("rev-parse", "HEAD:.env");
   const other = git("rev-parse", "HEAD:src/a.ts");

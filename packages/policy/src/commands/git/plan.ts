@@ -30,7 +30,9 @@ export interface GitPlan {
   /** The pattern of `grep`, where it is an operand: its place in `args`. */
   pattern?: { at: number; afterDashes: boolean };
   /** Lists every path that the command can reach. */
-  listingArgs?: string[];
+  listing?: string[];
+  /** What goes before any subcommand: `location` and the safe settings. */
+  start: string[];
 }
 
 /** Allows read-only git, and rewrites it so that it shows no secret file and runs no program of the repository's. */
@@ -103,7 +105,8 @@ export function planGit(given: readonly string[], outer: Context): GitPlan | Ref
     takesRevisions: rule.operands === "revisions" || rule.operands === "pattern",
     rerooted,
     ...(pattern && { pattern: { at: leading.length + read.indexOf(pattern), afterDashes: pattern.afterDashes } }),
-    ...(listing && { listingArgs: [...start, ...listing] }),
+    start,
+    ...(listing && { listing }),
   };
 }
 

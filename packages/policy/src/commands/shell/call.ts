@@ -21,6 +21,8 @@ import {
 } from "./wrappers.js";
 
 const MAX_DEPTH = 16;
+/** Each adds some 900 characters to the script. */
+const MAX_GIT_CALLS = 100;
 
 /** Judges one simple command of a script, and whatever it starts. */
 export function judgeCall(words: readonly ShellWord[], scope: Scope): Refusal | undefined {
@@ -90,8 +92,9 @@ function judgeGit(words: readonly ShellWord[], scope: Scope): Refusal | undefine
   const edits = rewriteGitCall(words, scope.context);
   if (!Array.isArray(edits)) return edits;
   scope.edits.push(...edits);
-  scope.needs.git = true;
-  return undefined;
+  return ++scope.needs.gitCalls > MAX_GIT_CALLS
+    ? refuse("invalid_command", `the script names git over ${MAX_GIT_CALLS} times. Use a loop.`)
+    : undefined;
 }
 
 function judgeWrapper(name: string, wrapper: Wrapper, args: readonly ShellWord[], outer: Scope): Refusal | undefined {

@@ -17,8 +17,3 @@ export function applyEdits(source: string, edits: readonly Edit[]): string {
   }
   return result + source.slice(from);
 }
-
-/** One word that a shell reads back as exactly `text`. */
-export function shellQuote(text: string): string {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
-}

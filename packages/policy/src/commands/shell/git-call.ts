@@ -2,7 +2,8 @@ import { type Refusal, refuse } from "../../verdict.js";
 import { type Context, UNKNOWN } from "../context.js";
 import { planGit } from "../git/plan.js";
 import { JUDGED, standInCall } from "../git/stand-in.js";
-import { type Edit, insertion, shellQuote } from "./edits.js";
+import { shellQuote } from "../quote.js";
+import { type Edit, insertion } from "./edits.js";
 import type { ShellWord } from "./values.js";
 
 /**
@@ -17,7 +18,7 @@ export function rewriteGitCall(words: readonly ShellWord[], context: Context): E
 
   const expanding = args.map((word, at) => ({ word, text: given[at] ?? "" })).filter(({ word }) => word.expands);
   const edits = words.filter(({ expands }) => !expands).map(({ pos, end }) => ({ pos, end, text: "" }));
-  let pending = standInCall(plan).map(shellQuote);
+  let pending = standInCall(expanding.length > 0 ? { ...plan, listing: [] } : plan).map(shellQuote);
   const judged = (text: string) => shellQuote(JUDGED + text);
   for (const [at, arg] of plan.args.entries()) {
     const next = arg.includes(UNKNOWN) ? expanding.shift() : undefined;

@@ -1,7 +1,7 @@
 import { type Refusal, refuse } from "../../verdict.js";
 import { UNKNOWN } from "../context.js";
 import { judgeFile } from "../path-arguments.js";
-import { shellQuote } from "./edits.js";
+import { shellQuote } from "../quote.js";
 import type { Scope } from "./scope.js";
 import { likelyValue, readWord, type ShellWord } from "./values.js";
 

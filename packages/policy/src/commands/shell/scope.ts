@@ -15,7 +15,7 @@ export interface Scope {
   /** To apply to the script's text. */
   edits: Edit[];
   /** Shared with nested scripts. */
-  needs: { git: boolean; toolFolders: Set<string> };
+  needs: { gitCalls: number; toolFolders: Set<string> };
   /** Texts that an enclosing `xargs` or `find` replaces at run time. */
   placeholders: readonly string[];
   /** The current command's standard input, if the script spells it out. */
