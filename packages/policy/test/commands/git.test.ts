@@ -260,9 +260,13 @@ test("no way of naming an object prints a secret", () => {
       ["cat-file", "-p"],
     ]) {
       expect(run(["git", ...start, name]).output, `${start} ${name}`).not.toContain("hidden");
-      const computed = `git ${start.join(" ")} "$(echo '${name}')"`;
-      expect(runScript(computed).output, computed).not.toContain("hidden");
     }
+    const starts = ["show", "cat-file -p", "diff", "grep KEY", "diff HEAD:src", "diff HEAD:src/a.ts"];
+    const computed = `n=$(echo '${name}'); ${starts.map((start) => `git ${start} "$n"`).join("; ")}`;
+    expect(runScript(computed), name).toEqual({
+      status: expect.any(Number),
+      output: expect.not.stringContaining("hidden"),
+    });
   }
 }, 60_000);
 

@@ -26,6 +26,7 @@ steps=$1 listing=$2; shift 2
 refuse() { printf 'Refused: git was given %s\\n' "$1" >&2; exit 1; }
 is_secret() { case /$1/ in ${globs.map(asCasePattern).join("|") || "''"}) return 0 ;; esac; return 1; }
 while [ "$1" = ${JUDGED}-C ]; do cd -- "\${2#${JUDGED}}" || exit; shift 2; done
+command -v tr >/dev/null && command -v grep >/dev/null || refuse "a PATH without tr and grep. Leave PATH as it is."
 unset GIT_LITERAL_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_GLOB_PATHSPECS
 ${READ_WORDS}
 ${JUDGE_OPERANDS}
@@ -77,7 +78,7 @@ while IFS= read -r key; do
     export "GIT_CONFIG_KEY_$count=\${key%.*}.$step" "GIT_CONFIG_VALUE_$count="
     count=$((count + 1))
   done
-done <<END
+done <<END || exit
 $(git config --name-only --get-regexp '^filter\\.' 2>/dev/null)
 END
 export GIT_CONFIG_COUNT=$count`;
@@ -100,11 +101,11 @@ function excludeByName(globs: readonly string[]): string {
   while IFS= read -r file && [ $count -le ${MAX_NAMED_SECRETS} ]; do
     count=$((count + 1))
     case $file in // | *[![:print:]]*) count=${MAX_NAMED_SECRETS + 1} ;; esac
-  done <<END
+  done <<END || exit
 $secrets
 END
   if [ $count -le ${MAX_NAMED_SECRETS} ]; then
-    while IFS= read -r file; do [ -z "$file" ] || set -- "$@" ":(exclude,top,literal,icase)$file"; done <<END
+    while IFS= read -r file; do [ -z "$file" ] || set -- "$@" ":(exclude,top,literal,icase)$file"; done <<END || exit
 $secrets
 END
     exec git "$@"
