@@ -2,11 +2,21 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createRunTool } from "../../src/commands/index.js";
-import { commitAll, describeEach, git, makeFolder, openRunner, read, SECRET, writeFiles } from "./fixtures.js";
+import {
+  CONFINING,
+  commitAll,
+  describeEach,
+  git,
+  makeFolder,
+  openRunner,
+  read,
+  SECRET,
+  writeFiles,
+} from "./fixtures.js";
 
 const RED = { "red.js": 'console.log("1 failed"); process.exitCode = 3' };
 
-describeEach(["bubblewrap overlay"], (name) => {
+describeEach(CONFINING, (name) => {
   test("pipes, loops, globs, here-documents and inline code run", async () => {
     const root = makeFolder({ "src/a.txt": "one\n", "src/b.txt": "two\n" });
     const { run } = await openRunner(name, root);
