@@ -31,6 +31,8 @@ export interface Tool<Input = unknown, Data = unknown> {
   inputSchema: z.ZodType<Input>;
   /** Read-only calls of one turn run together; all others run in order. */
   readOnly: boolean;
+  /** An unknown argument stops a call that has effects. With this it stops any call, since the answer could mislead. */
+  needsEveryArgument?: boolean;
   aliases?: ToolAliases;
   /** Arguments whose value no repair may alter, such as the text of a file. */
   verbatim?: readonly string[];

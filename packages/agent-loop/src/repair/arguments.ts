@@ -50,7 +50,8 @@ export function repairArguments<Input>(tool: Tool<Input>, given: Fields, hasEffe
   const ignored = Object.entries(renamed.unknown)
     .filter(([name, value]) => !isBlank(value) && value !== false && !REMARKS.includes(foldName(name)))
     .map(([name]) => name);
-  if (ignored.length > 0 && hasEffects) return invalid([`cannot use ${listNames(ignored)}`], unwrapped, schema);
+  if (ignored.length > 0 && (hasEffects || tool.needsEveryArgument))
+    return invalid([`cannot use ${listNames(ignored)}`], unwrapped, schema);
 
   let fields = undisguise(renamed.fields, schema, verbatim);
   let parsed = tool.inputSchema.safeParse(fields);

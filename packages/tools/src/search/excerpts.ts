@@ -1,12 +1,17 @@
-import { readFileSync, readSync } from "node:fs";
+import { readFileSync, readSync, type Stats } from "node:fs";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
-import { catchDiskErrors } from "@understudy/base";
-import { decode } from "../text/decode.js";
+import { catchDiskErrors, failure, type Outcome } from "@understudy/base";
+import { binaryFile, decode, SNIFFED_CHARS } from "../text/decode.js";
 import { countBreaks } from "../text/numbered.js";
 import type { Files } from "../workspace/files.js";
 import { locate } from "../workspace/locate.js";
 import { type OpenFile, withFile } from "../workspace/open-file.js";
-import type { FileHits } from "./find-lines.js";
+import { type FileHits, hitsOf } from "./find-lines.js";
+
+export interface Context {
+  before: number;
+  after: number;
+}
 
 export interface Excerpt {
   path: string;
@@ -15,75 +20,94 @@ export interface Excerpt {
   text: string;
   /** Where the match starts in `text`. Unknown in a line that has a mask. */
   column?: number;
+  /** The lines around it, masked. A very long one ends them early. */
+  before: string[];
+  after: string[];
 }
 
 /** Far enough to reach the first or last line of a private key. */
-const CONTEXT_BYTES = 4096;
-const MAX_UTF16_BYTES = 64_000_000;
-const SHOWN_CHARS = 400;
+const BLOCK_BYTES = 4096;
+const CONTEXT_LINES_PER_BLOCK = 8;
+/** A name stands no further than this above its value. */
+const MARGIN_LINES = 6;
+const MAX_RECODED_BYTES = 64_000_000;
 
 type Slicer = (start: number, end: number) => Buffer;
 
-/**
- * Reads the matching lines from the file itself, under Read's rules, with enough around them to mask them.
- * A file that Read refuses gives nothing, since even its name would say that it matched.
- */
-export async function excerptsOf(files: Files, { path, hits }: FileHits, count: number) {
-  const excerpts = await catchDiskErrors(path, () => {
+/** Reads the matching lines from the file itself, under Read's rules, with enough around them to mask them. */
+export function excerptsOf(
+  files: Files,
+  found: FileHits,
+  count: number,
+  context: Context,
+): Promise<Outcome<{ excerpts: Excerpt[]; stats: Stats }>> {
+  const { path, encoding } = found;
+  return catchDiskErrors(path, () => {
     const place = locate(files, path, "judgeRead");
     if (!place.ok) return place;
     return withFile(files, place, (file) => {
-      const slice = utf8Slicer(file);
-      if (!slice) return "too large" as const;
-      const lineAt = lineFinder(files, path, slice);
-      return hits.slice(0, count).map(({ line, offset }) => ({ path, line, ...lineAt(offset) }));
+      const slice = utf8Slicer(file, encoding);
+      if (!slice) return failure("too_large", `${path} is too large to decode.`);
+      if (slice(0, SNIFFED_CHARS).includes(0)) return binaryFile(path, file.stats.size);
+      const linesAt = lineFinder(files, path, slice, context);
+      const excerpts = hitsOf(found)
+        .slice(0, count)
+        .map(({ line, offset }) => ({ path, line, ...linesAt(offset) }));
+      return { ok: true as const, excerpts, stats: file.stats };
     });
   });
-  return Array.isArray(excerpts) || excerpts === "too large" ? excerpts : [];
 }
 
 /** The file as ripgrep counts its bytes. */
-function utf8Slicer({ fd, stats }: OpenFile): Slicer | undefined {
+function utf8Slicer({ fd, stats }: OpenFile, encoding: string | undefined): Slicer | undefined {
   const raw: Slicer = (start, end) => {
-    const buffer = Buffer.allocUnsafe(end - start);
+    const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(end, stats.size) - start));
     return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, start));
   };
-  const marked = getBOMEncoding(raw(0, 3));
-  if (marked === null) return raw;
-  if (marked === "utf-8") return (start, end) => raw(start + 3, end + 3);
-  if (stats.size > MAX_UTF16_BYTES) return undefined;
-  const recoded = Buffer.from(decode(readFileSync(fd)));
+  const name = getBOMEncoding(raw(0, 3)) ?? encoding;
+  if (name === undefined) return raw;
+  if (name === "utf-8") return (start, end) => raw(start + 3, end + 3);
+  if (stats.size > MAX_RECODED_BYTES) return undefined;
+  const recoded = Buffer.from(decode(readFileSync(fd), name));
   return (start, end) => recoded.subarray(start, end);
 }
 
-/** Finds the line at an offset. Neighbouring matches share one masked block. */
-function lineFinder(files: Files, path: string, slice: Slicer): (offset: number) => Pick<Excerpt, "text" | "column"> {
-  let block: { index: number; start: number; bytes: Buffer; raw: string[]; masked: string[] } | undefined;
-  return (offset) => {
-    const index = Math.floor(offset / CONTEXT_BYTES);
-    if (block?.index !== index) {
-      const start = Math.max(0, index - 1) * CONTEXT_BYTES;
-      const bytes = slice(start, (index + 2) * CONTEXT_BYTES);
-      const text = bytes.toString();
-      block = {
-        index,
-        start,
-        bytes,
-        raw: text.split(/\r?\n/),
-        masked: files.redactor.maskFile(text, path).split(/\r?\n/),
-      };
-    }
-    const before = block.bytes.toString("utf8", 0, offset - block.start);
-    const row = countBreaks(before);
-    const text = block.masked[row] ?? "";
-    return text === block.raw[row] ? { text, column: before.length - before.lastIndexOf("\n") - 1 } : { text };
-  };
+interface Block {
+  index: number;
+  start: number;
+  bytes: Buffer;
+  rows: string[];
+  /** All the rows, where a private key could reach any of them. */
+  masked: string[] | undefined;
 }
 
-/** A long line is cut to the part around its match. */
-export function showExcerpt({ line, text, column = 0 }: Excerpt): string {
-  if (text.length <= SHOWN_CHARS) return `${line}: ${text}`;
-  const start = Math.max(0, Math.min(column - SHOWN_CHARS / 4, text.length - SHOWN_CHARS));
-  const end = start + SHOWN_CHARS;
-  return `${line}: ${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""} [line cut]`;
+/** Finds the lines at an offset. Neighbouring matches share one block. */
+function lineFinder(files: Files, path: string, slice: Slicer, context: Context) {
+  const reach = 1 + Math.floor(Math.max(context.before, context.after) / CONTEXT_LINES_PER_BLOCK);
+  const mask = (rows: string[]) => files.redactor.maskFile(rows.join("\n"), path).split("\n");
+  let block: Block | undefined;
+  return (offset: number): Omit<Excerpt, "path" | "line"> => {
+    const index = Math.floor(offset / BLOCK_BYTES);
+    if (block?.index !== index) {
+      const start = Math.max(0, index - reach) * BLOCK_BYTES;
+      const bytes = slice(start, (index + reach + 1) * BLOCK_BYTES);
+      const rows = bytes.toString().split(/\r?\n/);
+      block = { index, start, bytes, rows, masked: bytes.includes("PRIVATE KEY") ? mask(rows) : undefined };
+    }
+    const { start, bytes, rows } = block;
+    const lead = bytes.toString("utf8", 0, offset - start);
+    const row = countBreaks(lead);
+    const from = block.masked ? 0 : Math.max(0, row - context.before - MARGIN_LINES);
+    const masked = block.masked ?? mask(rows.slice(from, row + context.after + 2));
+    const between = (first: number, end: number) => masked.slice(first - from, Math.max(first, end) - from);
+    // The rows at the block's edges are only parts of lines, unless the file ends there.
+    const endsFile = start + bytes.length < (index + reach + 1) * BLOCK_BYTES && rows.at(-1) !== "";
+    const text = masked[row - from] ?? "";
+    return {
+      text,
+      column: text === rows[row] ? lead.length - lead.lastIndexOf("\n") - 1 : undefined,
+      before: between(Math.max(row - context.before, start === 0 ? 0 : 1), row),
+      after: between(row + 1, Math.min(row + 1 + context.after, rows.length - (endsFile ? 0 : 1))),
+    };
+  };
 }

@@ -11,6 +11,8 @@ export interface FileFilter {
   stem: string[];
   /** Judges what ripgrep lets through, by its path from the root. */
   accepts(path: string): boolean;
+  /** Judges any path in the folder, its name included. */
+  matches(path: string): boolean;
 }
 
 /** A name that ripgrep and the policy's globs read in the same way. */
@@ -19,7 +21,8 @@ const PLAIN_NAME = /^(?:[\w.*?-]|\{[\w.*?-]+(?:,[\w.*?-]+)+\})+$/;
 const PLAIN_FOLDERS = /^(?:\w[\w.-]*\/)+(?!.*\.\.)/;
 
 export function scopeFilter(scope?: readonly string[], root?: string): FileFilter {
-  return { names: [], stem: [], accepts: scope ? createPathPolicy({ scope, root }).inScope : () => true };
+  const accepts = scope ? createPathPolicy({ scope, root }).inScope : () => true;
+  return { names: [], stem: [], accepts, matches: accepts };
 }
 
 /** A glob relative to `folder`. Without a `/` it matches at any depth; a leading `!` turns it round. */
@@ -36,13 +39,18 @@ export function globFilter(files: Files, given: string, folder: string): Outcome
   const anyName = /^\*+$/.test(name);
   const glob = byFolder && !anyName ? `${pattern.slice(0, slash)}*` : pattern;
   const prefix = folder === "." ? "" : `${folder}/`;
-  // Models often repeat `path` at the start of the glob.
-  const { accepts } = scopeFilter(prefix && glob.startsWith(prefix) ? [glob, glob.slice(prefix.length)] : [glob]);
-  const matches = (path: string) => accepts(path.slice(prefix.length)) !== negated;
+  const matcherOf = (wanted: string) => {
+    // Models often repeat `path` at the start of the glob.
+    const { accepts } = scopeFilter(
+      prefix && wanted.startsWith(prefix) ? [wanted, wanted.slice(prefix.length)] : [wanted],
+    );
+    return (path: string) => accepts(path.slice(prefix.length)) !== negated;
+  };
+  const matches = matcherOf(pattern);
   const stem = negated || prefix ? [] : (PLAIN_FOLDERS.exec(pattern)?.[0].split("/").slice(0, -1) ?? []);
-  if (!byFolder) return { ok: true, names: [], stem, accepts: matches };
+  if (!byFolder) return { ok: true, names: [], stem, accepts: matches, matches };
   const names = anyName ? [] : [name];
-  return { ok: true, names, stem, accepts: glob === "**/*" ? () => true : oncePerFolder(matches) };
+  return { ok: true, names, stem, accepts: glob === "**/*" ? () => true : oncePerFolder(matcherOf(glob)), matches };
 }
 
 function normalise(files: Files, given: string): string {

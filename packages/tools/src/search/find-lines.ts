@@ -1,9 +1,10 @@
 import type { Outcome } from "@understudy/base";
 import type { Files } from "../workspace/files.js";
-import type { FileFilter } from "./file-filter.js";
-import { firstByPath } from "./first-by-path.js";
+import { type FirstByPath, firstByPath } from "./first-by-path.js";
+import type { Pass } from "./passes.js";
+import { acrossAnyBytes } from "./pattern.js";
 import { ripgrep } from "./ripgrep.js";
-import { isShown, walkArguments } from "./walk.js";
+import { isShown } from "./walk.js";
 
 export interface Query {
   regex: string;
@@ -18,75 +19,91 @@ export interface Hit {
 
 export interface FileHits {
   path: string;
-  hits: Hit[];
+  encoding: string | undefined;
+  /** One `line:column:offset:…` for each hit that is kept. */
+  printed: string;
+  /** The matching lines that ripgrep reported, kept or not. */
+  total: number;
 }
 
-/** Follows the lines of a file that turned out to be binary, and so comes before the next path. */
-const BINARY_NOTICE = /^.*: WARNING: stopped searching binary file [^\n]*\n/s;
+export interface Wanted {
+  files: number;
+  hitsPerFile: number;
+  /** Whether to go on past those hits, to count the rest. */
+  count: boolean;
+}
 
-/** Where the pattern matches: up to `count` lines in each of the first `count` files. Ripgrep's text is not used. */
+/** Never text and often huge, so reading them would only slow a search. */
+const MEDIA_AND_ARCHIVES =
+  "*.{png,jpg,jpeg,gif,webp,avif,ico,psd,pdf,mp3,mp4,mov,mkv,webm,wav,ogg,flac,woff,woff2,ttf,otf,zip,gz,tgz,xz,zst,bz2,7z,jar,so,dll,dylib,exe,wasm,iso,parquet,npy,npz,pt,ckpt,onnx,gguf,safetensors}";
+
+/** With headings, ripgrep would make two writes for each file instead of one. */
+const LAYOUT = ["--no-heading", "--with-filename", "--line-number", "--column", "--byte-offset", "--max-columns=1"];
+
+/** Where the pattern matches, in the files whose paths sort first. Ripgrep's text is not used. */
 export async function findLines(
   files: Files,
   query: Query,
-  { folder, filter, count, mapped }: { folder: string; filter: FileFilter; count: number; mapped?: boolean },
+  passes: readonly Pass[],
+  wanted: Wanted,
+  mapped = false,
 ): Promise<Outcome<{ found: FileHits[]; unreadable: string[] }>> {
-  const first = firstByPath<{ path: string; block: string }>(count, (path) => isShown(files, path));
+  const first = firstByPath<FileHits>(wanted.files, (path) => isShown(files, path));
+  const unreadable: string[] = [];
+  const args = [
+    ...LAYOUT,
+    // Ripgrep would pass over a file with one NUL in silence. Which files are binary is decided as Read decides it.
+    "--text",
+    `--type-add=opaque:${MEDIA_AND_ARCHIVES}`,
+    "--type-not=opaque",
+    mapped ? "--mmap" : "--no-mmap",
+    ...(wanted.count ? [] : [`--max-count=${wanted.hitsPerFile}`]),
+    // To print a column, ripgrep stores every match of the line. One that takes the rest of the line is the only one.
+    `--regexp=(?:${acrossAnyBytes(query.regex)})(?-u:.)*`,
+  ];
+  for (const pass of passes) {
+    const searched = await ripgrep(files, {
+      args: [...args, ...(pass.encoding ? [`--encoding=${pass.encoding}`] : []), ...pass.args],
+      capsMemory: true,
+      signal: query.signal,
+      onOutput: collector(first, pass, wanted.hitsPerFile),
+    });
+    if (!searched.ok) {
+      // Mapping is slower for small files, but searches a line of any length where it lies.
+      return searched.code === "line_too_long" && !mapped ? findLines(files, query, passes, wanted, true) : searched;
+    }
+    unreadable.push(...searched.unreadable.map(pass.pathOf));
+  }
+  return { ok: true, found: first.sorted(), unreadable };
+}
+
+/** Each line is a path, a NUL and `line:column:offset:text`. The lines of one file come together. */
+function collector(first: FirstByPath<FileHits>, { pathOf, accepts, encoding }: Pass, hitsPerFile: number) {
   let pending = "";
-  let file: { name: string; kept?: { path: string; block: string } } | undefined;
-  // Each line is a path, a NUL and `line:column:offset:text`. The lines of one file come together.
-  const onOutput = (text: string) => {
+  let current: string | undefined;
+  let file: FileHits | undefined;
+  return (text: string) => {
     pending += text;
     let start = 0;
     for (let nul = pending.indexOf("\0"); nul >= 0; nul = pending.indexOf("\0", start)) {
       const end = pending.indexOf("\n", nul) + 1;
       if (end === 0) break;
-      const name = pending.slice(start, nul);
-      if (name !== file?.name) {
-        const own = name.replace(BINARY_NOTICE, "");
-        file = { name: own, kept: keep(own.slice("./".length)) };
+      const printed = pending.slice(start, nul);
+      if (printed !== current) {
+        current = printed;
+        const path = pathOf(printed);
+        file = first.wants(path) && accepts(path) ? { path, encoding, printed: "", total: 0 } : undefined;
+        if (file) first.add(file);
       }
-      if (file.kept) file.kept.block += pending.slice(nul + 1, end);
+      if (file && ++file.total <= hitsPerFile) file.printed += pending.slice(nul + 1, end);
       start = end;
     }
     pending = pending.slice(start);
   };
-  const keep = (path: string) => {
-    if (!first.wants(path) || !filter.accepts(path)) return undefined;
-    const entry = { path, block: "" };
-    first.add(entry);
-    return entry;
-  };
-  // With headings, ripgrep would make two writes for each file instead of one.
-  const layout = ["--no-heading", "--with-filename", "--line-number", "--column", "--byte-offset", "--max-columns=1"];
-  // To print a column, ripgrep stores every match of the line. One that takes the rest of the line is the only one.
-  const args = [
-    ...layout,
-    mapped ? "--mmap" : "--no-mmap",
-    `--max-count=${count}`,
-    `--regexp=(?:${query.regex})(?-u:.)*`,
-  ];
-  const searched = await ripgrep(files, {
-    args: [...args, ...walkArguments(files, folder, filter)],
-    capsMemory: true,
-    signal: query.signal,
-    onOutput,
-  });
-  if (!searched.ok) {
-    // Mapping is slower for small files, but searches a line of any length where it lies.
-    const mayMap = searched.code === "line_too_long" && !mapped;
-    return mayMap ? findLines(files, query, { folder, filter, count, mapped: true }) : searched;
-  }
-  const found = first.sorted().map(({ path, block }) => ({
-    path,
-    get hits() {
-      return parseHits(block);
-    },
-  }));
-  return { ok: true, found, unreadable: searched.unreadable };
 }
 
-const parseHits = (block: string): Hit[] =>
-  [...block.matchAll(/^(\d+):(\d+):(\d+):/gm)].map(([, line, column, start]) => ({
+export const hitsOf = ({ printed }: FileHits): Hit[] =>
+  [...printed.matchAll(/^(\d+):(\d+):(\d+):/gm)].map(([, line, column, start]) => ({
     line: Number(line),
     offset: Number(start) + Number(column) - 1,
   }));

@@ -7,7 +7,7 @@ import { locate, statEntry } from "../workspace/locate.js";
 import { notFound } from "../workspace/missing.js";
 import { globFilter } from "./file-filter.js";
 import { listFiles } from "./list-files.js";
-import { NOT_SEARCHED, unreadableNotice } from "./walk.js";
+import { ignoredNotice, NEVER_SEARCHED, unreadableNotice } from "./notices.js";
 
 const inputSchema = z.object({ pattern: z.string(), path: pathSchema.optional() });
 
@@ -29,14 +29,17 @@ export const globTool: FileTool<z.output<typeof inputSchema>> = {
     if (!entry.isDirectory()) return failure("not_a_folder", `${place.path} is not a folder. Give its folder as path.`);
     const filter = globFilter(files, pattern, place.path);
     if (!filter.ok) return filter;
+    const ignored = ignoredNotice(files, place.path, filter);
     const list = await listFiles(files, place.path, filter, files.limits.max_glob_paths, signal);
     if (!list.ok) return list;
-    const lines = fitLines(list.paths.map(shownPath), files.limits.max_tool_output_chars - NOTICE_CHARS);
+    const notices = [...unreadableNotice(files, list.unreadable), ...(await ignored)];
+    const room = files.limits.max_tool_output_chars - notices.join("\n").length - NOTICE_CHARS;
+    const lines = fitLines(list.paths.map(shownPath), room);
     const paths = list.paths.slice(0, lines.length);
     const cut = paths.length < list.total;
     if (cut)
       lines.push(`[Cut: ${paths.length} of ${list.exact ? "" : "about "}${list.total} files. Narrow the search.]`);
-    if (list.total === 0) lines.push(`No files match. ${NOT_SEARCHED}`);
-    return { ok: true, text: [...lines, ...unreadableNotice(files, list.unreadable)].join("\n"), data: { paths, cut } };
+    if (list.total === 0) lines.push(`No files match. ${NEVER_SEARCHED}`);
+    return { ok: true, text: [...lines, ...notices].join("\n"), data: { paths, cut } };
   },
 };

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
+import { sep } from "node:path";
 import { failure, type Outcome } from "@understudy/base";
 import { cancelled } from "../workspace/file-tool.js";
 import type { Files } from "../workspace/files.js";
@@ -14,6 +15,7 @@ interface RipgrepCall {
   onOutput(text: string): void;
 }
 
+const ALWAYS = ["--no-config", "--null", ...(sep === "/" ? [] : ["--path-separator=/"])];
 const TIMEOUT_SECONDS = 60;
 /** Ripgrep holds each line whole, and has no limit of its own. Only Linux enforces this one, of 400 MB. */
 const WITH_MEMORY_CAP = ["/bin/sh", "-c", 'ulimit -c 0; ulimit -d 400000 2>/dev/null; exec "$@"', "sh"];
@@ -21,7 +23,7 @@ const MAX_ERROR_CHARS = 64_000;
 /** What ripgrep needs to start on Windows and to find the user's global git ignore file. */
 const PASSED_VARIABLES = ["HOME", "USERPROFILE", "XDG_CONFIG_HOME", "SystemRoot"];
 
-/** Runs the bundled ripgrep in the root, and gives the paths that it could not read. */
+/** Runs the bundled ripgrep in the root, and gives the names that it could not read. */
 export async function ripgrep(
   { root, env }: Files,
   { args, input, capsMemory, signal, onOutput }: RipgrepCall,
@@ -31,7 +33,7 @@ export async function ripgrep(
   if (program instanceof Error) return failure("search_unavailable", `Search is unavailable: ${program.message}`);
   if (!existsSync(root)) return workspaceGone();
   const starter = capsMemory && process.platform === "linux" ? WITH_MEMORY_CAP : [];
-  const [first = "", ...rest] = [...starter, program.rgPath, "--no-config", ...args];
+  const [first = "", ...rest] = [...starter, program.rgPath, ...ALWAYS, ...args];
   return new Promise((resolve) => {
     const child = spawn(first, rest, {
       cwd: root,
@@ -67,7 +69,7 @@ function conclude(code: number | null, timedOut: boolean, errors: string, answer
     const cause = timedOut ? `took over ${TIMEOUT_SECONDS} s` : "was killed";
     return failure("search_stopped", `The search ${cause}. Narrow its path.`);
   }
-  const unreadable = [...errors.matchAll(/^rg: \.\/(.+?): .*\(os error \d+\)$/gm)].map((match) => match[1] ?? "");
+  const unreadable = [...errors.matchAll(/^rg: (.+?): .*\(os error \d+\)$/gm)].map((match) => match[1] ?? "");
   // Exit code 2 stands both for a bad pattern and for a file that could not be read.
   if (code < 2 || answered || errors.includes("(os error ")) return { ok: true as const, unreadable };
   const cause = /^error: (.*)$/m.exec(errors)?.[1] ?? errors.split("\n", 1).join("").replace(/^rg: /, "");

@@ -28,9 +28,10 @@ export async function keepVisibleMatches(
   files: Files,
   query: Query,
   excerpts: Excerpt[],
-): Promise<Outcome<{ excerpts: Excerpt[] }>> {
+): Promise<Outcome<{ placed: Map<Excerpt, Excerpt> }>> {
   const doubtful = excerpts.filter(({ column }) => column === undefined);
-  if (doubtful.length === 0) return { ok: true, excerpts };
+  const placed = new Map(excerpts.flatMap((excerpt) => (excerpt.column === undefined ? [] : [[excerpt, excerpt]])));
+  if (doubtful.length === 0) return { ok: true, placed };
   const lines = doubtful.map(({ text }) => withBarriers(text));
   let output = "";
   const searched = await ripgrep(files, {
@@ -42,13 +43,13 @@ export async function keepVisibleMatches(
     },
   });
   if (!searched.ok) return searched;
-  const columns = new Map<Excerpt | undefined, number | undefined>();
   for (const json of output.split("\n").filter(Boolean)) {
     const { type, data }: RipgrepEvent = JSON.parse(json);
     const clear = type === "match" && data.submatches.find(({ match }) => match.text !== undefined);
     const index = data.line_number - 1;
-    if (clear) columns.set(doubtful[index], lines[index]?.toString("utf8", 0, clear.start).length);
+    const excerpt = doubtful[index];
+    if (clear && excerpt)
+      placed.set(excerpt, { ...excerpt, column: lines[index]?.toString("utf8", 0, clear.start).length });
   }
-  const placed = excerpts.map((excerpt) => ({ ...excerpt, column: excerpt.column ?? columns.get(excerpt) }));
-  return { ok: true, excerpts: placed.filter(({ column }) => column !== undefined) };
+  return { ok: true, placed };
 }

@@ -1,24 +1,18 @@
 import { existsSync, readdirSync } from "node:fs";
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import { ancestorsOf } from "@understudy/base";
-import { shownPath } from "../text/numbered.js";
 import type { Files } from "../workspace/files.js";
 
 import type { FileFilter } from "./file-filter.js";
 
-const MAX_NAMED = 3;
 /** Keeps the command line short. */
 const MAX_PRUNED = 200;
-
-export const NOT_SEARCHED = "Secret files, links and ignored files are left out; `path` may name an ignored folder.";
 
 /** Ripgrep's arguments for walking one folder. They come last, after any others. */
 export function walkArguments(files: Files, folder: string, { names, stem }: FileFilter): string[] {
   return [
     "--hidden",
     "--no-ignore-messages",
-    ...(sep === "/" ? [] : ["--path-separator=/"]),
-    "--null",
     ...ignoreArguments(files, folder),
     // Only to save the walk. What may be shown is for the policy to say.
     ...[...files.paths.vcsFolders, ...foldersBeside(files.root, stem)].map((glob) => `--glob=!${glob}`),
@@ -56,11 +50,8 @@ function ignoreArguments({ root }: Files, folder: string): string[] {
 }
 
 /** The read rules, for a path that ripgrep printed and that therefore needs no normalising. */
-export const isShown = ({ paths }: Files, path: string): boolean => !paths.isSecret(path) && !paths.isVcsInternal(path);
+export const isShown = ({ paths }: Files, path: string): boolean =>
+  !paths.isSecretFile(path) && !paths.isVcsInternal(path);
 
-export function unreadableNotice(files: Files, unreadable: readonly string[]): string[] {
-  const paths = unreadable.filter((path) => isShown(files, path)).sort();
-  if (paths.length === 0) return [];
-  const others = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : "";
-  return [`[Could not read ${paths.slice(0, MAX_NAMED).map(shownPath).join(", ")}${others}.]`];
-}
+export const isWithinFolder = (path: string, folder: string): boolean =>
+  folder === "." || path.startsWith(`${folder}/`);

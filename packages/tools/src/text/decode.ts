@@ -5,7 +5,7 @@ import { type Failure, failure } from "@understudy/base";
 
 const CHUNK_BYTES = 256 * 1024;
 /** As far as git looks. */
-const SNIFFED_CHARS = 8000;
+export const SNIFFED_CHARS = 8000;
 
 /** A byte order mark outranks `encoding`. What cannot be read becomes U+FFFD. */
 export const decode = (bytes: Uint8Array, encoding = "utf-8"): string => legacyHookDecode(bytes, encoding);

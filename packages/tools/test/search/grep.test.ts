@@ -11,10 +11,10 @@ test("matches are grouped by file and sorted, whatever the encoding and line end
     crlf: "end\r\nno\r\nend",
     binary: "end\n\0",
   });
-  expect((await ws.grep("end$")).text).toBe(
+  expect((await ws.grep("end$")).text.split("\n[")[0]).toBe(
     "crlf\n1: end\n3: end\nlegacy\n1: caf\ufffd end\nmarked\n2: end\nwide\n2: é end",
   );
-  expect((await ws.grep("end", { path: "binary" })).error).toBe("binary_file");
+  expect((await ws.grep("end", { path: "binary" })).text).toContain("[Binary files that match: binary.]");
 });
 
 test("a pattern or a path that starts with a dash is text", async () => {
@@ -31,7 +31,7 @@ test("ripgrep's own configuration is not read", async () => {
 
 test("a broken regex is tried as text, and otherwise explained", async () => {
   const ws = await workspaceWith({ a: "save(x)\n" });
-  expect((await ws.grep("save(")).text).toMatch(/^a\n1: save\(x\)\n\[Not a valid regex/);
+  expect((await ws.grep("save(")).text).toMatch(/^a\n1: save\(x\)\n\[Searched as plain text/);
   expect((await ws.grep("load(")).text).toMatch(/unclosed group/);
   expect((await ws.grep("a(?=b)")).text).toMatch(/look-around/);
   for (const pattern of ["a\nb", "", "\0", "x".repeat(200_000)])
@@ -59,7 +59,7 @@ test("the notice of a cut survives the output limit", async () => {
     { a: `${"hit ".repeat(50)}\n`.repeat(50) },
     { limits: { max_tool_output_chars: 1000 } },
   );
-  expect((await ws.grep("hit")).text).toMatch(/\[Cut after 2 matches.*\]$/);
+  expect((await ws.grep("hit")).text).toMatch(/\[Cut after 4 matches.*\]$/);
 });
 
 test("a line with a secret is found by its visible text", async () => {
