@@ -7,4 +7,3 @@ export { storesPlaceholder } from "./secrets/seal.js";
 export { createTools } from "./session/create-tools.js";
 export { openWorkspace, type Workspace, type WorkspaceSpec } from "./session/open-workspace.js";
 export { brokenJson, isJsonFile } from "./text/json.js";
-export type { ChangeRecorder } from "./workspace/recorder.js";

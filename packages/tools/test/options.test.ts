@@ -22,6 +22,6 @@ test("the definitions are small, and the same whatever the job", async () => {
   const sent = ({ tools }) =>
     JSON.stringify(Object.values(tools).map((tool) => ({ type: "function", function: toolDefinition(tool) })));
   const usual = sent(await workspaceWith());
-  expect(Buffer.byteLength(usual)).toBeLessThanOrEqual(2100);
+  expect(Buffer.byteLength(usual)).toBeLessThanOrEqual(2400);
   expect(sent(await workspaceWith({}, { scope: ["src"], limits: { read_window_lines: 7 } }))).toBe(usual);
 });

@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { callTool } from "@understudy/agent-loop";
+import { readChanges } from "@understudy/changes";
 import { commandOptionsSchema } from "@understudy/confinement/options";
 import { createPathPolicy, createRedactor } from "@understudy/policy";
 import { onTestFinished } from "vitest";
@@ -68,15 +69,16 @@ export async function workspaceWith(contents = {}, { scope, tools, limits, ...sp
   return { root, spec: fullSpec, at, put, git, raw, text: (path) => raw(path).toString(), open, ...(await open()) };
 }
 
-/** A recorder that notes what it is told. `before` runs when it is told of a coming write. */
-export function noteTaker(before = () => undefined) {
-  const notes = [];
-  return {
-    notes,
-    async beforeWrite(paths) {
-      notes.push(["before", ...paths]);
-      return before();
-    },
-    afterWrite: async (paths) => void notes.push(["after", ...paths]),
+/** Lets someone else act after a tool has judged its writes, and before they are made. */
+export function beforeEachWrite({ workspace: { files } }, act) {
+  const { journal } = files;
+  const write = (...args) => {
+    act();
+    return journal.write(...args);
   };
+  files.journal = { write, close: () => journal.close() };
+}
+
+export async function journalled({ workspace }) {
+  return (await readChanges(workspace.journalFolder)).changes.map(({ kind, path }) => `${kind} ${path}`);
 }

@@ -28,6 +28,7 @@ export const deleteTool: FileTool<z.output<typeof inputSchema>> = {
     if (!written.ok) return written;
     if (written.conflicts[0] !== undefined) return staleFile(written.conflicts[0]);
     for (const path of paths) files.seen.delete(path);
-    return { ok: true, text: `Deleted ${found.path}${countOf(found)}.`, data: { paths } };
+    const rest = files.tree.stat(found.path) ? " The folder remains, with what has been put there since." : "";
+    return { ok: true, text: `Deleted ${found.path}${countOf(found)}.${rest}`, data: { paths } };
   },
 };

@@ -23,7 +23,6 @@ import { type FileList, listFiles } from "../search/list-files.js";
 import { safeguardsOf } from "../secrets/safeguards.js";
 import type { Files } from "../workspace/files.js";
 import { recallReads, rememberReads } from "../workspace/memory.js";
-import type { ChangeRecorder } from "../workspace/recorder.js";
 import { createPathRouter, type EnclosingFolder, type RoutePath } from "./route-path.js";
 import { touchedSince } from "./touched.js";
 
@@ -47,7 +46,6 @@ export interface WorkspaceSpec {
   layers?: Layers;
   /** Where writes go, and their journal. By default the root, with a journal that goes on `close`. */
   target?: { tree: Tree; journalFolder: string };
-  recorder?: ChangeRecorder;
   /** A folder around the root that the file tools may read too. */
   enclosing?: EnclosingFolder;
   /** What `rememberedReads` returned, in this process or an earlier one. */
@@ -84,7 +82,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
   const found = await catchDiskErrors(`Opening the workspace ${spec.root}`, () => findRoot(spec.root));
   if (!found.ok) return failure("workspace_unusable", `${found.message} Name a folder that exists.`);
   const { root } = found;
-  const { limits, env, confinement, recorder, commands: options } = spec;
+  const { limits, env, confinement, commands: options } = spec;
   const { paths, redactor, secretFiles, repository } = await safeguardsOf(root, spec);
   const privateFolder = spec.privateFolder ?? join(tmpdir(), `understudy-${randomUUID()}`);
   const tree = spec.target?.tree ?? openTree(root);
@@ -100,7 +98,6 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
     redactor,
     limits,
     maxWriteBytes: spec.tools.max_write_bytes,
-    recorder,
     ...recallReads(spec.reads),
     secretFiles,
     repository,

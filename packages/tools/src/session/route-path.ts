@@ -43,7 +43,6 @@ export function createPathRouter(
       tree,
       journal,
       paths: paths(),
-      recorder: undefined,
       writes: { count: 0, failures: files.writes.failures },
       ...recallReads(),
       repository: undefined,

@@ -4,7 +4,6 @@ import type { Journal, Tree } from "@understudy/changes";
 import type { PathPolicy, Redactor } from "@understudy/policy";
 import type { OutputLimits } from "../options.js";
 import type { Memory } from "./memory.js";
-import type { ChangeRecorder } from "./recorder.js";
 import type { Repository } from "./repository.js";
 
 export interface SecretFiles {
@@ -30,7 +29,6 @@ export interface Files {
   redactor: Redactor;
   limits: OutputLimits;
   maxWriteBytes: number;
-  recorder: ChangeRecorder | undefined;
   /** The version of each file as the model last saw it, by real path. */
   seen: Map<string, string>;
   memory: Memory;

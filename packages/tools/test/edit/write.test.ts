@@ -1,6 +1,6 @@
-import { chmodSync, existsSync, linkSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, linkSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { bytes, noteTaker, utf16be, workspaceWith } from "../workspace-fixture.js";
+import { beforeEachWrite, bytes, journalled, utf16be, workspaceWith } from "../workspace-fixture.js";
 
 test.each([
   ["a UTF-8 mark", "\ufeffk=1\n", "k=2\n", "\ufeffk=2\n"],
@@ -62,29 +62,19 @@ test("modes survive, new files follow the umask, and a read-only file is left al
   expect(modeOf("new")).toBe(modeOf("usual"));
 });
 
-test("a link stays a link, a hard link is never split, and the recorder hears the real name", async () => {
-  const recorder = noteTaker();
-  const ws = await workspaceWith({ base: "old", one: "old" }, { recorder });
+test("a link stays a link, a hard link is never split, and the journal has the real name", async () => {
+  const ws = await workspaceWith({ base: "old", one: "old" });
   symlinkSync("base", ws.at("alias"));
   linkSync(ws.at("one"), ws.at("two"));
   await ws.edit("alias", "old", "new");
   expect([lstatSync(ws.at("alias")).isSymbolicLink(), ws.text("base")]).toEqual([true, "new"]);
   expect((await ws.edit("one", "old", "new")).error).toBe("hard_link");
-  expect(recorder.notes).toEqual([
-    ["before", "base"],
-    ["after", "base"],
-  ]);
+  expect(await journalled(ws)).toEqual(["modified base"]);
 });
 
-test("a recorder that fails stops the write", async () => {
-  const recorder = noteTaker(() => ({ ok: false, code: "no_backup", message: "No room for a backup." }));
-  const ws = await workspaceWith({}, { recorder });
-  expect(await ws.write("src/a", "x")).toEqual({ error: "no_backup", text: "No room for a backup." });
-  expect(existsSync(ws.at("src"))).toBe(false);
-});
-
-test.each([{}, { a: "old" }])("what the user saves while the recorder works is kept", async (contents) => {
-  const ws = await workspaceWith(contents, { recorder: noteTaker(() => ws.put("a", "user")) });
+test.each([{}, { a: "old" }])("what the user saves just before the write is kept", async (contents) => {
+  const ws = await workspaceWith(contents);
+  beforeEachWrite(ws, () => ws.put("a", "user"));
   await ws.read("a");
   expect((await ws.write("a", "model")).error).toBe("stale_read");
   expect(ws.text("a")).toBe("user");

@@ -1,27 +1,21 @@
 import { existsSync, mkdirSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { noteTaker, workspaceWith } from "../workspace-fixture.js";
+import { beforeEachWrite, journalled, workspaceWith } from "../workspace-fixture.js";
 
-test("deleting a folder tells the recorder of every file, ignored ones too, and follows no link", async () => {
-  const recorder = noteTaker();
-  const ws = await workspaceWith({ "d/.gitignore": "*", "d/sub/b": "", "kept/c": "c" }, { recorder });
+test("deleting a folder journals every file, ignored ones too, and follows no link", async () => {
+  const ws = await workspaceWith({ "d/.gitignore": "*", "d/sub/b": "", "kept/c": "c" });
   mkdirSync(ws.at("d/empty"));
   symlinkSync("../kept", ws.at("d/link"));
   expect((await ws.remove("d")).text).toBe("Deleted d (3 files).");
-  const paths = ["d/.gitignore", "d/link", "d/sub/b"];
-  expect(recorder.notes).toEqual([
-    ["before", ...paths],
-    ["after", ...paths],
-  ]);
+  expect(await journalled(ws)).toEqual(["deleted d/.gitignore", "deleted d/link", "deleted d/sub/b"]);
   expect([readdirSync(ws.root), ws.text("kept/c")]).toEqual([["kept"], "c"]);
 });
 
-test("moving a folder tells the recorder of both ends, and what was read stays read", async () => {
-  const recorder = noteTaker();
-  const ws = await workspaceWith({ "d/a": "a", "d/sub/b": "b" }, { recorder });
+test("moving a folder journals both ends, and what was read stays read", async () => {
+  const ws = await workspaceWith({ "d/a": "a", "d/sub/b": "b" });
   await ws.read("d/a");
   expect((await ws.move("d", "x/y")).text).toBe("Moved d to x/y (2 files).");
-  expect(recorder.notes[0]).toEqual(["before", "d/a", "x/y/a", "d/sub/b", "x/y/sub/b"]);
+  expect(await journalled(ws)).toEqual(["deleted d/a", "deleted d/sub/b", "created x/y/a", "created x/y/sub/b"]);
   expect((await ws.write("x/y/a", "new")).error).toBeUndefined();
   expect((await ws.write("x/y/sub/b", "new")).error).toBe("not_read");
   expect(await ws.workspace.staleReads()).toEqual([]);
@@ -77,10 +71,11 @@ test("the root and a missing path are not deleted", async () => {
   expect((await ws.remove("b")).error).toBe("not_found");
 });
 
-test("a file that appears while the recorder works is not deleted unrecorded", async () => {
-  const ws = await workspaceWith({ "d/a": "" }, { recorder: noteTaker(() => ws.put("d/new", "user")) });
-  expect((await ws.remove("d")).error).toBe("path_changed");
-  expect([existsSync(ws.at("d/a")), ws.text("d/new")]).toEqual([true, "user"]);
+test("a file that appears while its folder is being deleted stays, and the reply says so", async () => {
+  const ws = await workspaceWith({ "d/a": "" });
+  beforeEachWrite(ws, () => ws.put("d/new", "user"));
+  expect((await ws.remove("d")).text).toMatch(/^Deleted d \(1 file\)\. The folder remains/);
+  expect([existsSync(ws.at("d/a")), ws.text("d/new")]).toEqual([false, "user"]);
 });
 
 test("a file that has changed since it was read is not deleted until it is read again", async () => {

@@ -4,7 +4,7 @@ import { commandOptionsSchema } from "@understudy/confinement/options";
 import { expect, test } from "vitest";
 import { openWorkspace } from "../../src/index.js";
 import { openFile } from "../../src/workspace/open-file.js";
-import { KEY, noteTaker, workspaceWith } from "../workspace-fixture.js";
+import { beforeEachWrite, KEY, workspaceWith } from "../workspace-fixture.js";
 
 test("a root that is no folder is a failure that names it", async () => {
   const { spec, at } = await workspaceWith({ file: "" });
@@ -14,21 +14,11 @@ test("a root that is no folder is a failure that names it", async () => {
   }
 });
 
-test("absolute paths work under the root's linked name and under a copy's original", async () => {
+test("absolute paths work under the root's linked name", async () => {
   const ws = await workspaceWith({ a: "text" });
   symlinkSync(ws.root, ws.at("../alias"));
-  const { read } = await ws.open({ root: ws.at("../alias"), origin: { root: ws.at("../original"), borrowed: [] } });
-  for (const name of ["ws", "alias", "original"]) expect((await read(ws.at(`../${name}/a`))).text).toBe("1: text");
-});
-
-test("a private copy reads the packages that it borrows, and nothing else of the original", async () => {
-  const ws = await workspaceWith({ "../original/node_modules/p/a.js": "code", "../original/own.js": "code" });
-  const copy = await ws.open({ origin: { root: ws.at("../original"), borrowed: ["node_modules"] } });
-  expect((await copy.read("node_modules/p/a.js")).text).toBe("1: code");
-  expect((await copy.grep("code", { path: "node_modules" })).text).toBe("node_modules/p/a.js\n1: code");
-  expect((await copy.glob("*", "node_modules/p")).text).toBe("node_modules/p/a.js");
-  expect((await copy.read("node_modules/../own.js")).error).toBe("not_found");
-  expect(await copy.workspace.staleReads()).toEqual([]);
+  const { read } = await ws.open({ root: ws.at("../alias") });
+  for (const name of ["ws", "alias"]) expect((await read(ws.at(`../${name}/a`))).text).toBe("1: text");
 });
 
 test("a workspace that is deleted under the tools gives failures, and is not made again", async () => {
@@ -60,17 +50,17 @@ test("a folder that became a link after it was judged is caught at open", async 
   expect(openFile(ws.workspace.files, place, "judgeRead").code).toBe("path_changed");
 });
 
-test("a folder that becomes a link while the recorder works is not written through", async () => {
-  const recorder = noteTaker(() => {
+test("a folder that becomes a link just before the write is not written through", async () => {
+  const ws = await workspaceWith({ "src/a": "old" });
+  beforeEachWrite(ws, () => {
     renameSync(ws.at("src"), ws.at("../other"));
     symlinkSync("../other", ws.at("src"));
   });
-  const ws = await workspaceWith({ "src/a": "old" }, { recorder });
   expect((await ws.edit("src/a", "old", "new")).text).toMatch(/^Refused/);
   expect(ws.text("../other/a")).toBe("old");
 });
 
-test("hard links can be read among installed packages only", async () => {
+test("an untracked hard link can be read among installed packages only", async () => {
   const ws = await workspaceWith({ "node_modules/p/index.js": "code" });
   linkSync(ws.at("node_modules/p/index.js"), ws.at("copy.js"));
   expect((await ws.read("node_modules/p/index.js")).text).toBe("1: code");
@@ -118,12 +108,11 @@ test("file tools never overlap a command", async () => {
     options: commandOptionsSchema.parse({ confinement: "none" }),
     env,
   });
-  const recorder = noteTaker();
   const script = `setTimeout(() => require("fs").writeFileSync("made", "late"), 100)`;
-  const ws = await workspaceWith({ "make.cjs": script }, { confinement, recorder });
-  const calls = [ws.call("Run", { command: "node make.cjs" }), ws.read("made"), ws.write("next", "")];
+  const ws = await workspaceWith({ "make.cjs": script }, { confinement });
+  const calls = [ws.call("Run", { command: "node make.cjs" }), ws.read("made"), ws.edit("made", "late", "later")];
   expect((await Promise.all(calls))[1].text).toBe("1: late");
-  expect(recorder.notes).toEqual([["command starts"], ["command ends"], ["before", "next"], ["after", "next"]]);
+  expect(ws.text("made")).toBe("later");
 });
 
 test("a cancelled call does nothing, and the ledger line is masked", async () => {
