@@ -4,6 +4,10 @@ import * as z from "zod";
 
 const seconds = z.number().positive().max(86_400);
 
+const MIB = 2 ** 20;
+const GIB = 2 ** 30;
+const bytes = z.int().min(MIB);
+
 const hostPaths = z
   .array(
     z
@@ -18,6 +22,13 @@ const hostPaths = z
 export const commandOptionsSchema = z.strictObject({
   default_timeout_seconds: seconds.default(120).describe("How long a command may run when it names no limit."),
   max_timeout_seconds: seconds.default(600).describe("The longest that any command may run."),
+  max_file_bytes: bytes.default(8 * GIB).describe("The largest file that a command may write."),
+  max_disk_bytes: bytes
+    .default(32 * GIB)
+    .describe("The space for a command's temporary and home folders, and for what it writes on an overlay."),
+  max_memory_bytes: bytes
+    .optional()
+    .describe("The memory for all of a command's processes, on Linux. By default, three quarters of the machine's."),
   ...commandRulesSchema.shape,
   confinement: z
     .enum(["auto", "bubblewrap", "landstrip", "none"])
@@ -35,7 +46,7 @@ export const commandOptionsSchema = z.strictObject({
     ),
   allow_network: z.boolean().default(false).describe("Let commands use the network, loopback included."),
   allow_ports: z
-    .array(z.int().min(1).max(65_535))
+    .array(z.int().min(1024).max(65_535))
     .max(50)
     .default([])
     .describe("TCP ports of this machine's loopback that commands may reach, such as 5432 for Postgres."),

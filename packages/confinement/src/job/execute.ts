@@ -1,134 +1,123 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isWithin, type Outcome, relativeName, statOf } from "@understudy/base";
-import type { Boundary, SharedFolder } from "../backends/boundary.js";
+import { isWithin, type Outcome, relativeName } from "@understudy/base";
+import type { SharedFolder } from "../backends/boundary.js";
+import type { Denial } from "../backends/denial.js";
 import type { LayerCommand, LayerRun } from "../layer/layer.js";
 import type { Storage } from "../layer/storage.js";
-import { hardLinksTo, targetOf } from "../project/aliases.js";
-import { cleanGitSettings } from "../project/git-settings.js";
+import { maskValues } from "../project/secret-values.js";
 import type { Survey } from "../project/survey.js";
+import { linkGradleDownloads, linkJestCache } from "../toolchain/build-caches.js";
 import { commandEnvironment } from "../toolchain/environment.js";
 import { activate, resolveProgram } from "../toolchain/program.js";
+import { drawBoundary } from "./boundary.js";
+import { planConcealment } from "./concealment.js";
 import { explainFailure } from "./explain.js";
-import type { JobFolders } from "./folders.js";
-import type { LayersSpec } from "./spec.js";
-import type { Surroundings } from "./surroundings.js";
+import type { Job } from "./job.js";
+import { watchLimits } from "./limits.js";
+import { eitherSignal } from "./signals.js";
 
 /** Enough of a command's output to explain its failure. */
 const MAX_EVIDENCE_CHARS = 100_000;
+const KILLED = 137;
 
-/** Where a command runs. */
+/** The layer that a command runs on, and the project as that command finds it. */
 export interface Stage {
-  top: string;
   kind: "overlay" | "mirror";
   storage: Storage;
   survey: Survey;
-  surroundings: Surroundings;
-  folders: JobFolders;
   home: SharedFolder;
   temporary: SharedFolder;
 }
 
-export async function execute(spec: LayersSpec, stage: Stage, command: LayerCommand): Promise<Outcome<LayerRun>> {
-  const { confinement, options, env, redactor, root } = spec;
-  const { top, survey, surroundings, folders, home, temporary } = stage;
+/** Prepares the layer, runs one command inside its boundary, and collects what it changed. */
+export async function execute(job: Job, stage: Stage, command: LayerCommand): Promise<Outcome<LayerRun>> {
+  const { spec, surroundings, folders } = job;
+  const { confinement, options, env } = spec;
+  const { top } = job.project;
+  const { survey, home, temporary } = stage;
   const { cwd } = command;
   const activation = activate(cwd, top, env);
   const program = resolveProgram(command.argv[0] ?? "", { cwd, top, env, activation });
   if (!program.ok) return program;
 
-  const secrets = survey.findings.flatMap(({ kind, path, isLink }) =>
-    kind !== "secret" && kind !== "socket" ? [] : isLink ? (targetOf(path, top, root) ?? []) : path,
-  );
-  const hidden = [...new Set([...secrets, ...hardLinksTo(secrets, top, survey)])];
-  if (isWithin(folders.state, top)) hidden.push(relativeName(top, folders.state));
-  const repositories = survey.findings.flatMap(({ kind, path }) => (kind === "repository" ? join(top, path) : []));
-  const cleanCopies = cleanGitSettings([...surroundings.gitFolders, ...repositories], redactor).map(
-    ({ path, text }) => ({ path, copy: folders.fileWith(text) }),
-  );
-  const patch = new Map(command.patch);
-  if (stage.kind === "overlay") {
-    for (const { path, copy } of cleanCopies) if (isWithin(path, top)) patch.set(relativeName(top, path), copy);
+  const { hidden, replaced, cleanCopies, values } = await planConcealment(job, survey);
+  const neighbours = await job.findNeighbours(survey, command);
+  const isConfined = confinement.name !== "none";
+  const cache = await folders.buildCache(command.isCheck ? "checks" : "worker");
+  const buildCache = { folder: cache, shownAt: confinement.mounts ? "/run/understudy/cache" : cache };
+  if (isConfined && surroundings.gradleHome) linkGradleDownloads(cache, surroundings.gradleHome);
+  if (neighbours.modules.some((folder) => existsSync(join(folder, "jest")))) linkJestCache(buildCache, temporary.folder);
+
+  const patch = new Map([...(command.patch ?? []), ...replaced]);
+  // A mirror has git settings of its own.
+  for (const { path, copy } of stage.kind === "overlay" ? cleanCopies : []) {
+    if (isWithin(path, top)) patch.set(relativeName(top, path), copy);
   }
   const prepared = await stage.storage.prepare(patch, hidden, command.signal);
   if (!prepared.ok) return prepared;
-
   const { view, relocation } = prepared;
-  const lent = view.kind === "mirror" ? view.lent.map((path) => join(top, path)) : [];
-  const gitData = confinement.mounts ? surroundings.outerGitData : [];
-  const isIn = (places: readonly string[], path: string) => places.some((place) => isWithin(path, place));
-  const cache = folders.buildCache(command.isCheck ? "checks" : "worker");
-  const boundary: Boundary = {
+  const secrets = [...hidden, ...replaced.keys()].map((path) => join(top, path));
+  const boundary = drawBoundary(spec, {
     top,
     view,
-    home,
-    temporary,
-    buildCache: { folder: cache, shownAt: confinement.mounts ? "/run/understudy/cache" : cache },
+    folders: { home, temporary, buildCache },
     privateFolder: folders.own,
-    readable: [...surroundings.readable, ...gitData],
-    writable: surroundings.writable,
-    downloads: surroundings.downloads,
-    hidden: hidden
-      .map((path) => join(top, path))
-      .filter((path) => isIn(lent, path))
-      .map((path) => ({ path, isFolder: statOf(path)?.isDirectory() === true })),
-    cleanCopies: confinement.mounts ? cleanCopies.filter(({ path }) => isIn([...lent, ...gitData], path)) : [],
-    network: options.allow_network ? "open" : options.allow_loopback ? "loopback" : "closed",
-    ports: options.allow_network ? [] : options.allow_ports,
-  };
-  const confined = { home: home.shownAt, buildCache: boundary.buildCache.shownAt, variables: surroundings.variables };
+    stateFolder: folders.state,
+    surroundings,
+    neighbours,
+    secrets,
+    cleanCopies,
+  });
+  const confined = isConfined
+    ? { home: home.shownAt, buildCache: buildCache.shownAt, variables: surroundings.variables }
+    : undefined;
   const variables = {
-    ...commandEnvironment({
-      env,
-      options,
-      activation,
-      temporary: temporary.shownAt,
-      confined: confinement.name === "none" ? undefined : confined,
-    }),
+    ...commandEnvironment({ env, options, activation, temporary: temporary.shownAt, confined }),
     ...command.env,
   };
 
-  let evidence = "";
-  const receive = (text: string) => {
-    evidence += text;
-    if (evidence.length > 2 * MAX_EVIDENCE_CHARS) evidence = evidence.slice(-MAX_EVIDENCE_CHARS);
+  let output = "";
+  const masking = maskValues(values, (text) => {
+    output += text;
+    if (output.length > 2 * MAX_EVIDENCE_CHARS) output = output.slice(-MAX_EVIDENCE_CHARS);
     command.onOutput(text);
-  };
-  const output = relocation?.output(receive);
+  });
+  const relocating = relocation?.output(masking.write);
   const relocate = (text: string) => relocation?.toMirror(text) ?? text;
-  const ended = await confinement.run(
-    {
-      argv: command.argv.with(0, program.path).map(relocate),
-      cwd: relocate(cwd),
-      env: relocation?.environment(variables) ?? variables,
-      timeoutMs: command.timeoutMs,
-      signal: command.signal,
-      onOutput: output?.write ?? receive,
-    },
-    boundary,
-  );
-  output?.end();
+  const running = eitherSignal(command.signal);
+  const growing = [temporary.folder, home.folder, ...(view.kind === "overlay" ? [view.upper] : [])];
+  let exceeded: Denial | undefined;
+  const ended = await confinement
+    .run(
+      {
+        argv: command.argv.with(0, program.path).map(relocate),
+        cwd: relocate(cwd),
+        env: relocation?.environment(variables) ?? variables,
+        timeoutMs: command.timeoutMs,
+        maxFileBytes: options.max_file_bytes,
+        signal: running.signal,
+        onOutput: relocating?.write ?? masking.write,
+        onSpawn: (pid) =>
+          watchLimits({ pid, folders: growing }, options, running.signal, (denial) => {
+            exceeded = denial;
+            running.abort();
+          }),
+      },
+      boundary,
+    )
+    .finally(running.abort);
+  relocating?.end();
+  masking.end();
+  const limit = exceeded;
   const merged = ended.ok ? ended.merged : undefined;
   const collected = await prepared.collect(merged).finally(() => merged?.release());
   if (!ended.ok) return ended;
 
-  const { exitCode, stopped } = ended;
-  const denials =
-    exitCode === 0 || stopped === "cancelled"
-      ? []
-      : explainFailure({
-          backEnd: confinement.name,
-          boundary,
-          root,
-          cwd,
-          hidden: hidden.map((path) => join(top, path)),
-          output: evidence,
-          seen: ended.denials,
-        });
-  return {
-    ok: true,
-    exitCode,
-    ...(stopped && { stopped }),
-    denials: denials.map((each) => ({ ...each, subject: redactor.mask(each.subject).replace(/\p{Cc}/gu, "?") })),
-    ...collected,
-  };
+  const { exitCode, stopped, denials: seen } = ended;
+  if (limit && stopped === "cancelled") return { ok: true, exitCode: KILLED, denials: [limit], ...collected };
+  const hasFailed = exitCode !== 0 && stopped !== "cancelled";
+  const failed = { boundary, cwd, env: variables, hidden: secrets, exitCode, output, seen };
+  const denials = hasFailed ? explainFailure(spec, failed) : [];
+  return { ok: true, exitCode, ...(stopped && { stopped }), denials, ...collected };
 }

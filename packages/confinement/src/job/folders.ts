@@ -1,15 +1,18 @@
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { constants, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { cp } from "node:fs/promises";
 import { join } from "node:path";
-import { removeTree } from "@understudy/base";
-import { type Claim, shareFolder } from "../state/claim.js";
+import { entryAt, removeTree } from "@understudy/base";
+import { type Claim, claimFolder, shareFolder } from "../state/claim.js";
 import { CACHES, JOBS, MIRRORS, projectFolder } from "../state/layout.js";
+import { COPYABLE_CACHES } from "../toolchain/build-caches.js";
 
 /** Where one job keeps things in the state folder. */
 export interface JobFolders {
   state: string;
   own: string;
   mirrors: string;
-  buildCache(user: "checks" | "worker"): string;
+  /** Held until the job ends, since Gradle's processes cannot share a folder between two sandboxes. */
+  buildCache(user: "checks" | "worker"): Promise<string>;
   /** A file with this content, made once. */
   fileWith(content: string | Buffer): string;
   remove(): Promise<void>;
@@ -20,17 +23,18 @@ export function makeJobFolders(stateFolder: string, top: string): JobFolders {
   const state = realpathSync.native(stateFolder);
   const own = mkdtempSync(join(state, JOBS, "j"));
   shareFolder(own);
-  const claims = new Map<string, Claim>();
+  const claims = new Map<string, Claim & { files: string }>();
   const files = new Map<string, string>();
   return {
     state,
     own,
     mirrors: projectFolder(state, MIRRORS, top),
-    buildCache(user) {
-      const folder = join(projectFolder(state, CACHES, top), user);
-      if (!claims.has(user)) claims.set(user, shareFolder(folder));
-      mkdirSync(join(folder, "files"), { recursive: true });
-      return join(folder, "files");
+    async buildCache(user) {
+      const held = claims.get(user) ?? claimCache(projectFolder(state, CACHES, top), user);
+      claims.set(user, held);
+      const checks = claims.get("checks");
+      if (checks && checks !== held) await seed(held.files, checks.files);
+      return held.files;
     },
     fileWith(content) {
       const key = Buffer.from(content).toString("latin1");
@@ -44,4 +48,23 @@ export function makeJobFolders(stateFolder: string, top: string): JobFolders {
       await removeTree(own);
     },
   };
+}
+
+function claimCache(projectCaches: string, user: string): Claim & { files: string } {
+  for (let number = 0; ; number++) {
+    const folder = join(projectCaches, `${user}-${number}`);
+    const claim = claimFolder(folder);
+    if (!claim) continue;
+    mkdirSync(join(folder, "files"), { recursive: true });
+    return { ...claim, files: join(folder, "files") };
+  }
+}
+
+/** Spares the worker building again what the checks have built. Nothing ever flows the other way. */
+async function seed(cache: string, from: string): Promise<void> {
+  for (const name of COPYABLE_CACHES) {
+    if (entryAt(join(cache, name)) || !entryAt(join(from, name))?.isDirectory()) continue;
+    const options = { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
+    await cp(join(from, name), join(cache, name), options).catch(() => removeTree(join(cache, name)));
+  }
 }

@@ -17,11 +17,13 @@ import type { Storage } from "../layer/storage.js";
 import { findForeignPath } from "../project/owners.js";
 import { describeProject } from "../project/project.js";
 import { findProjectTop } from "../project/repository.js";
-import { createSurveyor, type Survey } from "../project/survey.js";
+import type { Survey } from "../project/survey.js";
 import { execute } from "./execute.js";
 import { type JobFolders, makeJobFolders } from "./folders.js";
+import { type Job, startJob } from "./job.js";
+import { eitherSignal } from "./signals.js";
 import type { LayersSpec } from "./spec.js";
-import { findSurroundings, realHomeOf, type Surroundings } from "./surroundings.js";
+import { realHomeOf } from "./surroundings.js";
 
 type Kind = "overlay" | "mirror";
 
@@ -45,8 +47,7 @@ export function openLayers(given: LayersSpec): Layers {
   const closing = new AbortController();
   const storages = new Set<Storage>();
   let folders: JobFolders | undefined;
-  let surroundings: Surroundings | undefined;
-  let surveyor: (() => Promise<Survey>) | undefined;
+  let job: Job | undefined;
   let start: { survey: Survey; timeMs: number };
   /** `empty` runs no command: a layer without leftovers branches from it. */
   let chosen: { kind: Kind; empty: Storage } | undefined;
@@ -65,7 +66,7 @@ export function openLayers(given: LayersSpec): Layers {
     };
     return {
       home: shared(join(layer.folder, "home"), "/run/understudy/home"),
-      temporary: shared(join(layer.folder, "tmp"), "/tmp"),
+      temporary: shared(join(layer.folder, "tmp"), isWithin("/tmp", top) ? "/run/understudy/tmp" : "/tmp"),
     };
   }
 
@@ -99,12 +100,11 @@ export function openLayers(given: LayersSpec): Layers {
   async function run(layer: LayerState, command: LayerCommand): Promise<Outcome<LayerRun>> {
     if (closing.signal.aborted || layer.isClosed) return closed();
     const { home, temporary } = foldersOf(layer);
-    surroundings ??= findSurroundings(spec, top);
-    if (!layer.isFurnished) surroundings.furnish(home.folder);
+    job ??= startJob(spec, project, ownFolders());
+    start = { timeMs: await nextDiskTime(job.folders.own), survey: await job.survey() };
+    if (!layer.isFurnished) job.surroundings.furnish(home.folder, await job.homeFiles);
     layer.isFurnished = true;
-    surveyor ??= createSurveyor(project);
-    start = { timeMs: await nextDiskTime(ownFolders().own), survey: await surveyor() };
-    const stage = { top, survey: start.survey, surroundings, folders: ownFolders(), home, temporary };
+    const stage = { survey: start.survey, home, temporary };
 
     if (!chosen && options.layer !== "mirror") {
       // The first command is the trial: if the overlay fails it, the command has not started.
@@ -112,7 +112,7 @@ export function openLayers(given: LayersSpec): Layers {
       if (!obstacle) {
         const empty = await openStorage("overlay");
         const storage = empty.branch();
-        const ran = await execute(spec, { ...stage, kind: "overlay", storage }, command);
+        const ran = await execute(job, { ...stage, kind: "overlay", storage }, command);
         if (ran.ok) {
           chosen = { kind: "overlay", empty: keep(empty) };
           layer.storage = keep(storage);
@@ -126,7 +126,7 @@ export function openLayers(given: LayersSpec): Layers {
     }
     chosen ??= { kind: "mirror", empty: keep(await openStorage("mirror")) };
     layer.storage ??= keep(chosen.empty.branch());
-    return execute(spec, { ...stage, kind: chosen.kind, storage: layer.storage }, command);
+    return execute(job, { ...stage, kind: chosen.kind, storage: layer.storage }, command);
   }
 
   function layerOf(layer: LayerState): Layer {
@@ -142,20 +142,9 @@ export function openLayers(given: LayersSpec): Layers {
       },
       run: (command) =>
         order.alone(async () => {
-          // `AbortSignal.any` would keep every joined signal alive for as long as the job lives.
-          const either = new AbortController();
-          const sources = [closing.signal, command.signal];
-          const abort = () => either.abort();
-          for (const source of sources) source?.addEventListener("abort", abort);
-          if (command.signal?.aborted) abort();
-          try {
-            const ran = await catchDiskErrors("Running the command", () =>
-              run(layer, { ...command, signal: either.signal }),
-            );
-            return ran.ok ? ran : failure(ran.code, redactor.mask(ran.message));
-          } finally {
-            for (const source of sources) source?.removeEventListener("abort", abort);
-          }
+          const { signal, abort } = eitherSignal(closing.signal, command.signal);
+          const ran = await catchDiskErrors("Running the command", () => run(layer, { ...command, signal })).finally(abort);
+          return ran.ok ? ran : failure(ran.code, redactor.mask(ran.message));
         }),
       forget: (paths) => order.alone(() => layer.storage?.forget(paths)),
       branch() {

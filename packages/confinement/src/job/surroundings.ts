@@ -16,9 +16,12 @@ export interface Surroundings {
   gitFolders: string[];
   /** Git's data outside the project: that of a linked worktree or a submodule, and borrowed objects. */
   outerGitData: string[];
+  /** What the operator opened, secrets and all. */
+  granted: string[];
   variables: Record<string, string>;
-  /** Fills a new home folder, so that tools find themselves where they look. */
-  furnish(home: string): void;
+  gradleHome?: string;
+  /** Fills a new home folder with these files, and with links by which tools find themselves where they look. */
+  furnish(home: string, files: Record<string, string>): void;
 }
 
 export function realHomeOf(env: Environment): string {
@@ -49,14 +52,18 @@ export function findSurroundings({ options, env }: LayersSpec, top: string): Sur
     gitFolders,
     outerGitData: outermost([...gitFolders, ...(git ? borrowedObjects(git) : [])]).filter(isOutside),
     variables: toolchain.variables,
-    furnish(folder) {
+    gradleHome: toolchain.variables.GRADLE_USER_HOME,
+    granted: granted([...options.readable_paths, ...options.writable_paths]),
+    furnish(folder, files) {
       for (const { name, target } of toolchain.links) {
         const link = join(folder, name);
         mkdirSync(dirname(link), { recursive: true });
         ifReachable(() => symlinkSync(target, link, "junction"));
       }
-      // Git's own check is against running a stranger's hooks unconfined, and the user's exceptions to it are hidden.
-      writeFileSync(join(folder, ".gitconfig"), "[safe]\n\tdirectory = *\n");
+      for (const [name, text] of Object.entries(files)) {
+        mkdirSync(dirname(join(folder, name)), { recursive: true });
+        writeFileSync(join(folder, name), text);
+      }
     },
   };
 }

@@ -10,6 +10,8 @@ export interface Command {
   signal?: AbortSignal;
   /** Receives both streams, in the order they were written. */
   onOutput(text: string): void;
+  /** Receives the id of the process from which all of its own descend. */
+  onSpawn?(pid: number): void;
 }
 
 export interface Ending {

@@ -59,6 +59,7 @@ export function supervise(launch: Launch): Promise<Outcome<Ending>> {
     child.on("error", (error) => resolve(failure("launch_failed", `The command did not start: ${error.message}.`)));
     const { pid } = child;
     if (pid === undefined) return;
+    launch.onSpawn?.(pid);
 
     const signalGroup = (name: NodeJS.Signals) => ifReachable(() => process.kill(-pid, name));
     const timers = [setTimeout(() => stop("timeout"), launch.timeoutMs)];

@@ -5,6 +5,8 @@ import type { PathPolicy } from "@understudy/policy";
 export interface Project {
   top: string;
   isSecret(path: string): boolean;
+  /** Secret because the operator says so, and not only by its look. */
+  isListedSecret(path: string): boolean;
   isDependency(path: string): boolean;
   isVcsInternal(path: string): boolean;
   /** They cover every secret file. */
@@ -19,6 +21,7 @@ export function describeProject(top: string, root: string, paths: PathPolicy): P
   return {
     top,
     isSecret: rule(paths.isSecret),
+    isListedSecret: rule(paths.isListedSecret),
     isDependency: rule(paths.isDependency),
     isVcsInternal: rule(paths.isVcsInternal),
     secretGlobs: paths.secretGlobs,

@@ -17,6 +17,7 @@ export interface Listing {
   /** False while a further change could still fall within the same tick of the disk's clock. */
   isSettled: boolean;
   names: string[];
+  hasVirtualEnvironment: boolean;
   findings: Finding[];
   folders: string[];
 }
@@ -39,13 +40,14 @@ export function createSurveyor(project: Project): () => Promise<Survey> {
   let known = new Map<string, Listing>();
 
   function list(folder: string, stats: Stats): Listing {
-    const listing: Listing = { stats, isSettled: hasSettled(stats), names: [], findings: [], folders: [] };
+    const listing: Listing = { stats, isSettled: hasSettled(stats), names: [], hasVirtualEnvironment: false, findings: [], folders: [] };
     // Through `.`, so that a folder which can be listed but not entered fails too.
     const entries = ifReachable(() => readdirSync(`${project.top}/${folder}/.`, { withFileTypes: true }));
     // A command could open it up, and nobody knows what it holds.
     if (!entries) listing.findings.push({ kind: "secret", path: folder, isFolder: true, isLink: false });
     for (const entry of entries ?? []) {
       listing.names.push(entry.name);
+      listing.hasVirtualEnvironment ||= entry.name === "pyvenv.cfg";
       if (entry.isFile() && !mayBeSecret.test(entry.name)) continue;
       const path = childOf(folder, entry.name);
       const kind = classify(entry, path);
@@ -58,12 +60,12 @@ export function createSurveyor(project: Project): () => Promise<Survey> {
   function classify(entry: Dirent, path: string): Finding["kind"] | undefined {
     if (entry.isSocket()) return "socket";
     const isSecret = project.isSecret(path);
-    if (!entry.isDirectory()) return isSecret ? "secret" : undefined;
+    if (!entry.isDirectory() && !entry.isSymbolicLink()) return isSecret ? "secret" : undefined;
     // A virtual environment is sometimes called `.env`, and a source package `venv`.
     const needsSign = isSecret || entry.name === "venv";
     if (needsSign ? existsSync(`${project.top}/${path}/pyvenv.cfg`) : project.isDependency(path)) return "packages";
     if (isSecret) return "secret";
-    return project.isVcsInternal(path) ? "repository" : undefined;
+    return entry.isDirectory() && project.isVcsInternal(path) ? "repository" : undefined;
   }
 
   return async () => {

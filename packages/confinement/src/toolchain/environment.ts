@@ -3,6 +3,7 @@ import type { Environment } from "@understudy/base";
 import { searchPathOf } from "@understudy/base";
 import { childEnvironment } from "@understudy/policy";
 import type { CommandOptions } from "../options.js";
+import { cacheVariables } from "./build-caches.js";
 import type { Activation } from "./program.js";
 
 /** They point into the real home folder, which confined commands cannot write. */
@@ -59,8 +60,9 @@ function confinedVariables({ home, buildCache, variables }: ConfinedFolders): Re
     ...variables,
     ...(process.platform === "win32" && forWindows),
     HOME: home,
-    GRADLE_USER_HOME: join(home, ".gradle"),
-    GOCACHE: join(buildCache, "go"),
+    ...cacheVariables(buildCache),
+    // Gradle takes from there what the user has downloaded, and keeps the rest in its own home.
+    ...(variables.GRADLE_USER_HOME && { GRADLE_RO_DEP_CACHE: join(variables.GRADLE_USER_HOME, "caches") }),
     // Git gives up on a system config that exists but cannot be read.
     GIT_CONFIG_NOSYSTEM: "1",
   };

@@ -23,7 +23,6 @@ export function activate(cwd: string, top: string, env: Environment): Activation
     .concat(active)
     .find((folder) => existsSync(join(folder, "pyvenv.cfg")));
   const launchers = around
-    .filter((folder) => isWithin(folder, top))
     .map((folder) => join(folder, "node_modules", ".bin"))
     .filter((folder) => statOf(folder));
   return {

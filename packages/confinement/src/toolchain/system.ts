@@ -4,7 +4,7 @@ import { namesIn, programsIn, textOf } from "@understudy/base";
 /** Programs and libraries of the system and of its package managers. */
 export const SYSTEM_FOLDERS = [
   ...["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/gnu/store", "/snap"],
-  ...["/home/linuxbrew/.linuxbrew", "/opt/homebrew", "/opt/local"],
+  ...["/home/linuxbrew/.linuxbrew", "/opt/homebrew", "/opt/local", "/var/lib/gems"],
   ...(process.platform === "darwin"
     ? [
         ...["/System/Library", "/System/Cryptexes", "/System/Volumes/Preboot/Cryptexes", "/Applications/Xcode.app"],

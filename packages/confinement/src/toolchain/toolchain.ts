@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import type { Environment } from "@understudy/base";
-import { isWithin, outermost, realPathOf, searchPathOf } from "@understudy/base";
+import { findProgram, isWithin, outermost, realPathOf, searchPathOf } from "@understudy/base";
+import { installationAround } from "./installation.js";
 import { isFreeOfCredentials, SYSTEM_FOLDERS } from "./system.js";
 import { INSTALLATION_VARIABLES, TOOL_HOMES } from "./tool-homes.js";
 
@@ -14,9 +15,8 @@ export interface Toolchain {
   variables: Record<string, string>;
 }
 
-/** A folder with one of these beside `bin` is an installation and nothing else. */
-const INSTALLATION_SIGNS = ["conda-meta", "pyvenv.cfg", "release", "pkg/tool", "include/node"];
-const BESIDE_BIN = ["lib", "lib64", "libexec", "include", "share", "boot", "conf"];
+/** Often links from a folder on PATH to an installation elsewhere. */
+const LINKED_PROGRAMS = ["node", "python3", "java", "mvn", "gradle", "go", "cargo", "ruby", "cmake", "dotnet", "zig"];
 
 /**
  * Found from the operator's environment alone. Nothing in the workspace is consulted, since a command could rewrite
@@ -48,7 +48,10 @@ export function findToolchain(env: Environment, home: string, projects: readonly
   }
 
   const system = SYSTEM_FOLDERS.filter((folder) => existsSync(folder));
-  const programFolders = usable([...searchPathOf(env), dirname(process.execPath)]);
+  const linked = LINKED_PROGRAMS.flatMap((name) => findProgram(name, env) ?? [])
+    .filter((program) => !projects.some((project) => isWithin(program, project)))
+    .map((program) => dirname(realPathOf(program) ?? program));
+  const programFolders = usable([...new Set([...searchPathOf(env), ...linked, dirname(process.execPath)])]);
   const installations = programFolders
     .filter((folder) => !system.some((root) => isWithin(folder, root)))
     .flatMap((folder) => installationAround(folder, home));
@@ -56,15 +59,4 @@ export function findToolchain(env: Environment, home: string, projects: readonly
   const others = usable([...installations, ...named]);
   toolchain.readable = outermost([...system, ...toolchain.readable, ...programFolders, ...others]);
   return toolchain;
-}
-
-/** A program's folder is seldom enough to run it, and the folder above may be somebody's project. */
-function installationAround(folder: string, home: string): string[] {
-  const prefix = dirname(folder);
-  if (basename(folder) === ".bin" && basename(prefix) === "node_modules") return [prefix];
-  if (basename(folder) !== "bin" || prefix === home || prefix === join(home, ".local")) return [];
-  if (!INSTALLATION_SIGNS.some((sign) => existsSync(join(prefix, sign)))) {
-    return BESIDE_BIN.map((name) => join(prefix, name));
-  }
-  return [prefix];
 }

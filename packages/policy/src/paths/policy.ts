@@ -32,6 +32,8 @@ export interface PathPolicy {
   isSecret(path: string): boolean;
   /** For a path that is known to be a file. It adds names that a folder of source code could have too. */
   isSecretFile(path: string): boolean;
+  /** Secret by `extra_secret_paths`. */
+  isListedSecret(path: string): boolean;
   isVcsInternal(path: string): boolean;
   /** Runs later with the user's rights, and the scope does not name it literally. */
   isProtected(path: string): boolean;
@@ -77,6 +79,7 @@ export function createPathPolicy(spec: PathPolicySpec = {}): PathPolicy {
     judgeWrite: (path) => judge(path, (normal) => readRefusal(policy, normal) ?? writeRefusal(policy, normal, scope)),
     isSecret: (path) => secrets.matches(foldPath(path), false),
     isSecretFile: (path) => secrets.matches(foldPath(path), true),
+    isListedSecret: (path) => secrets.isExtra(foldPath(path)),
     isVcsInternal: (path) => isVcsName(foldPath(path)),
     isProtected: (path) =>
       runsLater(foldPath(path)) && !unlockedPaths.some((named) => path === named || path.startsWith(`${named}/`)),

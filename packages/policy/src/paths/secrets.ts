@@ -17,6 +17,7 @@ import { globsBelow } from "./sub-root.js";
 
 export interface SecretRules {
   matches(folded: string, isFile: boolean): boolean;
+  isExtra(folded: string): boolean;
   globs: string[];
 }
 
@@ -65,6 +66,7 @@ export function compileSecrets(options: Partial<PathOptions>, base: string): Sec
       const isCopy = original !== folded && isListed(original, isFile) && !isException(original);
       return (isCopy || isListed(folded, isFile)) && !isException(folded);
     },
+    isExtra: (folded) => [folded, originalOf(folded)].some((each) => isExtra(each) && !isException(each)) && !isException(folded),
     globs: [...(builtIn ? builtInGlobs : []), ...extra],
   };
 }

@@ -65,6 +65,10 @@ function createBubblewrap(program: string, features: Features): Confinement {
       const outer =
         view.kind === "overlay" && !features.overlays ? mountThroughUnshare(view, boundary.privateFolder) : undefined;
       if (outer && !outer.ok) return outer;
+      const ports =
+        boundary.ports.length > 0
+          ? await (await import("./ports.js")).forwardPorts(boundary.ports, boundary.privateFolder)
+          : undefined;
       const setup = prepareSetup(planMounts({ ...boundary, view: outer?.view ?? view }, features.overlays), inherited);
       const merged = view.kind === "overlay" ? holdMergedView(view, top) : undefined;
       let hasStarted = false;
@@ -78,7 +82,8 @@ function createBubblewrap(program: string, features: Features): Confinement {
           ...(features.nestingBan ? ["--disable-userns"] : []),
           ...(boundary.network === "open" ? ["--share-net"] : []),
           ...setup.args,
-          ...["--remount-ro", "/", "--chdir", command.cwd, "--", ...THROUGH_GATE, ...command.argv],
+          ...(ports?.args ?? []),
+          ...["--remount-ro", "/", "--chdir", command.cwd, "--", ...(ports?.argv ?? []), ...THROUGH_GATE, ...command.argv],
         ],
         inputs: setup.inputs,
         onOutput(text) {
@@ -92,7 +97,10 @@ function createBubblewrap(program: string, features: Features): Confinement {
           hasStarted = !fault;
           return hasStarted;
         },
-      }).finally(setup.close);
+      }).finally(() => {
+ setup.close();
+ ports?.close();
+ });
       if (ended.ok && (hasStarted || ended.stopped)) return { ...ended, denials: [], merged: merged?.held() };
       merged?.held()?.release();
       const cause = setupOutput.trim().slice(0, MAX_ERROR_CHARS);

@@ -1,0 +1,39 @@
+import { existsSync, readlinkSync } from "node:fs";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { ancestorsOf, ifReachable, namesIn, textOf } from "@understudy/base";
+import { libraryFoldersOf } from "./installation.js";
+
+const PROJECT_FILES = ["pyproject.toml", "setup.py", "setup.cfg"];
+/** As in `project/src/package`. */
+const MAX_SOURCE_DEPTH = 3;
+const MAX_LINKS = 5;
+
+/** The folders through which a virtual environment's `python` leads to the real interpreter. */
+export function interpreterFoldersOf(environment: string): string[] {
+  const folders = [/^home\s*=\s*(.+)/m.exec(textOf(join(environment, "pyvenv.cfg")) ?? "")?.[1]?.trim() ?? []].flat();
+  let program = join(environment, "bin", "python");
+  for (let count = 0; count < MAX_LINKS; count++) {
+    const link = program;
+    const target = ifReachable(() => readlinkSync(link));
+    if (!target) break;
+    program = resolve(dirname(link), target);
+    folders.push(dirname(program));
+  }
+  return [...new Set(folders)];
+}
+
+/** The projects that are installed in a Python environment as editable. */
+export function editableProjectsOf(environment: string): string[] {
+  const sources = libraryFoldersOf(environment).flatMap((library) => {
+    const packages = join(library, "site-packages");
+    return namesIn(packages).flatMap((name) => {
+      const isFinder = /^_+editable_.*\.py$/.test(name);
+      if (!isFinder && !/\.(?:pth|egg-link)$/.test(name)) return [];
+      const text = textOf(join(packages, name)) ?? "";
+      return isFinder ? [...text.matchAll(/'(\/[^']+)'/g)].flatMap((match) => match[1] ?? []) : text.split(/\r?\n/);
+    });
+  });
+  const isProject = (folder: string) => PROJECT_FILES.some((name) => existsSync(join(folder, name)));
+  const projectOf = (source: string) => [source, ...ancestorsOf(source).slice(0, MAX_SOURCE_DEPTH)].find(isProject);
+  return [...new Set(sources.filter(isAbsolute).flatMap((source) => projectOf(resolve(source)) ?? []))];
+}
