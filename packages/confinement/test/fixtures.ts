@@ -86,7 +86,13 @@ function drive(layer, root) {
     const onOutput = (text) => {
       output += text;
     };
-    const ran = await layer.run({ argv, cwd: root, timeoutMs: 100_000, onOutput, ...command });
+    const ran = await layer.run({
+      argv: Array.isArray(argv) ? argv : argv.split(" "),
+      cwd: root,
+      timeoutMs: 100_000,
+      onOutput,
+      ...command,
+    });
     return { ...ran, output };
   }
   async function run(argv, command = {}) {

@@ -1,12 +1,12 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { expect, test } from "vitest";
 import { ALL, changesOf, describeEach, makeFolder, openJob, patchOf, read, writeFiles } from "./fixtures.js";
 
 const LIST = "find . -type f | sort | xargs grep -H .";
 
 describeEach(ALL, (name) => {
-  it("lists what a command changed, and leaves the project alone", async () => {
+  test("lists what a command changed, and leaves the project alone", async () => {
     const root = makeFolder({ a: "a", b: "b", same: "s", mode: "m", "old/x": "x", "old/deep/y": "y" });
     const { shell, layers } = openJob(name, root);
     const ran = await shell("printf A >a; rm b; printf s >same; chmod +x mode; rm -r old; mkdir new; printf n >new/n");
@@ -20,7 +20,7 @@ describeEach(ALL, (name) => {
     expect(next.changes).toEqual([]);
   });
 
-  it("sees what a folder lost when it was removed and made again", async () => {
+  test("sees what a folder lost when it was removed and made again", async () => {
     const root = makeFolder({ "d/one": "1", "d/two": "2", "d/in/three": "3", "d/in/four": "4" });
     const { shell, layer } = openJob(name, root);
     const ran = await shell("rm -r d; mkdir -p d/in; printf 1 >d/one; printf 5 >d/in/five");
@@ -29,7 +29,7 @@ describeEach(ALL, (name) => {
     expect((await shell(LIST)).output).toBe("./d/in/five:5\n./d/in/three:3\n./d/one:1\n");
   });
 
-  it("swaps files and folders, and forgets that again", async () => {
+  test("swaps files and folders, and forgets that again", async () => {
     const root = makeFolder({ file: "f", "folder/x": "x" });
     const { shell, layer } = openJob(name, root);
     const ran = await shell("rm -r file folder; mkdir file; printf y >file/y; printf g >folder");
@@ -39,14 +39,14 @@ describeEach(ALL, (name) => {
     expect((await shell(LIST)).output).toBe("./file:f\n./folder/x:x\n");
   });
 
-  it("keeps an empty folder, but not one whose files were forgotten", async () => {
+  test("keeps an empty folder, but not one whose files were forgotten", async () => {
     const { shell, layer } = openJob(name, makeFolder({ a: "a" }));
     await shell("mkdir -p build new/deep; echo >new/deep/file");
     await layer.forget(["new/deep/file"]);
     expect((await shell("ls")).output).toBe("a\nbuild\n");
   });
 
-  it("shows the project as it is at each start, and lets a leftover lapse", async () => {
+  test("shows the project as it is at each start, and lets a leftover lapse", async () => {
     const root = makeFolder({ kept: "1", edited: "1", removed: "1", "gone/x": "1" });
     const { shell } = openJob(name, root);
     await shell("for f in kept edited removed added; do echo layer >$f; done; rm -r gone");
@@ -55,7 +55,7 @@ describeEach(ALL, (name) => {
     expect((await shell(LIST)).output).toBe("./added:user\n./edited:user\n./gone/new:user\n./kept:layer\n");
   });
 
-  it("shows a patch, and lets a leftover on it lapse when it changes", async () => {
+  test("shows a patch, and lets a leftover on it lapse when it changes", async () => {
     const root = makeFolder({ a: "a", b: "b" });
     const { shell } = openJob(name, root);
     const patch = patchOf({ a: "patched", b: null, "new/c": "c" });
@@ -68,7 +68,7 @@ describeEach(ALL, (name) => {
     expect(read(patch.get("a"))).toBe("patched");
   });
 
-  it("keeps branches apart, with their homes and scratch folders", async () => {
+  test("keeps branches apart, with their homes and scratch folders", async () => {
     const first = openJob(name, makeFolder({ a: "a" }));
     await first.shell("echo first >built; echo first >dropped");
     const [worker, check] = [first.branch(), first.branch()];
@@ -83,7 +83,7 @@ describeEach(ALL, (name) => {
     expect(await check.attempt(["true"])).toMatchObject({ ok: false, code: "closed" });
   });
 
-  it("shares the scratch folder with the server", async () => {
+  test("shares the scratch folder with the server", async () => {
     const { shell, layer } = openJob(name, makeFolder());
     const scratch = layer.scratch();
     writeFiles(scratch.folder, { in: "hello" });
@@ -92,7 +92,7 @@ describeEach(ALL, (name) => {
     expect(ran.changes).toEqual([]);
   });
 
-  it("lets commands write installed packages, and does not list that", async () => {
+  test("lets commands write installed packages, and does not list that", async () => {
     const root = makeFolder({ "node_modules/p/index.js": "1", ".venv/pyvenv.cfg": "" });
     const { shell } = openJob(name, root);
     const ran = await shell("echo 2 >node_modules/p/index.js && echo 3 >.venv/new");
@@ -101,7 +101,7 @@ describeEach(ALL, (name) => {
     expect(read(root, "node_modules/p/index.js")).toBe("1");
   });
 
-  it("follows no link that a command left", async () => {
+  test("follows no link that a command left", async () => {
     const outside = makeFolder({ x: "outside" });
     const root = makeFolder({ "d/x": "x", data: "data" });
     const { shell, layer } = openJob(name, root);
@@ -115,7 +115,7 @@ describeEach(ALL, (name) => {
     expect(read(outside, "x")).toBe("outside");
   });
 
-  it("shows a folder's leftovers no more once the user has made it a link", async () => {
+  test("shows a folder's leftovers no more once the user has made it a link", async () => {
     const outside = makeFolder();
     const root = makeFolder({ "d/x": "x" });
     const { shell } = openJob(name, root);
@@ -126,7 +126,7 @@ describeEach(ALL, (name) => {
     expect(lstatSync(join(root, "d")).isSymbolicLink()).toBe(true);
   });
 
-  it("tells exactly which paths the user changed while a command ran", async () => {
+  test("tells exactly which paths the user changed while a command ran", async () => {
     const files = ["edited", "removed", "untouched", "justBefore", "moved/x", "spare/x", "beside/x"];
     const root = makeFolder(Object.fromEntries(files.map((path) => [path, "1"])));
     const { shell } = openJob(name, root);
@@ -144,7 +144,7 @@ describeEach(ALL, (name) => {
     expect((await shell("cat edited")).output).toBe("2");
   });
 
-  it("makes nothing until it is needed, and leaves no layer behind", async () => {
+  test("makes nothing until it is needed, and leaves no layer behind", async () => {
     const stateFolder = join(makeFolder(), "state");
     const { shell, layers } = openJob(name, makeFolder(), { stateFolder });
     layers.first.branch();

@@ -30,7 +30,9 @@ export function drawBoundary({ confinement, options }: LayersSpec, parts: Bounda
       .map((path) => ({ path, isFolder: statOf(path)?.isDirectory() === true })),
     ...neighbours.hidden.filter(({ path }) => !isIn(granted, path)),
     // It holds other layers, and the caches that checks rely on.
-    ...(confinement.mounts && isIn([...readable, ...writable], stateFolder) ? [{ path: stateFolder, isFolder: true }] : []),
+    ...(confinement.mounts && isIn([...readable, ...writable], stateFolder)
+      ? [{ path: stateFolder, isFolder: true }]
+      : []),
   ];
   return {
     top,

@@ -47,7 +47,8 @@ export async function execute(job: Job, stage: Stage, command: LayerCommand): Pr
   const cache = await folders.buildCache(command.isCheck ? "checks" : "worker");
   const buildCache = { folder: cache, shownAt: confinement.mounts ? "/run/understudy/cache" : cache };
   if (isConfined && surroundings.gradleHome) linkGradleDownloads(cache, surroundings.gradleHome);
-  if (neighbours.modules.some((folder) => existsSync(join(folder, "jest")))) linkJestCache(buildCache, temporary.folder);
+  if (neighbours.modules.some((folder) => existsSync(join(folder, "jest"))))
+    linkJestCache(buildCache, temporary.folder);
 
   const patch = new Map([...(command.patch ?? []), ...replaced]);
   // A mirror has git settings of its own.

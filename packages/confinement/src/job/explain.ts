@@ -20,9 +20,12 @@ const PORT_IN_TEXT = /(?:127\.0\.0\.1|localhost|::1\]?)(?::|['"], ?(?:port=)?)(\
 const REFUSED_LISTEN =
   /listen EPERM.{0,60}(?:127\.0\.0\.1|::|0\.0\.0\.0)|listen tcp .{0,60}bind: operation not permitted/;
 const READ_ONLY = /EROFS|Read-only file system/i;
-const NOT_FOUND = /ENOENT|No such file|not found|Cannot find|does not exist|(?:cannot|can't|could not) (?:open|read|load)/i;
-const PATH_IN_TEXT = /['"‘`]([^'"‘’`]+)['"’`]|([^\s'"‘’`:(]+): (?:Read-only|No such|not found)|(?<![\w.:/])(\.*\/[^\s'"‘’`:,)]+|\.env\b[\w.-]*\w|\.env\b)/g;
-const UNSET = /undefined|not (?:set|defined|found|provided|configured)|unset|unbound|missing|required|must be|empty|KeyError|NotPresent|\bset\b/i;
+const NOT_FOUND =
+  /ENOENT|No such file|not found|Cannot find|does not exist|(?:cannot|can't|could not) (?:open|read|load)/i;
+const PATH_IN_TEXT =
+  /['"‘`]([^'"‘’`]+)['"’`]|([^\s'"‘’`:(]+): (?:Read-only|No such|not found)|(?<![\w.:/])(\.*\/[^\s'"‘’`:,)]+|\.env\b[\w.-]*\w|\.env\b)/g;
+const UNSET =
+  /undefined|not (?:set|defined|found|provided|configured)|unset|unbound|missing|required|must be|empty|KeyError|NotPresent|\bset\b/i;
 const VARIABLE_NAME = /\b[A-Z][A-Z\d_]{2,}\b/g;
 const OVERLAY_ERRORS: [RegExp, string][] = [
   [/EXDEV|cross-device link/i, "renaming a folder that the command did not make"],

@@ -77,7 +77,8 @@ export function createNeighbourFinder({ top, home, env, paths, findTracked }: Ne
       const folder = resolve(dirname(given), ifReachable(() => readlinkSync(given)) ?? given);
       const isPython = existsSync(join(folder, "pyvenv.cfg"));
       if (!isPython && nameOf(path) !== "node_modules") continue;
-      const leadsOut = !isWithin(folder, top) || (isPython ? editableProjectsOf(folder) : linkedPackagesOf(folder, top)).some(isApart);
+      const leadsOut =
+        !isWithin(folder, top) || (isPython ? editableProjectsOf(folder) : linkedPackagesOf(folder, top)).some(isApart);
       if (folder !== given && isWithin(folder, top)) continue;
       if (leadsOut && (await findTracked([path], survey)).size > 0) continue;
       if (isPython) addPython(folder);
@@ -86,7 +87,8 @@ export function createNeighbourFinder({ top, home, env, paths, findTracked }: Ne
     }
   }
 
-  for (const folder of ancestorsOf(top)) if (statOf(join(folder, "node_modules"))) addModules(join(folder, "node_modules"));
+  for (const folder of ancestorsOf(top))
+    if (statOf(join(folder, "node_modules"))) addModules(join(folder, "node_modules"));
   for (const environment of [env.VIRTUAL_ENV, env.CONDA_PREFIX, join(home, ".local")]) {
     if (environment && !isWithin(environment, top)) addPython(environment);
   }

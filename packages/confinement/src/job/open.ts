@@ -143,7 +143,9 @@ export function openLayers(given: LayersSpec): Layers {
       run: (command) =>
         order.alone(async () => {
           const { signal, abort } = eitherSignal(closing.signal, command.signal);
-          const ran = await catchDiskErrors("Running the command", () => run(layer, { ...command, signal })).finally(abort);
+          const ran = await catchDiskErrors("Running the command", () => run(layer, { ...command, signal })).finally(
+            abort,
+          );
           return ran.ok ? ran : failure(ran.code, redactor.mask(ran.message));
         }),
       forget: (paths) => order.alone(() => layer.storage?.forget(paths)),

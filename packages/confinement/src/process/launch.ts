@@ -10,14 +10,15 @@ export interface Launch extends Command {
   inputs?: readonly (number | "ignore")[];
   /** Receives each line that the back end writes to `EVENTS_FD`, and may answer it. */
   onEvent?(line: string): string | undefined;
-  /** Says whether a command that waits at `THROUGH_GATE` may start. */
+  /** Says whether a command that waits at `throughGate` may start. */
   onGate?(): Promise<boolean>;
 }
 
 export const EVENTS_FD = "4";
 export const FIRST_INPUT_FD = 6;
-/** Put before a command, it reports that the sandbox is built and waits for `onGate`. */
-export const THROUGH_GATE = ["/bin/sh", "-c", 'echo >&5; read -r go <&5 && [ "$go" ] && exec "$@" 5<&-', "sh"];
+/** Put before a command, it reports that the sandbox is built, waits for `onGate` and enters `cwd`. */
+export const throughGate = (cwd: string): string[] => ["/bin/sh", "-c", GATE, "sh", cwd];
+const GATE = 'echo >&5; read -r go <&5 && [ "$go" ] && cd "$1" && unset OLDPWD && shift && exec "$@" 5<&-';
 
 export async function launch(spec: Launch): Promise<Outcome<Ending>> {
   if (spec.signal?.aborted) return { ok: true, exitCode: null, stopped: "cancelled" };

@@ -34,7 +34,8 @@ export async function sortSecrets(
   for (const path of pending) {
     const isListed = listed.has(path) || project.isListedSecret(path);
     const file = isListed ? undefined : tracked.get(path);
-    const names = !isListed && withTracked.has(path) && entryAt(join(top, path))?.isDirectory() && namesIn(join(top, path));
+    const names =
+      !isListed && withTracked.has(path) && entryAt(join(top, path))?.isDirectory() && namesIn(join(top, path));
     if (names && names.length > 0) for (const name of names) pending.push(childOf(path, name));
     else if (file?.isUnchanged()) secrets.visible.push(path);
     else {

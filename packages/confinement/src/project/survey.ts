@@ -40,7 +40,14 @@ export function createSurveyor(project: Project): () => Promise<Survey> {
   let known = new Map<string, Listing>();
 
   function list(folder: string, stats: Stats): Listing {
-    const listing: Listing = { stats, isSettled: hasSettled(stats), names: [], hasVirtualEnvironment: false, findings: [], folders: [] };
+    const listing: Listing = {
+      stats,
+      isSettled: hasSettled(stats),
+      names: [],
+      hasVirtualEnvironment: false,
+      findings: [],
+      folders: [],
+    };
     // Through `.`, so that a folder which can be listed but not entered fails too.
     const entries = ifReachable(() => readdirSync(`${project.top}/${folder}/.`, { withFileTypes: true }));
     // A command could open it up, and nobody knows what it holds.

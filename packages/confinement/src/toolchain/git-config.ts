@@ -17,7 +17,9 @@ export async function gitHomeFiles(top: string, home: string, env: Environment):
   const userFolder = join(env.XDG_CONFIG_HOME || join(home, ".config"), "git");
   const hasSettings = [join(home, ".gitconfig"), join(userFolder, "config")].some((file) => existsSync(file));
   const git = hasSettings || process.platform === "win32" ? findGit(top, env) : undefined;
-  const fields = fieldsOf((git && (await runGit(git, ["config", "-z", "--show-scope", "--get-regexp", CARRIED]))) ?? "");
+  const fields = fieldsOf(
+    (git && (await runGit(git, ["config", "-z", "--show-scope", "--get-regexp", CARRIED]))) ?? "",
+  );
   const settings = new Map(DEFAULTS);
   for (const [index, field] of fields.entries()) {
     const [key = "", value = "true"] = field.split("\n");

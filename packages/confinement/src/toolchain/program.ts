@@ -22,9 +22,7 @@ export function activate(cwd: string, top: string, env: Environment): Activation
     .flatMap((folder) => VIRTUAL_ENVIRONMENTS.map((name) => join(folder, name)))
     .concat(active)
     .find((folder) => existsSync(join(folder, "pyvenv.cfg")));
-  const launchers = around
-    .map((folder) => join(folder, "node_modules", ".bin"))
-    .filter((folder) => statOf(folder));
+  const launchers = around.map((folder) => join(folder, "node_modules", ".bin")).filter((folder) => statOf(folder));
   return {
     virtualEnvironment,
     folders: [...(virtualEnvironment ? [join(virtualEnvironment, BIN)] : []), ...launchers],

@@ -24,6 +24,10 @@ const DENIAL_WORDS: Record<Denial["kind"], string> = {
   read: "denied reading",
   write: "denied writing",
   secret: "hid the secret file",
+  port: "denied this machine's port",
+  variable: "did not pass the variable",
+  limit: "limited",
+  overlay: "runs on an overlay, which does not support",
 };
 
 export function createRunTool(runner: CommandRunner): Tool<z.output<typeof inputSchema>, CommandResult> {

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import type { Environment } from "@understudy/base";
 import { failure, findProgram, type Outcome } from "@understudy/base";
-import { EVENTS_FD, launch, THROUGH_GATE } from "../../process/launch.js";
+import { EVENTS_FD, launch, throughGate } from "../../process/launch.js";
 import { withLoaderVariablesInside } from "../../process/loader-variables.js";
 import type { Confinement } from "../confinement.js";
 import { probe } from "../probe.js";
@@ -83,7 +83,7 @@ function createBubblewrap(program: string, features: Features): Confinement {
           ...(boundary.network === "open" ? ["--share-net"] : []),
           ...setup.args,
           ...(ports?.args ?? []),
-          ...["--remount-ro", "/", "--chdir", command.cwd, "--", ...(ports?.argv ?? []), ...THROUGH_GATE, ...command.argv],
+          ...["--remount-ro", "/", "--", ...(ports?.argv ?? []), ...throughGate(command.cwd), ...command.argv],
         ],
         inputs: setup.inputs,
         onOutput(text) {
@@ -98,9 +98,9 @@ function createBubblewrap(program: string, features: Features): Confinement {
           return hasStarted;
         },
       }).finally(() => {
- setup.close();
- ports?.close();
- });
+        setup.close();
+        ports?.close();
+      });
       if (ended.ok && (hasStarted || ended.stopped)) return { ...ended, denials: [], merged: merged?.held() };
       merged?.held()?.release();
       const cause = setupOutput.trim().slice(0, MAX_ERROR_CHARS);
