@@ -24,7 +24,7 @@ describeEach(CONFINING, (name) => {
     const { port } = await listen(0, "127.0.0.1");
     const closed = await openJob(name, makeFolder()).node(connectTo(port, "127.0.0.1"));
     expect(closed.exitCode).toBe(1);
-    expect(closed.denials.map(({ kind }) => kind)).toEqual([MOUNTED.includes(name) ? "port" : "loopback"]);
+    expect(closed.denials.map(({ kind }) => kind)).toEqual(["port"]);
     const open = openJob(name, makeFolder(), { options: { allow_network: true } });
     expect((await open.node(connectTo(port, "127.0.0.1"))).output).toBe("reached");
   });
@@ -43,10 +43,9 @@ describeEach(CONFINING, (name) => {
     expect(result).toMatchObject({ exitCode: 0, output: "own" });
   });
 
-  test.for(['0, "127.0.0.1"', "0"])("a test server listening on (%s) works, or names the setting", async (address) => {
+  test.for(['0, "127.0.0.1"', "0"])("a test server listening on (%s) works", async (address) => {
     const byDefault = await openJob(name, makeFolder()).node(talkToItself(address));
-    if (MOUNTED.includes(name)) expect(byDefault).toMatchObject({ exitCode: 0, output: "own" });
-    else expect(byDefault.denials[0]).toMatchObject({ kind: "loopback", setting: "commands.allow_loopback" });
+    expect(byDefault).toMatchObject({ exitCode: 0, output: "own" });
   });
 
   test.for(['0, "127.0.0.1"', "0"])("allow_loopback lets a test talk to its own server on (%s)", async (address) => {
@@ -100,7 +99,11 @@ describeEach(MOUNTED, (name) => {
   });
 
   test("a refused connection to a port that nothing serves is not blamed on the sandbox", async () => {
-    const { exitCode, denials } = await openJob(name, makeFolder()).node(connectTo(9, "127.0.0.1"));
+    const server = createServer().listen(0, "127.0.0.1");
+    await once(server, "listening");
+    const { port } = server.address();
+    server.close();
+    const { exitCode, denials } = await openJob(name, makeFolder()).node(connectTo(port, "127.0.0.1"));
     expect({ exitCode, denials }).toEqual({ exitCode: 1, denials: [] });
   });
 });

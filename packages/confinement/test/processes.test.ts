@@ -127,10 +127,10 @@ describeEach(CONFINING, (name) => {
   test.runIf(onLinux)("a file that the server inherited open is not handed on", async () => {
     const canary = openSync(join(makeFolder({ canary: SECRET }), "canary"), "r");
     onTestFinished(() => closeSync(canary));
-    const source = 'try { console.log(String(require("fs").readFileSync(90))) } catch { console.log("closed") }';
+    const source = 'console.log(`read [${require("fs").readFileSync(90)}]`)';
     const root = makeFolder({ "wait.cjs": source });
     const holder = startHolder(name, root, makeFolder(), [...Array(87).fill("ignore"), canary]);
-    expect((await text(holder.stdout)).trim()).toBe("closed");
+    expect((await text(holder.stdout)).trim()).toBe("read []");
   });
 
   test.runIf(onLinux)("the environment of another process is closed, even of one that starts later", async () => {

@@ -20,6 +20,15 @@ import { eitherSignal } from "./signals.js";
 /** Enough of a command's output to explain its failure. */
 const MAX_EVIDENCE_CHARS = 100_000;
 const KILLED = 137;
+const NEVER_STARTED: Outcome<LayerRun> = {
+  ok: true,
+  exitCode: null,
+  stopped: "cancelled",
+  denials: [],
+  changes: [],
+  removedFolders: [],
+  wasOvertaken: () => false,
+};
 
 /** The layer that a command runs on, and the project as that command finds it. */
 export interface Stage {
@@ -56,7 +65,7 @@ export async function execute(job: Job, stage: Stage, command: LayerCommand): Pr
     if (isWithin(path, top)) patch.set(relativeName(top, path), copy);
   }
   const prepared = await stage.storage.prepare(patch, hidden, command.signal);
-  if (!prepared.ok) return prepared;
+  if (!prepared.ok) return prepared.code === "cancelled" ? NEVER_STARTED : prepared;
   const { view, relocation } = prepared;
   const secrets = [...hidden, ...replaced.keys()].map((path) => join(top, path));
   const boundary = drawBoundary(spec, {

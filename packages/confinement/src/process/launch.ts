@@ -7,7 +7,9 @@ export interface Launch extends Command {
   /** Every process that carries it is ended with the command. */
   mark?: Mark;
   /** Open files to hand on, numbered from `FIRST_INPUT_FD`. */
-  inputs?: readonly (number | "ignore")[];
+  inputs?: readonly number[];
+  /** Descriptors of this process in whose place the command gets /dev/null. */
+  inherited?: readonly number[];
   /** Receives each line that the back end writes to `EVENTS_FD`, and may answer it. */
   onEvent?(line: string): string | undefined;
   /** Says whether a command that waits at `throughGate` may start. */

@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { closeSync, openSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { Duplex } from "node:stream";
 import { failure, ifReachable, type Outcome } from "@understudy/base";
@@ -10,6 +11,7 @@ const GRACE_MS = 150;
 /** For the last output, when something that could not be swept holds the pipe. */
 const DRAIN_MS = 700;
 const KILLED = 137;
+const STDERR = 2;
 /** The unit of `ulimit -f` in a POSIX shell. */
 const BLOCK_BYTES = 512;
 
@@ -46,15 +48,27 @@ kill -KILL 0
 `;
 
 export function supervise(launch: Launch): Promise<Outcome<Ending>> {
-  const { mark, maxFileBytes, inputs = [], signal, onEvent, onGate } = launch;
+  const { mark, maxFileBytes, inputs = [], inherited = [], signal, onEvent, onGate } = launch;
   const maxBlocks = maxFileBytes && Math.ceil(maxFileBytes / BLOCK_BYTES);
   const settings = [mark?.blocks, mark?.pattern, maxBlocks].map((setting) => String(setting ?? ""));
-  const child = spawn("/bin/sh", ["-c", SUPERVISOR, "sh", ...settings, ...launch.argv], {
-    cwd: launch.cwd,
-    env: launch.env,
-    detached: true,
-    stdio: ["ignore", "pipe", "ignore", "pipe", onEvent ? "pipe" : "ignore", onGate ? "pipe" : "ignore", ...inputs],
-  });
+  const stdio: ("ignore" | "pipe" | number)[] = ["ignore", "pipe", "ignore", "pipe"];
+  stdio.push(onEvent ? "pipe" : "ignore", onGate ? "pipe" : "ignore", ...inputs);
+  const nothing = openSync("/dev/null", "r");
+  for (const descriptor of inherited.filter((each) => each > STDERR)) {
+    while (stdio.length <= descriptor) stdio.push("ignore");
+    if (stdio[descriptor] === "ignore") stdio[descriptor] = nothing;
+  }
+  let child: ChildProcess;
+  try {
+    child = spawn("/bin/sh", ["-c", SUPERVISOR, "sh", ...settings, ...launch.argv], {
+      cwd: launch.cwd,
+      env: launch.env,
+      detached: true,
+      stdio,
+    });
+  } finally {
+    closeSync(nothing);
+  }
   return new Promise((resolve) => {
     child.on("error", (error) => resolve(failure("launch_failed", `The command did not start: ${error.message}.`)));
     const { pid } = child;

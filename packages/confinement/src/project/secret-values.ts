@@ -4,7 +4,7 @@ import { MASK } from "@understudy/policy";
 const MAX_FILE_BYTES = 100_000;
 const MIN_CHARS = 6;
 const MAX_PENDING_CHARS = 100_000;
-const ENTRY = /^(?:export\s+)?["']?([\w./:@-]+?)["']?\s*(?:=|:\s|(?<=["']):)\s*(.*?),?$/;
+const ENTRY = /^(?:export\s+)?["']?([\w./:@-]+?)["']?\s*(?:=|:\s|:$|(?<=["']):)\s*(.*?),?$/;
 const CREDENTIAL_NAME = /token|pass|secret|key|auth|credential|salt|private/i;
 /** Masking these wherever they occur would garble ordinary output. */
 const ORDINARY = /^(?:[a-z]{1,15}|[\d.]{1,15}|[a-z]{2}[_-][a-z]{2}\S{0,6}|\w+:\/\/[\w.-]+(?::\d+)?\/?)$/i;

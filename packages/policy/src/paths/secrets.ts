@@ -66,7 +66,8 @@ export function compileSecrets(options: Partial<PathOptions>, base: string): Sec
       const isCopy = original !== folded && isListed(original, isFile) && !isException(original);
       return (isCopy || isListed(folded, isFile)) && !isException(folded);
     },
-    isExtra: (folded) => [folded, originalOf(folded)].some((each) => isExtra(each) && !isException(each)) && !isException(folded),
+    isExtra: (folded) =>
+      [folded, originalOf(folded)].some((each) => isExtra(each) && !isException(each)) && !isException(folded),
     globs: [...(builtIn ? builtInGlobs : []), ...extra],
   };
 }

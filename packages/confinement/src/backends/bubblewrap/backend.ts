@@ -1,11 +1,11 @@
 import { execFile } from "node:child_process";
 import type { Environment } from "@understudy/base";
 import { failure, findProgram, type Outcome } from "@understudy/base";
+import { inheritedDescriptors } from "../../process/inherited.js";
 import { EVENTS_FD, launch, throughGate } from "../../process/launch.js";
 import { withLoaderVariablesInside } from "../../process/loader-variables.js";
 import type { Confinement } from "../confinement.js";
 import { probe } from "../probe.js";
-import { inheritedDescriptors } from "./inherited.js";
 import { holdMergedView } from "./merged-view.js";
 import { planMounts } from "./mounts.js";
 import { prepareSetup } from "./setup.js";
@@ -69,7 +69,7 @@ function createBubblewrap(program: string, features: Features): Confinement {
         boundary.ports.length > 0
           ? await (await import("./ports.js")).forwardPorts(boundary.ports, boundary.privateFolder)
           : undefined;
-      const setup = prepareSetup(planMounts({ ...boundary, view: outer?.view ?? view }, features.overlays), inherited);
+      const setup = prepareSetup(planMounts({ ...boundary, view: outer?.view ?? view }, features.overlays));
       const merged = view.kind === "overlay" ? holdMergedView(view, top) : undefined;
       let hasStarted = false;
       let setupOutput = "";
@@ -86,6 +86,7 @@ function createBubblewrap(program: string, features: Features): Confinement {
           ...["--remount-ro", "/", "--", ...(ports?.argv ?? []), ...throughGate(command.cwd), ...command.argv],
         ],
         inputs: setup.inputs,
+        inherited,
         onOutput(text) {
           if (hasStarted) command.onOutput(text);
           else setupOutput += text;

@@ -7,15 +7,15 @@ const MAX_COPIED_BYTES = 1_000_000;
 
 export interface Setup {
   args: string[];
-  inputs: (number | "ignore")[];
+  inputs: number[];
   close(): void;
 }
 
 /**
  * The arguments and descriptors that make the mounts. Small files of /etc are copied in, since a mount costs several
- * times as much, and /dev/null takes the place of each `inherited` descriptor.
+ * times as much.
  */
-export function prepareSetup(mounts: readonly Mount[], inherited: readonly number[]): Setup {
+export function prepareSetup(mounts: readonly Mount[]): Setup {
   const inputs: number[] = [];
   const args = mounts.flatMap((mount) => {
     const { at } = mount;
@@ -26,16 +26,11 @@ export function prepareSetup(mounts: readonly Mount[], inherited: readonly numbe
     const input = ifReachable(() => openSync(at, "r"));
     return input === undefined ? mount.args : ["--file", String(FIRST_INPUT_FD + inputs.push(input) - 1), at];
   });
-  const nothing = openSync("/dev/null", "r");
-  const length = Math.max(inputs.length, ...inherited.map((number) => number - FIRST_INPUT_FD + 1));
   return {
     args,
-    inputs: Array.from(
-      { length },
-      (_, at) => inputs[at] ?? (inherited.includes(FIRST_INPUT_FD + at) ? nothing : "ignore"),
-    ),
+    inputs,
     close() {
-      for (const input of [...inputs, nothing]) closeSync(input);
+      for (const input of inputs) closeSync(input);
     },
   };
 }

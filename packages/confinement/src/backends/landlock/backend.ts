@@ -2,6 +2,7 @@ import { constants as files, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import { join } from "node:path";
 import { failure, isProgram, type Outcome } from "@understudy/base";
+import { inheritedDescriptors } from "../../process/inherited.js";
 import { launch } from "../../process/launch.js";
 import { createMark } from "../../process/mark.js";
 import type { Boundary } from "../boundary.js";
@@ -53,6 +54,7 @@ function policyOf(architecture: Architecture, boundary: Boundary, access: Access
 }
 
 function createLandlock(perl: string, architecture: Architecture, onVersion: (version: number) => void): Confinement {
+  const inherited = inheritedDescriptors();
   return {
     name: "landstrip",
     warnings: [],
@@ -71,6 +73,7 @@ function createLandlock(perl: string, architecture: Architecture, onVersion: (ve
         env: { ...command.env, PERL_BADLANG: "0" },
         argv: [perl, "-e", SUPERVISOR, "--", policy, ...command.argv],
         mark: createMark(),
+        inherited,
         onOutput(text) {
           refusals.hear(text);
           command.onOutput(text);
@@ -80,7 +83,7 @@ function createLandlock(perl: string, architecture: Architecture, onVersion: (ve
           if (kind === "abi") onVersion(Number(subject));
           else if (kind === "fault") fault = subject;
           else if (kind === "network") seen.push(deny("network", subject));
-          else if (kind === "port") seen.push(deny("network", `port ${subject}`));
+          else if (kind === "port") seen.push(deny("port", subject));
           return undefined;
         },
       });
