@@ -127,7 +127,7 @@ describeEach(CONFINING, (name) => {
   test.runIf(onLinux)("a file that the server inherited open is not handed on", async () => {
     const canary = openSync(join(makeFolder({ canary: SECRET }), "canary"), "r");
     onTestFinished(() => closeSync(canary));
-    const source = 'console.log(`read [${require("fs").readFileSync(90)}]`)';
+    const source = 'console.log("read [" + require("fs").readFileSync(90) + "]")';
     const root = makeFolder({ "wait.cjs": source });
     const holder = startHolder(name, root, makeFolder(), [...Array(87).fill("ignore"), canary]);
     expect((await text(holder.stdout)).trim()).toBe("read []");

@@ -51,8 +51,9 @@ describeEach(ALL, (name) => {
     "nothing is built twice while the project and the patch stay the same",
     async () => {
       const first = openJob(name, makeFolder({ ...files, "src/main.rs": source("project") }));
-      await first.shell("make", { patch: patchOf({ "src/main.rs": "patched" }) });
-      const again = await first.branch().shell("make -q", { patch: patchOf({ "src/main.rs": "patched" }) });
+      const patch = patchOf({ "src/main.rs": "patched" });
+      await first.shell("make", { patch });
+      const again = await first.branch().shell("make -q", { patch });
       expect(again.exitCode).toBe(0);
     },
   );
