@@ -1,16 +1,18 @@
 import { type Failure, failure, forEachPaced } from "@understudy/base";
 import { catchFaults, namePaths } from "../fault.js";
+import { recoverFormat1 } from "../format1/recover.js";
 import { mergeVersions } from "../read/merge.js";
 import { isChange, isIgnoredOutput, type NetChange, netChanges } from "../read/net.js";
 import { Blobs } from "../record/blobs.js";
 import type { Step } from "../record/lines.js";
-import { type Log, readLog, requireJournal } from "../record/log.js";
+import { type Log, requireLog } from "../record/log.js";
+import { requireRoot } from "../tree/folder.js";
 import { foldersOf } from "../tree/paths.js";
 import type { Tree } from "../tree/tree.js";
 import { sameVersion } from "../tree/version.js";
 import { type FolderRequests, planSteps } from "../write/plan.js";
 import { settle } from "../write/settle.js";
-import { requireRoot, transact } from "../write/transact.js";
+import { transact } from "../write/transact.js";
 
 export interface ApplySpec {
   /** The folder of the journal whose changes these are. */
@@ -32,9 +34,9 @@ export type ApplyOutcome =
 export function applyChanges({ from, tree, folder, accepts = () => true }: ApplySpec): Promise<ApplyOutcome> {
   return catchFaults("apply_failed", "The changes could not be applied", async (): Promise<ApplyOutcome> => {
     requireRoot(tree);
-    requireJournal(from);
+    await recoverFormat1(from);
     await settle(folder);
-    const [log, source] = [readLog(from), new Blobs(from)];
+    const [log, source] = [requireLog(from), new Blobs(from)];
     const isWanted = (change: NetChange) =>
       !isIgnoredOutput(change) && accepts(change.path, change.byTool ? "tool" : "command");
     const changes = netChanges(log, source).filter(isChange);

@@ -3,12 +3,13 @@ import { catchFaults, namePaths } from "../fault.js";
 import { CHANGE_LIMITS } from "../limits.js";
 import { Blobs } from "../record/blobs.js";
 import type { Step } from "../record/lines.js";
+import { requireRoot } from "../tree/folder.js";
 import { isTreePath } from "../tree/paths.js";
 import type { Tree, Write } from "../tree/tree.js";
 import { versionOf } from "../tree/version.js";
 import { defaultMode } from "../write/plan.js";
 import { recoverJournal, settle } from "../write/settle.js";
-import { requireRoot, transact } from "../write/transact.js";
+import { transact } from "../write/transact.js";
 
 export interface JournalSpec {
   tree: Tree;

@@ -3,14 +3,14 @@ import { catchFaults } from "../fault.js";
 import { isChange, isUndoable, type NetChange, netChanges, unattributedIn } from "../read/net.js";
 import { Blobs } from "../record/blobs.js";
 import type { FolderStep, Step } from "../record/lines.js";
-import { type Log, readLog, requireJournal } from "../record/log.js";
-import { FolderEditor, openTree } from "../tree/folder.js";
+import { type Log, requireLog } from "../record/log.js";
+import { FolderEditor, openTree, requireRoot } from "../tree/folder.js";
 import { foldersOf, isAtOrUnder } from "../tree/paths.js";
 import type { View } from "../tree/tree.js";
 import { sameVersion } from "../tree/version.js";
 import type { FolderRequests } from "../write/plan.js";
 import { settle } from "../write/settle.js";
-import { requireRoot, transact } from "../write/transact.js";
+import { transact } from "../write/transact.js";
 
 export interface UndoSpec {
   /** The journal's folder. */
@@ -99,9 +99,8 @@ function restore(
   return catchFaults(`${action}_failed`, `The ${action} did not finish, and can be repeated`, async () => {
     const tree = openTree(root);
     requireRoot(tree);
-    requireJournal(folder);
     await settle(folder);
-    const [log, blobs] = [readLog(folder), new Blobs(folder)];
+    const [log, blobs] = [requireLog(folder), new Blobs(folder)];
     const known = new Set([...log.steps.keys(), ...log.folders.keys()].flatMap((path) => [path, ...foldersOf(path)]));
     const unknown = paths?.find((path) => path !== "." && !known.has(path));
     if (unknown !== undefined) {

@@ -15,7 +15,9 @@ export function mergeVersions(base: Version, ours: Version, theirs: Version, blo
   if (sameVersion(base, ours)) return { version: theirs, clean: true };
   if (sameVersion(base, theirs) || sameVersion(ours, theirs)) return { version: ours, clean: true };
   const conflict = { version: ours, clean: false };
-  if (base?.type !== "file" || ours?.type !== "file" || theirs?.type !== "file") return conflict;
+  if (ours?.type !== "file" || theirs?.type !== "file") return conflict;
+  // Both created the same content, though not every disk keeps a mode.
+  if (base?.type !== "file") return { version: ours, clean: base === null && ours.hash === theirs.hash };
   const mode = pick(base.mode, ours.mode, theirs.mode) ?? ours.mode;
   const hash = pick(base.hash, ours.hash, theirs.hash);
   if (hash !== undefined) return { version: { type: "file", hash, mode }, clean: true };

@@ -5,7 +5,7 @@ import { DiskView, modeOf } from "../tree/disk-view.js";
 import { sameVersion } from "../tree/version.js";
 import { Blobs } from "./blobs.js";
 import type { End, FolderStep, Intent, Line, Step } from "./lines.js";
-import { damaged, readLines } from "./log-file.js";
+import { damaged, hasLog, readLines } from "./log-file.js";
 
 /** What a journal's lines add up to. */
 export interface Log {
@@ -29,8 +29,9 @@ const USUAL_FOLDER_MODE = 0o755;
 export const scratchIn = (folder: string): string => join(folder, "scratch");
 
 /** For an action, which must not take a lost journal for one without changes. */
-export function requireJournal(folder: string): void {
-  if (existsSync(folder)) return;
+export function requireLog(folder: string): Log {
+  const log = readLog(folder);
+  if (hasLog(folder)) return log;
   throw new Fault("no_journal", `No changes are recorded in ${folder}: none were made, or the record was removed.`);
 }
 
@@ -125,8 +126,7 @@ function addFormat1(log: Log, line: Exclude<Line, Intent | End>): void {
 
 /** Format 1 stored no length. But a finished job left no torn write at the end, and no blob that its log does not name. */
 function checkFormat1(folder: string, lines: readonly Line[], torn: string | undefined): void {
-  if (torn !== undefined && !/^\{"format":1,"(undone|redone|id":-)/.test(torn))
-    throw damaged(folder, "its log is cut short");
+  if (torn !== undefined && !/^\{"format":1,"(undone|redone)/.test(torn)) throw damaged(folder, "its log is cut short");
   // A redo saved merged contents too.
   if (lines.some((line) => "undone" in line)) return;
   const versions = lines.flatMap((line) =>

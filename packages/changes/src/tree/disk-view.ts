@@ -80,7 +80,7 @@ function inOtherCase(name: string): string {
 /** A file that is too large, or may not be read, is known by its size, time and inode alone. */
 export function readEntry(file: string, stats: Stats | undefined): Content {
   if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return { version: null };
-  const unread: Version = { type: "unread", stamp: `${stats.size} ${stats.mtimeMs} ${stats.ino} ${stats.mode}` };
+  const unread = unreadVersionOf(stats);
   try {
     if (stats.isSymbolicLink()) return { version: { type: "link", target: readlinkSync(file) } };
     if (stats.size > CHANGE_LIMITS.fileBytes) return { version: unread };
@@ -91,6 +91,11 @@ export function readEntry(file: string, stats: Stats | undefined): Content {
     return { version: isMissing(error) ? null : unread };
   }
 }
+
+export const unreadVersionOf = ({ size, mtimeMs, ino, mode }: Stats): Version => ({
+  type: "unread",
+  stamp: `${size} ${mtimeMs} ${ino} ${mode}`,
+});
 
 export const modeOf = (stats: Stats): number => stats.mode & 0o7777;
 

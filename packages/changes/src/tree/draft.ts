@@ -43,9 +43,13 @@ class DraftEditor implements Editor {
     return written;
   }
 
-  makeFolder(path: string): boolean {
+  makeFolder(path: string, replacing?: string): boolean {
     const view = this.view();
     if (view.stat(path) || !view.isFolder(parentOf(path))) return false;
+    if (replacing !== undefined) {
+      this.removedFolders.add(replacing);
+      if (this.ownFolders.delete(replacing)) this.#own.makeFolder(path, replacing);
+    }
     this.#hold([...foldersOf(path), path]);
     this.removedFolders.delete(path);
     return true;

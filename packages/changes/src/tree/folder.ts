@@ -1,5 +1,6 @@
 import { mkdirSync, renameSync, rmdirSync, type Stats, unlinkSync } from "node:fs";
 import { entryAt, ifReachable, replaceFile, setMode, setOwner } from "@understudy/base";
+import { Fault } from "../fault.js";
 import { DiskView, modeOf, readEntry } from "./disk-view.js";
 import { childOf, parentOf } from "./paths.js";
 import type { Editor, NewContent, Tree } from "./tree.js";
@@ -7,6 +8,12 @@ import { hashOf, sameVersion, type Version, versionOf } from "./version.js";
 
 /** The user's folder. `root` is a real path. */
 export const openTree = (root: string): Tree => treeOver(root, new FolderEditor(root), () => new Map());
+
+/** Without its root, a workspace would look as if every file had been deleted. */
+export function requireRoot(tree: Tree): void {
+  if (tree.stat("")?.isDirectory()) return;
+  throw new Fault("workspace_missing", `The workspace ${tree.root} is gone. Put it back, or start a new job.`);
+}
 
 export function treeOver(root: string, editor: Editor, patch: Tree["patch"]): Tree {
   return {

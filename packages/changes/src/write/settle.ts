@@ -1,15 +1,15 @@
-import { existsSync } from "node:fs";
 import type { Outcome } from "@understudy/base";
 import { catchFaults } from "../fault.js";
+import { recoverFormat1 } from "../format1/recover.js";
 import { netChanges, unattributedIn } from "../read/net.js";
 import { Blobs } from "../record/blobs.js";
-import { observeEnd, readLog, scratchIn } from "../record/log.js";
+import { observeEnd, readLog } from "../record/log.js";
 import { appendLine, hasLog, readExtent } from "../record/log-file.js";
 import { FolderEditor } from "../tree/folder.js";
 
 /** Ends what a killed process left unfinished, so that the journal can go on. Cheap when there is nothing to do. */
 export async function settle(folder: string): Promise<void> {
-  if (existsSync(scratchIn(folder))) return;
+  await recoverFormat1(folder);
   const extent = readExtent(folder);
   if (extent ? !extent.unfinished : !hasLog(folder)) return;
   const intent = readLog(folder).unfinished;

@@ -1,5 +1,4 @@
 import { forEachPaced, ifReachable, isSystemError } from "@understudy/base";
-import { Fault } from "../fault.js";
 import type { Blobs } from "../record/blobs.js";
 import type { Intent, Step } from "../record/lines.js";
 import { appendLine, startLog } from "../record/log-file.js";
@@ -26,12 +25,6 @@ export interface Transacted {
   written: string[];
   conflicts: string[];
   refused: string[];
-}
-
-/** Without its root, a workspace would look as if every file had been deleted. */
-export function requireRoot(tree: Tree): void {
-  if (tree.stat("")?.isDirectory()) return;
-  throw new Fault("workspace_missing", `The workspace ${tree.root} is gone. Put it back, or start a new job.`);
 }
 
 /** The one way in which a tree changes: save the bytes, record the intent, write, and record how it ended. */
