@@ -45,7 +45,18 @@ export function folderAt(root) {
     );
   const read = (path) => (fs.existsSync(at(path)) ? fs.readFileSync(at(path), "utf8") : null);
   const sh = (script) => execFileSync("sh", ["-c", script], { cwd: root, stdio: "pipe" }).toString();
-  return { root, at, write, read, snapshot, sh };
+  /** The reverse of `snapshot`. */
+  const restore = (entries) => {
+    fs.mkdirSync(root, { recursive: true });
+    for (const [path, entry] of Object.entries(entries)) {
+      const [mode, content] = [entry.slice(0, entry.indexOf(" ")), entry.slice(entry.indexOf(" ") + 1)];
+      if (mode === "->") fs.symlinkSync(content, at(path));
+      else if (content === "folder") fs.mkdirSync(at(path));
+      else fs.writeFileSync(at(path), content, "latin1");
+      if (mode !== "->") fs.chmodSync(at(path), Number.parseInt(mode, 8));
+    }
+  };
+  return { root, at, write, read, snapshot, restore, sh };
 }
 
 export function createProject(files = {}, root = undefined) {

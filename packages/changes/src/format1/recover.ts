@@ -10,7 +10,7 @@ import { openTree, requireRoot } from "../tree/folder.js";
 import { childOf, foldersOf, nameOf, parentOf } from "../tree/paths.js";
 import { hashOf, sameVersion, type Version } from "../tree/version.js";
 import { listPending, type Pending, type PendingCommand, type PendingWrite } from "./pending.js";
-import { Repositories } from "./repositories.js";
+import { isBlob, Repositories } from "./repositories.js";
 
 /** File times may lag the clock by this much. */
 const CLOCK_TICK_MS = 30;
@@ -95,7 +95,9 @@ async function suspectsOfCommand(scene: Scene, { tree }: PendingCommand) {
   }
   const { tracked, stale } = await repositories.frozenFiles();
   for (const { path, id, mode } of stale.filter(({ path }) => !watched.has(path))) {
-    suspects.push(fromGit(disk, path, mode, await repositories.blobOf(path, id)));
+    // After a restore from a backup every file looks changed, and each would cost a process.
+    const { bytes } = disk.read(path);
+    suspects.push(fromGit(disk, path, mode, bytes && isBlob(id, bytes) ? bytes : await repositories.blobOf(path, id)));
   }
   const known = new Set([...watched.keys(), ...tracked, ...tree.passedOver]);
   const created = await findCreated(scene, repositories, known, tree.folders);

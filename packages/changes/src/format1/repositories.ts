@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
 import { fieldsOf, findGit, type Git, runGit } from "@understudy/base";
 import { Fault } from "../fault.js";
@@ -5,6 +6,12 @@ import { childOf, isAtOrUnder } from "../tree/paths.js";
 import type { Pending, PendingCommand } from "./pending.js";
 
 type Repository = PendingCommand["tree"]["repositories"][number];
+
+export const isBlob = (id: string, bytes: Buffer): boolean =>
+  createHash(id.length === 64 ? "sha256" : "sha1")
+    .update(`blob ${bytes.length}\0`)
+    .update(bytes)
+    .digest("hex") === id;
 
 /** What git knew of a tree before a killed command. */
 export class Repositories {
