@@ -1,6 +1,9 @@
-import { expect, it } from "vitest";
-import { caselessDisk } from "./disks.js";
-import { createProject, NOTHING, ok } from "./project.js";
+import { join } from "node:path";
+import { expect, it, vi } from "vitest";
+import { CASELESS } from "./caseless.js";
+import { createProject, NOTHING, ok, temporaryFolder } from "./project.js";
+
+vi.mock("node:fs", async (real) => (await import("./caseless.js")).withCaselessDisk(await real()));
 
 const RENAMES = { "Readme.md": null, "README.md": "r", Я: null, я: "y", "Src/In/a": null, "src/in/a": "a" };
 const FOLDERS = { removeFolders: ["Src", "Src/In"] };
@@ -10,9 +13,8 @@ it.for([
   ["in place, with a file left in the folder", { "Src/In/.DS_Store": "d" }],
   ["through a draft", {}],
   ["through a draft, with a file left in the folder", { "Src/In/.DS_Store": "d" }],
-])("records and undoes a change of case %s, on a disk that ignores case", async ([how, others], { skip }) => {
-  const disk = caselessDisk();
-  skip(!disk);
+])("records and undoes a change of case %s, on a disk that ignores case", async ([how, others]) => {
+  const disk = join(temporaryFolder(), CASELESS);
   const project = createProject({ "Readme.md": "r", Я: "y", "Src/In/a": "a", ...others }, disk);
   const before = project.snapshot();
   const job = project.startJob();
@@ -36,9 +38,8 @@ it.for([
   expect(project.snapshot()).toEqual(after);
 });
 
-it("never writes over another spelling", async ({ skip }) => {
-  const disk = caselessDisk();
-  skip(!disk);
+it("never writes over another spelling", async () => {
+  const disk = join(temporaryFolder(), CASELESS);
   const project = createProject({ Old: "o", Notes: "n", "Dir/a": "a" }, disk);
   const job = project.startJob();
   for (const { write } of [job, project.startDraft()]) {

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { temporaryFolder } from "./project.js";
@@ -7,26 +7,17 @@ import { temporaryFolder } from "./project.js";
 const sh = (script, ...args) => execFileSync("sh", ["-ec", script, "sh", ...args], { stdio: "pipe" });
 
 /** Undefined where this user may not mount one. */
-function mount(script) {
+export function smallDisk() {
   const folder = temporaryFolder();
   const disk = join(folder, "disk");
   mkdirSync(disk);
   try {
-    sh(script, disk);
+    sh('mount -t tmpfs -o size=512k small "$1"', disk);
   } catch {
     return undefined;
   }
   onTestFinished(() => void sh('umount "$1"', disk));
   return disk;
-}
-
-export const smallDisk = () => mount('mount -t tmpfs -o size=512k small "$1"');
-
-export function caselessDisk() {
-  const folder = temporaryFolder();
-  mkdirSync(join(folder, "disk"));
-  if (existsSync(join(folder, "DISK"))) return join(folder, "disk");
-  return mount('truncate -s 8M "$1.img"; mkfs.exfat "$1.img"; mount -t exfat-fuse -o loop "$1.img" "$1"');
 }
 
 /** Leaves this many pages free. */

@@ -97,7 +97,7 @@ it.for(["tree", "journal", "both"])(
       5000,
     );
     const seen = new Set();
-    for (let pages = 0; pages < 26; pages++) {
+    for (let pages = 0; pages < 40; pages++) {
       const job = project.startJob(where === "tree" ? undefined : join(disk, "journal"));
       const expectHonest = (action, outcome, wanted, ifFailed) => {
         seen.add(`${action} ${outcome.ok}`);
@@ -166,9 +166,9 @@ it("goes on after a line that was torn before it counted", async () => {
 });
 
 it.each([null, "", "ne", "bad"])("writes nothing from saved contents that have become %j", async (damage) => {
-  const project = createProject({ a: "old", b: "old" });
+  const project = createProject({ a: "old a", b: "old b" });
   const job = project.startJob();
-  await job.edit({ a: "new", b: "new" });
+  await job.edit({ a: "new a", b: "new b" });
   await job.undo(["b"]);
   for (const file of readdirSync(`${job.folder}/blobs`).map((name) => `${job.folder}/blobs/${name}`)) {
     if (damage === null) rmSync(file);
@@ -180,5 +180,5 @@ it.each([null, "", "ne", "bad"])("writes nothing from saved contents that have b
   expect(await job.undo()).toEqual({ ...NOTHING, not_undoable: ["a"] });
   expect(await job.redo()).toEqual({ ...NOTHING, not_undoable: ["b"] });
   expect(await project.startJob().apply(job)).toMatchObject({ code: "not_saved" });
-  expect(["a", "b"].map(project.read)).toEqual(["new", "old"]);
+  expect(["a", "b"].map(project.read)).toEqual(["new a", "old b"]);
 });

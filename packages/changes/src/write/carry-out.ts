@@ -33,15 +33,16 @@ export class Progress {
     };
   }
 
-  /** The plan that takes back what was done. */
+  /** The plan that takes back what was done. In the reverse order, each file fits the room that it left on a full disk. */
   reversed(): Plan {
     const { steps, folders } = this.plan;
+    const byPath = new Map(steps.map((step) => [step.path, step]));
     const done = folders.filter(({ path }) => this.folders.has(path));
     return {
-      steps: steps
-        .filter(({ path }) => this.written.has(path))
-        .map((step) => ({ ...step, before: this.written.get(step.path) ?? null, after: step.before }))
-        .reverse(),
+      steps: [...this.written].reverse().flatMap(([path, before]) => {
+        const step = byPath.get(path);
+        return step ? { ...step, before, after: step.before } : [];
+      }),
       folders: done.map(({ path, before, after }) => {
         const replacing = done.find((other) => other.replacing === path)?.path;
         return { path, before: after, after: before, mode: before ?? undefined, replacing };

@@ -1,6 +1,6 @@
 import type { FolderStep, Step } from "../record/lines.js";
 import { modeOf } from "../tree/disk-view.js";
-import { childOf, foldersOf } from "../tree/paths.js";
+import { childOf, foldersOf, nameOf, parentOf } from "../tree/paths.js";
 import type { View } from "../tree/tree.js";
 
 export interface FolderRequests {
@@ -40,8 +40,10 @@ export function planSteps(view: View, steps: readonly Step[], requests: FolderRe
     const holder = view.stat(path) ? path : view.otherSpelling(path);
     return holder === undefined || isGoing(holder);
   };
-  const respelledFrom = (path: string) => {
-    const other = view.otherSpelling(path);
+  const respelledFrom = (path: string): string | undefined => {
+    const oldParent = parentOf(path) === "" ? undefined : respelledFrom(parentOf(path));
+    const inOldParent = oldParent === undefined ? undefined : childOf(oldParent, nameOf(path));
+    const other = view.otherSpelling(inOldParent ?? path) ?? inOldParent;
     return other !== undefined && requests.remove.has(other) && isFolder(other) ? other : undefined;
   };
   const canBeFolder = remembered((path) => isFolder(path) || isFree(path) || respelledFrom(path) !== undefined);
