@@ -3,7 +3,7 @@ import type { Command, Ending } from "../process/command.js";
 import type { Boundary } from "./boundary.js";
 import type { Denial } from "./denial.js";
 
-export type ConfinementName = "bubblewrap" | "landstrip" | "none";
+export type ConfinementName = "bubblewrap" | "landlock" | "seatbelt" | "none";
 
 export interface ConfinedEnding extends Ending {
   /** Those that the back end saw itself. */

@@ -5,7 +5,7 @@ import { inheritedDescriptors } from "../../process/inherited.js";
 import { EVENTS_FD, launch, throughGate } from "../../process/launch.js";
 import { withLoaderVariablesInside } from "../../process/loader-variables.js";
 import type { Confinement } from "../confinement.js";
-import { probe } from "../probe.js";
+import { probe } from "../trial/probe.js";
 import { holdMergedView } from "./merged-view.js";
 import { planMounts } from "./mounts.js";
 import { prepareSetup } from "./setup.js";

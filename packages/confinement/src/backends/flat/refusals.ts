@@ -8,10 +8,19 @@ const MAX_LINE_CHARS = 1000;
 const REFUSAL = /EACCES|EPERM|permission denied|operation not permitted|AccessDenied/i;
 const PATH_IN_TEXT = /['"‘`]([^'"‘’`\n]+)['"’`]|([^\s'"‘’`:,()]*[/.][^\s'"‘’`:,()]+)/g;
 
+export interface Refusals {
+  hear(text: string): void;
+  /** The lines that speak of a refusal. */
+  complaints(): string[];
+  /** Of files. */
+  denials(): Denial[];
+}
+
 /** Neither Landlock nor Seatbelt tells what it denied, so the command's complaints are compared with its rights. */
-export function listenForRefusals(access: Access, cwd: string): { hear(text: string): void; denials(): Denial[] } {
-  const complaints: string[] = [];
+export function listenForRefusals(access: Access, cwd: string): Refusals {
+  const heard: string[] = [];
   let unfinished = "";
+  const complaints = () => [...heard.slice(0, MAX_LINES), ...(REFUSAL.test(unfinished) ? [unfinished] : [])];
 
   function denialsIn(line: string): Denial[] {
     return [...line.matchAll(PATH_IN_TEXT)].flatMap((match) => {
@@ -28,12 +37,12 @@ export function listenForRefusals(access: Access, cwd: string): { hear(text: str
 
   return {
     hear(text) {
-      if (complaints.length >= MAX_LINES) return;
+      if (heard.length >= MAX_LINES) return;
       const lines = (unfinished + text).split("\n");
       unfinished = (lines.pop() ?? "").slice(0, MAX_LINE_CHARS);
-      for (const line of lines) if (REFUSAL.test(line)) complaints.push(line.slice(0, MAX_LINE_CHARS));
+      for (const line of lines) if (REFUSAL.test(line)) heard.push(line.slice(0, MAX_LINE_CHARS));
     },
-    denials: () =>
-      [...complaints.slice(0, MAX_LINES), ...(REFUSAL.test(unfinished) ? [unfinished] : [])].flatMap(denialsIn),
+    complaints,
+    denials: () => complaints().flatMap(denialsIn),
   };
 }

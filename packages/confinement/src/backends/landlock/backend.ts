@@ -11,7 +11,7 @@ import { type Denial, deny } from "../denial.js";
 import { type Access, accessOf } from "../flat/access.js";
 import { withOwnFolders } from "../flat/environment.js";
 import { listenForRefusals } from "../flat/refusals.js";
-import { probe } from "../probe.js";
+import { probe } from "../trial/probe.js";
 import { seccompFilter } from "./filter.js";
 import { landlockRules } from "./rules.js";
 import { SUPERVISOR } from "./supervisor/index.js";
@@ -56,7 +56,7 @@ function policyOf(architecture: Architecture, boundary: Boundary, access: Access
 function createLandlock(perl: string, architecture: Architecture, onVersion: (version: number) => void): Confinement {
   const inherited = inheritedDescriptors();
   return {
-    name: "landstrip",
+    name: "landlock",
     warnings: [],
     mounts: false,
     async run(given, boundary) {

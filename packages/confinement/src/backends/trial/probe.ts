@@ -2,20 +2,15 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { catchDiskErrors, type Failure } from "@understudy/base";
-import { SYSTEM_FOLDERS } from "../toolchain/system.js";
-import type { Boundary, View } from "./boundary.js";
-import type { Confinement } from "./confinement.js";
+import { SYSTEM_FOLDERS } from "../../toolchain/system.js";
+import type { Boundary, View } from "../boundary.js";
+import type { Confinement } from "../confinement.js";
 
 const TIMEOUT_MS = 20_000;
 const CANARY = "canary-was-read";
 
-/** Both take the canary's path, and leave a file behind to show that they ran. */
+/** Takes the canary's path, and leaves a file behind to show that it ran. */
 const SHELL_TRIAL = ["/bin/sh", "-c", 'read -r line <"$1"; echo "$line"; echo >"$1.new"; echo >ran', "sh"];
-const WINDOWS_TRIAL = [
-  process.execPath,
-  "-e",
-  'const p=process.argv[1];for(const f of[()=>console.log(fs.readFileSync(p,"utf8")),...[p+".new","ran"].map(n=>()=>fs.writeFileSync(n,""))])try{f()}catch{}',
-];
 
 /** Runs a real command, which must work in its workspace and fail to reach a canary outside. Gives the fault, if any. */
 export async function probe(confinement: Confinement): Promise<string | undefined> {
@@ -35,7 +30,7 @@ export function trialBoundary(top: string, view: View, own: string, privateFolde
     temporary: shared,
     buildCache: shared,
     privateFolder,
-    readable: process.platform === "win32" ? [process.execPath] : SYSTEM_FOLDERS.filter((path) => existsSync(path)),
+    readable: SYSTEM_FOLDERS.filter((path) => existsSync(path)),
     writable: [],
     downloads: [],
     hidden: [],
@@ -57,7 +52,7 @@ async function trial(confinement: Confinement): Promise<string | undefined> {
     let output = "";
     const ended = await confinement.run(
       {
-        argv: [...(process.platform === "win32" ? WINDOWS_TRIAL : SHELL_TRIAL), canary],
+        argv: [...SHELL_TRIAL, canary],
         cwd: mirror,
         env: {},
         timeoutMs: TIMEOUT_MS,
