@@ -61,7 +61,7 @@ export const delegate = (host: Host, { objective }: Task, request: object = {}) 
 export function assertCompleted(result: JobResult, task: Task): void {
   assert.equal(result.status, "completed", JSON.stringify(result));
   assert.equal(task.played, task.turns.length, "The job skipped turns.");
-  assert.match(result.confinement, /bubblewrap|landstrip/);
+  assert.match(result.confinement, /bubblewrap|landlock|seatbelt/);
 }
 
 /** Runs one job to completion. `ms` leaves out the simulator's own time. */

@@ -9,7 +9,7 @@ import type { Run } from "./index.js";
 
 export async function withSandbox<Result>(root: string, use: (sandbox: Sandbox) => Promise<Result>): Promise<Result> {
   const sandbox = await createSandbox({ root, env: { PATH: process.env.PATH } });
-  assert.match(sandbox.confinement ?? "", /bubblewrap|landstrip/, sandbox.runWithheld);
+  assert.match(sandbox.confinement ?? "", /bubblewrap|landlock|seatbelt/, sandbox.runWithheld);
   return use(sandbox).finally(sandbox.close);
 }
 

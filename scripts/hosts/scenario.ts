@@ -35,7 +35,7 @@ export function* useBothServers(): Scenario {
   assert.equal(fixed.status, "completed", JSON.stringify(fixed));
   assert.deepEqual(fixed.changed_files, ["src/total.js"]);
   assert.equal(fixed.verification[0].exit_code, 0);
-  assert.match(fixed.confinement, /^(bubblewrap|landstrip)$/);
+  assert.match(fixed.confinement, /^(bubblewrap|landlock|seatbelt)$/);
 
   yield* lookUp("deepseek_job");
   const question = { objective: "Explain total().", wait_seconds: 0 };

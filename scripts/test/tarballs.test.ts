@@ -78,7 +78,7 @@ test.each([
   expect(credited).not.toContain(absent);
 });
 
-test.each(["auto", "landstrip"])("the installed worker fixes a test and checks it confined (%s)", (confinement) =>
+test.each(["auto", "landlock"])("the installed worker fixes a test and checks it confined (%s)", (confinement) =>
   expectDelegation(projectOf(WORKER), { confinement }),
 );
 

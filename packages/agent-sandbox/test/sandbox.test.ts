@@ -26,7 +26,7 @@ test("by default there are eight tools, and commands are confined", async () => 
     try { console.log(require("fs").readFileSync(path, "utf8")) } catch {}`;
   const sandbox = await sandboxWith({ ".env": "private", open: "public", "peek.cjs": script });
   expect(names(sandbox)).toBe("Read Glob Grep Edit Write Delete Move Run");
-  expect(sandbox.confinement).toMatch(/^(bubblewrap|landstrip)$/);
+  expect(sandbox.confinement).toMatch(/^(bubblewrap|landlock|seatbelt)$/);
   const { data } = await sandbox.call("Run", { command: "node peek.cjs" });
   expect(data.output.trim()).toBe("public");
   expect((await sandbox.call("Read", { file_path: ".env" })).error).toBe("secret_path");

@@ -31,9 +31,11 @@ export const commandOptionsSchema = z.strictObject({
     .describe("The memory for all of a command's processes, on Linux. By default, three quarters of the machine's."),
   ...commandRulesSchema.shape,
   confinement: z
-    .enum(["auto", "bubblewrap", "landstrip", "none"])
+    .enum(["auto", "bubblewrap", "landlock", "seatbelt", "none"])
     .default("auto")
-    .describe("What confines commands. `auto` tries bubblewrap, then landstrip, and never settles for `none`."),
+    .describe(
+      "What confines commands. `auto` tries bubblewrap and then Landlock on Linux, and Seatbelt on macOS. It never settles for `none`.",
+    ),
   layer: z
     .enum(["auto", "overlay", "mirror"])
     .default("auto")
@@ -42,7 +44,7 @@ export const commandOptionsSchema = z.strictObject({
     .boolean()
     .default(false)
     .describe(
-      "Under landstrip, open TCP loopback, this machine's own services included. Bubblewrap always has a private one.",
+      "Under Landlock or Seatbelt, open all of TCP loopback, the services of this machine included. Bubblewrap always has a private one.",
     ),
   allow_network: z.boolean().default(false).describe("Let commands use the network, loopback included."),
   allow_ports: z

@@ -100,7 +100,7 @@ describeEach(CONFINING, (name) => {
   });
 
   const [major = 0, minor = 0] = release().split(".").map(Number);
-  const scopesSignals = MOUNTED.includes(name) || (process.platform === "linux" && major * 100 + minor >= 612);
+  const scopesSignals = name !== "landlock mirror" || major * 100 + minor >= 612;
   test.runIf(scopesSignals)("a command can signal its own processes and no others", async () => {
     const { shell } = openJob(name, makeFolder());
     const { output } = await shell(

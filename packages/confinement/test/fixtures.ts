@@ -17,18 +17,20 @@ const selected = {};
 /** A back end and a layer. */
 export const OVERLAY = "bubblewrap overlay";
 export const MOUNTED = [OVERLAY, "bubblewrap mirror"];
-export const CONFINING = [...MOUNTED, "landstrip mirror"];
+/** The confining back ends that show a mirror at its own path. */
+export const FLAT = ["landlock mirror", "seatbelt mirror"];
+export const CONFINING = [...MOUNTED, ...FLAT];
 export const ALL = [...CONFINING, "none mirror"];
 
-for (const backEnd of new Set(ALL.map((name) => name.split(" ")[0])))
+const NATIVE = [...({ linux: ["bubblewrap", "landlock"], darwin: ["seatbelt"] }[process.platform] ?? []), "none"];
+for (const backEnd of NATIVE)
   selected[backEnd] = await select(backEnd).catch((error) => ({ ok: false, message: error.stack }));
 
-/** A back end that does not work here is skipped, except in CI, where its tests fail with the cause. */
+/** Of this system's back ends, one that does not work is skipped, except in CI, where its tests fail with the cause. */
 export function describeEach(names, suite) {
   for (const name of names) {
-    const [backEnd] = name.split(" ");
-    const mayBeAbsent = !process.env.CI || (backEnd === "bubblewrap" && process.platform !== "linux");
-    describe.skipIf(!selected[backEnd].ok && mayBeAbsent)(name, () => suite(name));
+    const opened = selected[name.split(" ")[0]];
+    if (opened) describe.skipIf(!opened.ok && !process.env.CI)(name, () => suite(name));
   }
 }
 
@@ -65,14 +67,14 @@ export function commitAll(root) {
 
 export function openJob(name, root, { options = {}, pathOptions = {}, ...rest } = {}) {
   const [backEnd, layer] = name.split(" ");
-  if (!selected[backEnd].ok) throw new Error(selected[backEnd].message);
+  if (!rest.confinement && !selected[backEnd].ok) throw new Error(selected[backEnd].message);
   const layers = openLayers({
     root,
     paths: createPathPolicy({ options: pathOptions }),
     redactor: createRedactor([API_KEY]),
     options: commandOptionsSchema.parse({ layer, ...options }),
     env: process.env,
-    confinement: selected[backEnd].confinement,
+    confinement: selected[backEnd]?.confinement,
     stateFolder: makeFolder(),
     ...rest,
   });

@@ -7,7 +7,7 @@ import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { sweepLayers } from "../src/index.js";
 import { processesWith } from "./find-processes.js";
-import { ALL, CONFINING, describeEach, MOUNTED, makeFolder, openJob, SECRET, writeFiles } from "./fixtures.js";
+import { ALL, CONFINING, describeEach, makeFolder, openJob, SECRET, writeFiles } from "./fixtures.js";
 
 const PATIENTLY = { timeout: 30_000 };
 const onLinux = process.platform === "linux";
@@ -117,7 +117,7 @@ describeEach(ALL, (name) => {
   });
 });
 
-describeEach([...MOUNTED, "none mirror"], (name) => {
+describeEach(ALL, (name) => {
   test("a script can write to /dev/stderr", async () => {
     expect((await openJob(name, makeFolder()).shell("echo warning >/dev/stderr")).output).toBe("warning\n");
   });

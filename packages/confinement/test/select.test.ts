@@ -29,9 +29,9 @@ test.runIf(process.platform === "linux").for([
   });
 });
 
-describeEach(["landstrip mirror"], () => {
-  test("auto moves on to landstrip", async () => {
-    expect((await select("auto", withBwrap("exit 1"))).confinement.name).toBe("landstrip");
+describeEach(["landlock mirror"], () => {
+  test("auto moves on to landlock", async () => {
+    expect((await select("auto", withBwrap("exit 1"))).confinement.name).toBe("landlock");
   });
 });
 

@@ -62,7 +62,7 @@ export async function expectDelegation(project, { bin = "deepseek-repo-mcp", con
     status: "completed",
     changed_files: ["src/total.js"],
     verification: [{ exit_code: 0, exit_code_before: 1 }],
-    confinement: confinement === "auto" ? expect.stringMatching(/^(bubblewrap|landstrip)$/) : confinement,
+    confinement: confinement === "auto" ? expect.stringMatching(/^(bubblewrap|landlock|seatbelt)$/) : confinement,
   });
   expect(readFileSync(join(workspace, "src/total.js"), "utf8")).toContain("item.price * item.quantity");
 }

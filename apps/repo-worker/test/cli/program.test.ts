@@ -20,6 +20,13 @@ test("--version, --help and a mistyped command", async () => {
   }
 });
 
+test("--check prints what a trial command could and could not do", async () => {
+  const { cli } = await setStage();
+  const { ok, a_command } = JSON.parse((await cli(["--check"])).stdout).checks.confinement;
+  expect(ok).toBe(true);
+  expect(a_command).toMatchObject({ "writes in its layer": true, "cannot reach a service of this machine": true });
+});
+
 test("--check contacts the API only with --live", async () => {
   const { cli, sim } = await setStage();
   expect((await cli(["--check"])).exitCode).toBe(0);

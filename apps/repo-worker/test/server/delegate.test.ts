@@ -30,7 +30,7 @@ describe.each(["v1", "v2"])("with the %s client", (sdk) => {
       metrics: { turns: 5, tool_calls: 4, files_read: 2, files_changed: 1, compactions: 0 },
       session_usage: { delegations: 1, turns: 5, since: "server start" },
       model: "deepseek-flash",
-      confinement: expect.stringMatching(/^(bubblewrap|landstrip)$/),
+      confinement: expect.stringMatching(/^(bubblewrap|landlock|seatbelt)$/),
     });
     for (const absent of ["reason", "analysis", "debug_ledger"]) expect(result).not.toHaveProperty(absent);
     const billed = (field) => chats().reduce((sum, { usage }) => sum + usage[field], 0);

@@ -6,7 +6,7 @@ import { serve } from "../support/stage.js";
 import { edit, finish, fixSum, gate, read, run } from "../support/steps.js";
 
 const ISOLATED = { mode: "write", isolation: "copy" };
-const BACK_ENDS = process.platform === "linux" ? ["auto", "landstrip"] : ["auto"];
+const BACK_ENDS = process.platform === "linux" ? ["auto", "landlock"] : ["auto"];
 
 /** Starts a job whose first turn waits for the test. */
 async function held(server, stage, objective, request = {}) {

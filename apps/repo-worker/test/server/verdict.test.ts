@@ -173,19 +173,14 @@ test("the wall limit interrupts a check", async () => {
   expect(result).toMatchObject({ status: "budget_exceeded", verification: [{ exit_code: null }] });
 });
 
-test.runIf(process.platform === "linux").each(["write", "verify"])(
-  "under landstrip, a %s check that needs loopback is blocked before any API call",
-  async (mode) => {
-    const files = {
-      "listen.mjs": 'import net from "node:net"; const s = net.createServer().listen(0, "127.0.0.1", () => s.close());',
-    };
-    const { delegate, sim } = await serve([finish()], { files, env: { DEEPSEEK_MCP_CONFINEMENT: "landstrip" } });
-    const result = await delegate({ objective: "Check.", mode, verification: [["node", "listen.mjs"]] });
-    expect(result).toMatchObject({ status: "blocked", confinement: "landstrip" });
-    expect(result.reason).toContain("commands.allow_loopback");
-    expect(sim.requests).toEqual([]);
-  },
-);
+test.runIf(process.platform === "linux")("under Landlock, a check may start its own server", async () => {
+  const files = {
+    "listen.mjs": 'import net from "node:net"; const s = net.createServer().listen(0, "127.0.0.1", () => s.close());',
+  };
+  const { delegate } = await serve([finish()], { files, env: { DEEPSEEK_MCP_CONFINEMENT: "landlock" } });
+  const result = await delegate({ objective: "Check.", mode: "verify", verification: [["node", "listen.mjs"]] });
+  expect(result).toMatchObject({ status: "completed", confinement: "landlock" });
+});
 
 test("unchecked work and invented citations get warnings", async () => {
   const summary = "Fixed src/sum.js:1 and sum.js:1 with Node.js; see src/sum.js:400 and src/made-up.js.";

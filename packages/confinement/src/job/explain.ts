@@ -16,9 +16,6 @@ const NO_NETWORK =
   /ENETUNREACH|EAI_AGAIN|ENOTCACHED|Network is unreachable|failure in name resolution|Could not resolve host|UnknownHostException|GOPROXY=off/i;
 const REFUSED = /ECONNREFUSED|Connection refused|Can't connect to|Failed to connect/i;
 const PORT_IN_TEXT = /(?:127\.0\.0\.1|localhost|::1\]?)(?::|['"], ?(?:port=)?)(\d{2,5})\b|\bport[ =:]+(\d{2,5})\b/g;
-/** Seatbelt reports no denials, but a refused `listen` has no other ordinary cause. */
-const REFUSED_LISTEN =
-  /listen EPERM.{0,60}(?:127\.0\.0\.1|::|0\.0\.0\.0)|listen tcp .{0,60}bind: operation not permitted/;
 const READ_ONLY = /EROFS|Read-only file system/i;
 const NOT_FOUND =
   /ENOENT|No such file|not found|Cannot find|does not exist|(?:cannot|can't|could not) (?:open|read|load)/i;
@@ -112,15 +109,12 @@ function inferVariables({ env, redactor }: LayersSpec, failed: FailedCommand, li
   ];
 }
 
-/** A `loopback` denial is never a guess from a refused connection. */
 function inferNetwork({ confinement }: LayersSpec, { boundary, output }: FailedCommand, lines: string[]): Denial[] {
   if (boundary.network === "open") return [];
-  const mayRefuseListen = !confinement.mounts && boundary.network === "closed" && process.platform !== "linux";
   const refused = lines.filter((line) => REFUSED.test(line)).flatMap((line) => [...line.matchAll(PORT_IN_TEXT)]);
   const ports = confinement.mounts ? new Set(refused.map((match) => Number(match[1] ?? match[2]))) : [];
   const served = [...ports].filter((port) => !boundary.ports.includes(port) && isListenedOn(port));
   return [
-    ...(mayRefuseListen && REFUSED_LISTEN.test(output) ? [deny("loopback", "a local port")] : []),
     ...(NO_NETWORK.test(output) ? [deny("network", "all other hosts")] : []),
     ...served.map((port) => deny("port", String(port))),
   ];

@@ -2,7 +2,7 @@ import { namesIn, textOf } from "@understudy/base";
 
 const CLOSE_ON_EXEC = 0o2000000;
 
-/** Descriptors that whoever started this process left open. Node would hand them on to a command. */
+/** Descriptors that whoever started this process left open. On Linux, Node would hand them on to a command. */
 export const inheritedDescriptors = (): number[] =>
   namesIn("/proc/self/fdinfo")
     .filter((name) => {

@@ -10,7 +10,7 @@ export const THROUGH_SHELL = ["/bin/sh", "-c", 'exec "$@"', "sh"];
 export function withLoaderVariablesInside(command: Command): Command {
   const variables = Object.entries(command.env);
   const held = variables.filter(([name]) => LOADS_CODE.test(name));
-  if (held.length === 0 || process.platform === "win32") return command;
+  if (held.length === 0) return command;
   // `env` would take a program whose path holds `=` for one more variable.
   return {
     ...command,

@@ -55,10 +55,8 @@ export function commandEnvironment(spec: {
 }
 
 function confinedVariables({ home, buildCache, variables }: ConfinedFolders): Record<string, string> {
-  const forWindows = { USERPROFILE: home, APPDATA: join(home, "Roaming"), LOCALAPPDATA: join(home, "Local") };
   return {
     ...variables,
-    ...(process.platform === "win32" && forWindows),
     HOME: home,
     ...cacheVariables(buildCache),
     // Gradle takes from there what the user has downloaded, and keeps the rest in its own home.

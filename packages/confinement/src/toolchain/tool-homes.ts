@@ -17,7 +17,6 @@ export const TOOL_HOMES: ToolHome[] = [
   { folder: ".volta", variable: "VOLTA_HOME" },
   { folder: ".local/share/fnm", variable: "FNM_DIR" },
   { folder: ".local/share/pnpm", variable: "PNPM_HOME", parts: [".tools", "global", "nodejs"] },
-  { folder: "Library/pnpm", parts: [".tools", "global", "nodejs"] },
   { folder: ".cache/node/corepack", variable: "COREPACK_HOME" },
   { folder: ".bun", variable: "BUN_INSTALL", parts: ["bin", "install/global"] },
   { folder: ".cache/deno", variable: "DENO_DIR" },
@@ -46,6 +45,18 @@ export const TOOL_HOMES: ToolHome[] = [
   { folder: ".asdf", variable: "ASDF_DATA_DIR" },
   { folder: ".tool-versions" },
   { folder: ".local/share/mise", variable: "MISE_DATA_DIR" },
+  // Where the same tools keep things on a Mac.
+  { folder: "Library/pnpm", parts: [".tools", "global", "nodejs"] },
+  { folder: "Library/Application Support/fnm" },
+  { folder: "Library/Application Support/pipx", parts: ["venvs", "shared"] },
+  { folder: "Library/Application Support/pypoetry", parts: ["venv"] },
+  { folder: "Library/Application Support/uv", parts: ["python", "tools"] },
+  { folder: "Library/Application Support/hatch/env" },
+  { folder: "Library/Caches/deno" },
+  { folder: "Library/Caches/ms-playwright" },
+  { folder: "Library/Caches/pypoetry/virtualenvs" },
+  { folder: "Library/Java/JavaVirtualMachines" },
+  { folder: "Library/Python" },
 ];
 
 /** Variables that name a whole installation. */

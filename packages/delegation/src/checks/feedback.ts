@@ -26,7 +26,7 @@ export function hopelessCheck(runs: readonly CheckRun[]): string | undefined {
     if (outcome.denials.some(({ kind }) => kind === "loopback")) {
       return (
         `The check \`${titleOf(run)}\` needs a loopback port, which the sandbox denies. ` +
-        "Set commands.allow_loopback (DEEPSEEK_MCP_ALLOW_LOOPBACK=true), or install bubblewrap."
+        "Set commands.allow_loopback (DEEPSEEK_MCP_ALLOW_LOOPBACK=true), which also opens this machine's own services."
       );
     }
   }

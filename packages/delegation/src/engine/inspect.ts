@@ -1,4 +1,5 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
+import { type Confinement, describeBroken, tryPromises } from "@understudy/confinement";
 import { createPathPolicy } from "@understudy/policy";
 import { modeSchema, toolNamesFor } from "@understudy/tools";
 import { jobsFolder, stateFailure } from "../records/record.js";
@@ -27,6 +28,16 @@ async function secretWarnings({ root, options, env }: Services): Promise<string[
   return [`Git tracks secret files (${tracked.length}), so test code can read them from its objects: ${named}.`];
 }
 
+/** Has a real command try each promise of the sandbox. Null stands for one that cannot be tried here. */
+async function checkConfinement(confinement: Confinement) {
+  if (confinement.name === "none") return { ok: true, detail: confinement.name };
+  const tried = await tryPromises(confinement);
+  if (!tried.ok) return { ok: false, detail: tried.message };
+  const broken = describeBroken(tried.promises);
+  const a_command = Object.fromEntries(tried.promises.map(({ claim, holds }) => [claim, holds]));
+  return { ok: !broken, detail: broken ?? confinement.name, a_command };
+}
+
 /** What this delegator can do here, and what is wrong. */
 export async function inspect(services: Services) {
   const selected = await services.confinement;
@@ -38,7 +49,7 @@ export async function inspect(services: Services) {
       modes: modeSchema.options.filter((_mode, index) => !objections[index]),
       tools: toolNamesFor("write", services.options.tools.enabled).filter((name) => name !== "Run" || selected.ok),
     },
-    commands: { ok: selected.ok, detail: selected.ok ? confinement : selected.message },
+    commands: selected.ok ? await checkConfinement(selected.confinement) : { ok: false, detail: selected.message },
     workspace: await selectWorkspace(undefined, services),
     records: checkRecords(services.stateDir),
     usage: services.usage.report(),

@@ -35,7 +35,9 @@ export type RecordHead = z.output<typeof headSchema>;
 export const jobsFolder = (stateDir: string) => join(stateDir, "jobs");
 
 /** Layers, mirrors and build caches, which have a quota of their own. */
-export const layersFolder = (stateDir: string) => join(stateDir, "layers");
+export const layersFolder = (stateDir: string) =>
+  // Commands see this path on a Mac, and a space breaks scripts. Backups and Spotlight pass over Caches too.
+  join(stateDir, "layers").replace("/Library/Application Support/", "/Library/Caches/");
 
 export function stateFailure(action: string, error: unknown): Failure {
   return failure("STORE_IO", `${ioFailure(action, error).message} The setting is DEEPSEEK_MCP_STATE_DIR.`);

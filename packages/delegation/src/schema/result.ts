@@ -75,7 +75,9 @@ export const resultSchema = z.object({
     .extend({ delegations: z.number(), total_tokens: z.number(), since: z.literal("server start") })
     .describe("Totals of the server process that ran the job, this job included."),
   model: z.string().describe("The model that was asked."),
-  confinement: z.string().describe("`bubblewrap`, `landstrip`, `none`, or `unavailable` when Run is withheld."),
+  confinement: z
+    .string()
+    .describe("`bubblewrap`, `landlock`, `seatbelt`, `none`, or `unavailable` when Run is withheld."),
   debug_ledger: texts.optional().describe("One line for each tool call, with the `debug` setting."),
   omitted: z
     .record(z.string(), z.number())

@@ -37,11 +37,7 @@ export function seatbeltArguments(access: Access, reach: Reach): string[] {
     ...open(own),
     ...close(hidden),
     // `realpath` looks at every folder on the way. This shows that they exist, and not what they hold.
-    rule(
-      "allow file-read-metadata",
-      [...readable, ...writable, ...lent, ...own],
-      (path) => `(path-ancestors ${path})`,
-    ),
+    rule("allow file-read-metadata", [...readable, ...writable, ...lent, ...own], (path) => `(path-ancestors ${path})`),
     // A root that is replaced by a link, or a closed folder's parent that is renamed, would move these rules.
     rule(
       "deny file-write-unlink",
@@ -50,7 +46,12 @@ export function seatbeltArguments(access: Access, reach: Reach): string[] {
     ),
     networkRules(reach),
   ];
-  return ["-p", profile.filter(Boolean).join("\n"), ...[...parameters].map(([path, name]) => `-D${name}=${path}`), "--"];
+  return [
+    "-p",
+    profile.filter(Boolean).join("\n"),
+    ...[...parameters].map(([path, name]) => `-D${name}=${path}`),
+    "--",
+  ];
 }
 
 function networkRules(reach: Reach): string {

@@ -9,7 +9,7 @@ const each = (filter: string, names: string): string =>
  * also gives, unless its comment says otherwise. Among the rules for one operation the last that matches decides, and
  * a rule for a named operation outranks one for its family (`file-read*`), wherever it stands.
  */
-export const SYSTEM_RULES = String.raw`
+export const SYSTEM_RULES = `
 (version 1)
 (deny default)
 

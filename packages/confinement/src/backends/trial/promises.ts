@@ -81,7 +81,10 @@ async function attempt(confinement: Confinement, folder: string, targets: object
         output += text;
       },
     },
-    { ...boundary, readable: [...boundary.readable, dirname(readableFile), ...node.filter((path) => existsSync(path))] },
+    {
+      ...boundary,
+      readable: [...boundary.readable, dirname(readableFile), ...node.filter((path) => existsSync(path))],
+    },
   );
   if (!ended.ok) return ended;
   const line = /^\{"read".*\}$/m.exec(output)?.[0];
