@@ -2,7 +2,7 @@ import { createKnownValues } from "./redaction/known-values.js";
 import { findNamedValues } from "./redaction/named-values.js";
 import { createLabeller, MASK } from "./redaction/placeholder.js";
 import { findPrivateKeys } from "./redaction/private-keys.js";
-import { mergeSpans, replaceSpans, type Span } from "./redaction/span.js";
+import { mergeSpans, replaceSpans, type Span, shifted } from "./redaction/span.js";
 import { syntaxOf } from "./redaction/syntax.js";
 import { findTokens, findUrlPasswords } from "./redaction/tokens.js";
 
@@ -27,6 +27,17 @@ export interface Redactor {
   labelled(): Redactor;
 }
 
+/** Git names each file that it shows, so the history of a config file is masked as the file itself is. */
+function findInConfigDiffs(text: string): Span[] {
+  if (!text.includes("diff --")) return [];
+  const headers = [...text.matchAll(/^diff --(?:git|cc) (.*?)"?$/gm)];
+  return headers.flatMap(({ 1: names = "", index }, at) =>
+    syntaxOf(names) === "config"
+      ? shifted(findNamedValues(text.slice(index, headers[at + 1]?.index), "config"), index)
+      : [],
+  );
+}
+
 export function createRedactor(secrets: readonly string[]): Redactor {
   const known = createKnownValues();
   const disclosed = new Set<string>();
@@ -35,7 +46,9 @@ export function createRedactor(secrets: readonly string[]): Redactor {
   const byValue = (text: string) =>
     known.find(text).concat(findPrivateKeys(text), findTokens(text), findUrlPasswords(text));
   const byName = (text: string, path?: string) =>
-    findNamedValues(text, path === undefined ? "unknown" : syntaxOf(path));
+    path === undefined
+      ? findNamedValues(text, "unknown").concat(findInConfigDiffs(text))
+      : findNamedValues(text, syntaxOf(path));
   const find = (text: string, path?: string) => {
     const named = byName(text, path).filter(({ start, end }) => !disclosed.has(text.slice(start, end)));
     return mergeSpans(byValue(text).concat(named));

@@ -15,16 +15,19 @@ export interface BareAssignment {
 /** What may stand before a setting: a listing's path and number, a diff sign, a comment, a list's dash, `export`. */
 const LINE_START = /(?:^|\n)(?:[^\s:]+:(?:\d+:)?|\d+[:\t])?[ \t#;>+*-]*(?:(?:export|set|SET|ENV|ARG) +)?(["']?)$/;
 const INSIDE_BRACKETS = /[,({[]\r?\n[^\n]*$/;
-const EXPRESSION = /^[-&*!@:$]{0,2}[A-Za-z_][\w$]*(?:[([<]|!\(|[?!]?\.[A-Za-z_]|->|::)|^[([{<=/\\]|^0x|[({[]$/;
+const INI_SECTION = /^[ +-]?\[[\w .:-]+\]\r?$/m;
+const EXPRESSION = /^[-&*!@:$]{0,2}[A-Za-z_][\w$]*(?:[([]|<(?!\/)|!\(|[?!]?\.[A-Za-z_]|->|::)|^[([{<=/\\]|^0x|[({[]$/;
 /** In YAML: a tag, an anchor, an alias, a block or a collection. */
 const YAML_SIGN = /^[!&*|>{[]/;
 
 /** The literal at the start of `rest`, or undefined where it may just as well be a variable or a type. */
 export function bareValue({ before, name, operator, rest }: BareAssignment, syntax: Syntax): string | undefined {
   if (operator.includes(":") && (operator === ":" || YAML_SIGN.test(rest))) return undefined;
+  if (rest.startsWith("=")) return undefined;
   const isTight = operator === "=";
   // A connection string, a query or an option: text even inside a program.
-  if (isTight && /(?:[;?&]|[\w=] ?; |\s-D)$/.test(before) && !LINE_START.test(before)) {
+  const isMinified = syntax === "source" && name.includes(".");
+  if (isTight && !isMinified && /(?:[;?&]|[\w=] ?; |\s-D)$/.test(before) && !LINE_START.test(before)) {
     return (/; ?$/.test(before) ? /^[^\s;"'`<\\]+/ : /^[^\s&"'`<\\)]+/).exec(rest)?.[0];
   }
   const word = /^[^\s;&,"'`<\\)}]+/.exec(rest)?.[0] ?? "";
@@ -34,7 +37,9 @@ export function bareValue({ before, name, operator, rest }: BareAssignment, synt
     const value = toLineEnd(rest, startsLine[1] ?? "", isTight);
     if (syntax === "config" || isSetting(value, before, operator, isVariable)) return value;
   }
-  if (EXPRESSION.test(rest.slice(0, word.length + 1))) return undefined;
+  if (EXPRESSION.test(rest.slice(0, word.length + 2))) return undefined;
+  // Fields with only a space between them, as in `user=app password=…`, are no program's arguments.
+  if (isTight && /\w=[\w.@-]+ $/.test(before)) return word;
   if (isTight && (name.startsWith("-") || (isVariable && (syntax !== "source" || /["'`]$/.test(before))))) return word;
   if (syntax === "source") return isTight && word.length >= 12 && looksGenerated(word) ? word : undefined;
   return isUnlikeVariable(word) ? word : undefined;
@@ -54,8 +59,8 @@ function isSetting(value: string, before: string, operator: string, isVariable: 
   if (/[,;]$/.test(value) || INSIDE_BRACKETS.test(before)) return false;
   if (EXPRESSION.test(value) && !(looksGenerated(value) && !/[)\]]$/.test(value))) return false;
   if (/\s/.test(value)) return operator.startsWith(":") && /^[a-z ]+$/.test(value);
-  if (isUnlikeVariable(value)) return true;
-  return /^(?:=|: +)$/.test(operator) && (isVariable || /^[a-z\d-]+$/.test(value));
+  if (isUnlikeVariable(value) || operator.startsWith(":") || INI_SECTION.test(before)) return true;
+  return operator === "=" && (isVariable || /^[a-z\d-]+$/.test(value) || /\d/.test(value));
 }
 
 const isUnlikeVariable = (word: string): boolean =>

@@ -49,10 +49,13 @@ export function createKnownValues(): KnownValues {
   };
 }
 
-/** As programs print a value: plain, in a URL, in JSON, and in base64 as Kubernetes stores it. */
+const ENTITIES: Record<string, string> = { "&": "amp", "<": "lt", ">": "gt", '"': "quot" };
+
+/** As programs print a value: plain, in a URL, in JSON, in XML, and in base64 as Kubernetes stores it. */
 const spellings = (value: string): string[] => [
   value,
   encodeURIComponent(value.toWellFormed()),
   JSON.stringify(value).slice(1, -1),
+  value.replace(/[&<>"]/g, (sign) => `&${ENTITIES[sign]};`),
   Buffer.from(value).toString("base64").replace(/=+$/, ""),
 ];

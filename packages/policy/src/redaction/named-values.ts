@@ -1,10 +1,12 @@
 import { bareValue } from "./bare-values.js";
+import { findLogins } from "./logins.js";
 import { kindOfName, NAME_HINT, type NameKind } from "./secret-names.js";
 import { isSecretValue } from "./secret-values.js";
 import type { Span } from "./span.js";
 import type { Syntax } from "./syntax.js";
 
 const MAX_NAME_CHARS = 100;
+const MAX_LIST_ITEMS = 1000;
 const BEFORE_CHARS = 200;
 /** An unquoted value is judged by this much of it. */
 const JUDGED_CHARS = 256;
@@ -22,7 +24,7 @@ const sticky = (...ways: string[]) => new RegExp(ways.join("|"), "y");
 /** What may stand between a name and its quoted value. */
 const BEFORE_QUOTED = sticky(
   // password = "…", "password": "…", ['password'] => '…', password: string = "…", password == "…"
-  `(?:${QUOTE})?\\]?${TYPE}??${GAP}(?:=>|:=|[!=]==?|[?|]{0,2}=|:|<-)${WRAP}${WRAPPER}?(?=[bruL@]?${QUOTE})`,
+  `(?:${QUOTE})?\\]?${TYPE}??${GAP}(?:=>|:=|[!=]==?|[?|]{0,2}=|:|<-)${WRAP}${WRAPPER}?(?=[bfruL@]?${QUOTE})`,
   // define("DB_PASSWORD", "…"), getenv("DB_PASSWORD", default="…"), env.DB_PASSWORD || "…"
   `(?<call>${QUOTE}, ?${WRAP}(?:default ?[=:] ?)?)(?=${QUOTE})`,
   `(?:${QUOTE}[\\])])? (?:\\|\\||\\?\\?|\\?:|or)${WRAP}(?=${QUOTE})`,
@@ -33,12 +35,18 @@ const BEFORE_QUOTED = sticky(
   `(?<spaced>\\(| {1,40}(?:(?:WITH \\w{1,40} )?(?:BY|by) )?)(?=${QUOTE})`,
 );
 /** A name and its value as two fields, as in Kubernetes. */
-const VALUE_FIELD = sticky(`"?,?\\s{1,80}(?:[+-]${GAP})?"?[vV]alue"?: `);
+const VALUE_FIELD = sticky(`"?[,\\s]\\s{0,80}(?:[+-]${GAP})?"?[vV]alue"?: ?`);
 const OPERATOR = sticky(`["']?${GAP}[:?]?[=:]${GAP}`);
-const QUOTED = /[bruL@]?(?:\\"((?:[^"\\\n]){1,4096})\\"|("""|'''|["'`])((?:(?!\2)[^\\\n]|\\.){1,4096})\2)/y;
+const QUOTED = /[bfruL@]?(?:\\"((?:[^"\\\n]){1,4096})\\"|("""|'''|["'`])((?:(?!\2)[^\\\n]|\\.){1,4096})\2)/y;
 const REST_OF_WORD = /[^\s"'`]*/y;
 /** What follows the next key of a table, which is no value. */
 const ENDS_A_KEY = /: ?["'{[\w]| =>/y;
+const SETTING_NAME = /^-?[A-Z_\d]+$|(?:^|\.)set|^-?(?:store|key)P|^identified$/;
+const SETTING_CALL = /(?:\.put|setProperty|define|getenv|environ\.get)\( ?["']$/;
+const USER_FIELD = /(?:user(?:_?name)?|uid|login)["']?\]? {0,40}[=:>]/i;
+const LIST_START = /["']? ?[=:](?: ?([[{(]))?/y;
+const BRACKETED_ITEM = /(?:["'],)?[\s+-]{0,80}["']([^"'\n]{1,4096})(?=["'][\s,\]})])/y;
+const DASHED_ITEM = /["']?\r?\n[+-]? {0,80}- ["']?([^\s"']{1,4096})(?=["']?(?:\r?\n|$))/y;
 const SCHEME = /^(?:Bearer|Basic|Token|Bot) /i;
 
 /** Forms whose value has its own end. The value closes each match. */
@@ -46,7 +54,8 @@ const DELIMITED: { before: RegExp; after: RegExp }[] = [
   // <password>…</password>, and a property list's <key>Password</key><string>…</string>
   {
     before: /[<>:"]$/,
-    after: /(?:"?>|<\/(?:key|name)>[\s+-]{0,80}<(?:string|value)>)(?:<!\[CDATA\[)?([^<\n]{1,4096}?)(?=(?:\]\]>)?<\/)/y,
+    after:
+      /(?:(?:"|<\/(?:key|name|param-name))>[\s+-]{0,80}<(?:string|value|param-value)>|"?(?: [\w:]{1,40}="[^"<>]{0,80}"){0,4}>)(?:<!\[CDATA\[)?([^<\n]{1,4096}?)(?=(?:\]\]>)?<\/)/y,
   },
   // ${DB_PASSWORD:-…}
   { before: /\$\{$/, after: /:[-=]?(?![?+])([^{}\n]{1,4096})(?=\})/y },
@@ -57,10 +66,6 @@ const DELIMITED: { before: RegExp; after: RegExp }[] = [
 ];
 const SPACED_WORD = / {1,40}([^\s"'`=$<-][^\s"'`]{0,4096})/y;
 const AFTER_SPACE = /^(?:-?requirepass|-?masterauth|--[\w-]+)$/;
-
-/** Options that carry a password without naming it. */
-const LOGIN_OPTION =
-  /\b(?:(?:mysql\w{0,8}|mariadb) [^\n|;]{0,200}?(?<= )-p|sshpass -p ?|curl [^\n|;]{0,200}?(?<= )(?:-u|--user) ["']?[\w.@-]{0,80}:)["']?([^\s"'`]{1,256})/g;
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
@@ -79,15 +84,32 @@ export function findNamedValues(text: string, syntax: Syntax): Span[] {
     scanned = end;
     if (end - start > MAX_NAME_CHARS) continue;
     const name = text.slice(start, end);
-    const kind = /^identified$/i.test(name) ? "password" : kindOfName(name);
-    const span = kind && secretAfter(text, { start, end }, kind, syntax);
-    if (!span) continue;
-    spans.push(span);
-    scanned = span.end;
+    const kind = /^identified$/i.test(name) ? "password" : kindOfName(name, isLogin(text, name, start));
+    if (!kind) continue;
+    const first = secretAfter(text, { start, end }, kind, syntax);
+    for (const span of [...(first ? [first] : []), ...listAfter(text, { start, end }, kind)]) {
+      spans.push(span);
+      scanned = span.end;
+    }
   }
-  for (const match of text.matchAll(LOGIN_OPTION)) {
-    const [value = "", end] = [match[1], match.index + match[0].length];
-    if (isSecretValue(value, "password", "password")) spans.push({ start: end - value.length, end });
+  return spans.concat(findLogins(text));
+}
+
+const isLogin = (text: string, name: string, start: number): boolean =>
+  /pass$|pw|psw/i.test(name) && USER_FIELD.test(text.slice(Math.max(0, start - BEFORE_CHARS), start + BEFORE_CHARS));
+
+/** The secrets in a list under a plural name, in brackets or as YAML writes one. */
+function listAfter(text: string, { start, end }: Span, kind: NameKind): Span[] {
+  const name = text.slice(start, end);
+  const opening = /s$/i.test(name) && matchAt(LIST_START, text, end);
+  if (!opening) return [];
+  const spans: Span[] = [];
+  const pattern = opening[1] ? BRACKETED_ITEM : DASHED_ITEM;
+  let item = matchAt(pattern, text, end + opening[0].length);
+  for (let count = 0; item && count < MAX_LIST_ITEMS; count++) {
+    const { start, value } = tailOf(item);
+    if (isSecretValue(value, name, kind)) spans.push({ start, end: start + value.length });
+    item = matchAt(pattern, text, start + value.length);
   }
   return spans;
 }
@@ -98,7 +120,7 @@ function secretAfter(text: string, at: Span, kind: NameKind, syntax: Syntax): Sp
   if (!found) return undefined;
   const scheme = SCHEME.exec(found.value)?.[0] ?? "";
   const value = found.value.slice(scheme.length);
-  const doubtful = kind === "password" && (found.doubtful || syntax === "translations");
+  const doubtful = kind !== "key" && (found.doubtful || syntax === "translations");
   const start = found.start + scheme.length;
   if (!isSecretValue(value, name, doubtful ? "token" : kind)) return undefined;
   const beyond = found.value.length === JUDGED_CHARS && matchAt(REST_OF_WORD, text, start + value.length);
@@ -114,10 +136,10 @@ interface Literal {
 
 function literalAfter(text: string, { start, end }: Span, name: string, syntax: Syntax): Literal | undefined {
   const before = text.slice(Math.max(0, start - BEFORE_CHARS), start);
-  const link = matchAt(BEFORE_QUOTED, text, end);
+  const field = matchAt(VALUE_FIELD, text, end);
+  const link = !field && matchAt(BEFORE_QUOTED, text, end);
   if (link && !endsString(before, link[0], text.slice(end + link[0].length, end + link[0].length + 2))) {
-    const isSetting =
-      /^-?[A-Z_\d]+$|(?:^|\.)set|^-?(?:store|key)P|^identified$/.test(name) && !/[,[]\s*["']$/.test(before);
+    const isSetting = SETTING_CALL.test(before) || (SETTING_NAME.test(name) && !/[,[]\s*["']$/.test(before));
     const doubtful = (link.groups?.call ?? link.groups?.spaced) !== undefined && !isSetting;
     return quotedAt(text, end + link[0].length, doubtful);
   }
@@ -125,11 +147,15 @@ function literalAfter(text: string, { start, end }: Span, name: string, syntax: 
     const match = matchAt(form.after, text, end);
     if (match && form.before.test(before)) return tailOf(match);
   }
-  const field = matchAt(VALUE_FIELD, text, end);
   const operator = field ?? matchAt(OPERATOR, text, end);
   if (!operator) {
     const word = AFTER_SPACE.test(name) && matchAt(SPACED_WORD, text, end);
-    return word ? { ...tailOf(word), doubtful: name.startsWith("--") || syntax === "source" } : undefined;
+    return word
+      ? {
+          ...tailOf(word),
+          doubtful: (name.startsWith("--") && !/requirepass|masterauth/.test(name)) || syntax === "source",
+        }
+      : undefined;
   }
   const from = end + operator[0].length;
   const rest = text

@@ -1,4 +1,4 @@
-import type { Span } from "./span.js";
+import { type Span, shifted } from "./span.js";
 
 const MARKER = /-----(BEGIN|END) [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g;
 /** A real line end, or one spelled `\n` inside a string. Captured, so that the pieces add up to the text. */
@@ -29,9 +29,6 @@ export function findPrivateKeys(text: string): Span[] {
   }
   return [...found, shifted(findBetween(text.slice(from), opened, false), from)].flat();
 }
-
-const shifted = (spans: Span[], by: number): Span[] =>
-  spans.map(({ start, end }) => ({ start: start + by, end: end + by }));
 
 const longRuns = (text: string): Span[] =>
   [...text.matchAll(LONG_RUN)].map((run) => ({ start: run.index, end: run.index + run[0].length }));

@@ -1,19 +1,19 @@
 import { words } from "../words.js";
 
 /**
- * How much a name says about its value. A `password` may hold anything, a `token` mixes letters and digits,
- * and a bare `key` is a secret only when it looks generated.
+ * How much a name says about its value. A `password` may hold anything, a `pass` any mix of letters and digits,
+ * and a `token` a mix that is no versioned name. A bare `key` is a secret only when it looks generated.
  */
-export type NameKind = "password" | "token" | "key";
+export type NameKind = "password" | "pass" | "token" | "key";
 
 /** Every secret-sounding name holds one of these, so a scan stops only where one stands. */
-export const NAME_HINT = /pass|pw|psw|psk|secret|token|key|auth|credential|salt|pepper|identified/gi;
+export const NAME_HINT = /pass|pw|psw|psk|secret|token|key|auth|credential|salt|pepper|identified|senha|kennwort/gi;
 
 const PASSWORD =
-  /(?:password|passwd|passphrase|secret|(?:db|require|store|key|ssh|bind|root)(?:pass|pwd?)|masterauth)$/;
-const SHORT_PASSWORD = /^(?:pass|pwd?|pswd?|psk)$/;
+  /(?:passwor[dt]|kennwort|senha|psk|passwd|passphrase|secret|(?:db|require|store|key|ssh|bind|root|user|admin)(?:pass|pwd?)|masterauth)$/;
+const SHORT_PASSWORD = /^(?:pass|pwd?|pswd?)$/;
 const JOINED_KEY = /(?:api|secret|access|private|auth|app|license|master|signing|encryption)(?:key|token)$/;
-const TOKEN = /(?:token|^(?:auth|authorization|credentials?|salt|pepper|secrets|passwords))$/;
+const TOKEN = /(?:tokens?|^(?:auth|authorization|credentials?|salt|pepper|secrets|passwords))$/;
 
 /** After one of these, `pass`, `key` and `token` can hardly mean anything else. */
 const OWNERS = new Set(
@@ -34,14 +34,17 @@ const DISCLAIMERS = new Set(words("public pub publishable has is use show hide f
 export const wordsOf = (name: string): string[] =>
   (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
 
-export function kindOfName(name: string): NameKind | undefined {
+/** `isLogin` says that a user's name stands close by, so that `pass` is no compiler's and `pwd` no folder. */
+export function kindOfName(name: string, isLogin = false): NameKind | undefined {
   const parts = wordsOf(name);
   while (QUALIFIERS.has(parts.at(-1) ?? "")) parts.pop();
   const [last = "", previous = ""] = parts.toReversed();
-  if (DISCLAIMERS.has(previous)) return undefined;
+  if (DISCLAIMERS.has(previous) || parts.slice(-3).join("") === "publickeytoken") return undefined;
   if (PASSWORD.test(last) || JOINED_KEY.test(last)) return "password";
   const isShort = SHORT_PASSWORD.test(last);
+  if (isShort && (isLogin || previous === "default" || previous === "become")) return "password";
   if (OWNERS.has(previous) && (isShort || last === "key" || last === "token")) return "password";
-  if (isShort || TOKEN.test(last)) return "token";
-  return last === "key" || last === "keys" ? "key" : undefined;
+  if (isShort) return "pass";
+  if (TOKEN.test(last)) return "token";
+  return /keys?$/.test(last) ? "key" : undefined;
 }

@@ -10,7 +10,7 @@ const REFERENCE =
 const LOCATION =
   /^(?:[a-z][\w+.-]*:\/\/|(?:arn|urn|file|classpath):|(?:~|\.{1,2}|\$\w+)\/|\/[a-z_.-]+(?:\/|$)|[A-Z]:\\|-----)|^[\w./-]+\.(?:pem|key|crt|pub|json|txt|ya?ml|html?|[jt]sx?|py|php|p12|jks)$/;
 const BLANKED = /^.{0,12}(?:x{4}|X{4}|\*{3}|\.{3}|…|•)|^(.)\1+$/;
-const VERSION = /^[~^v]?\d+\.\d+\.\d/;
+const VERSION = /^[~^v]?\d+\.\d+\.\d|@\d{4}-\d\d-\d\d/;
 const REGEX = /^\^|\\[dwsS][+*{]|\][+*{]|\.[*+]\)/;
 
 /** Defaults and types, which everybody knows. */
@@ -18,7 +18,7 @@ const ORDINARY = new Set(
   words(`
     password passwd pass pwd secret key token api auth access private x new old current confirm confirmation
     true false null none nil undefined empty default required optional enabled disabled hidden masked redacted filtered
-    string str text bytes number boolean object unknown include omit same origin inherit write read basic bearer
+    string str text bytes number boolean object function symbol unknown include omit same origin inherit write read basic bearer
     admin root user test testing guest dev local demo foo bar baz postgres postgresql mysql redis mongo changeit
   `),
 );
@@ -44,7 +44,7 @@ const isNoise = (value: string): boolean =>
   value.length >= 32 &&
   new Set(value.match(/[^\w\s]/g)).size >= 10 &&
   looksGenerated(value.replace(/\W/g, "")) &&
-  !/[a-z]{6}/.test(value);
+  !/[a-z]{8}/.test(value);
 
 export const isOrdinaryWord = (value: string): boolean => ORDINARY.has(value.toLowerCase());
 
@@ -54,11 +54,11 @@ export function isSecretValue(value: string, name: string, kind: NameKind): bool
   if (isNoise(value)) return true;
   if (REFERENCE.test(value) || VERSION.test(value) || LOCATION.test(value) || BLANKED.test(value) || REGEX.test(value))
     return false;
-  if (kind === "key") return value.length >= 16 && /^[\w+/=:.-]+$/.test(value) && looksGenerated(value);
+  if (kind === "key") return value.length >= 16 && /^[\w+/=:.%-]+$/.test(value) && looksGenerated(value);
   if (/\s/.test(value)) return kind === "password" && isPassphrase(value);
-  if (kind === "token")
+  if (kind === "token" || (kind === "pass" && !isMixed(value)))
     return value.length >= 8 && (looksGenerated(value) || (isMixed(value) && !isVersionedName(value)));
-  if (/^[\d.-]+$/.test(value)) return /^\d{8,}$/.test(value) && !"01234567890".includes(value);
+  if (/^[\d.-]+$/.test(value)) return /^\d+$/.test(value) && !"01234567890".includes(value);
   if (isMixed(value)) return !isNumberedWord(value, name);
   return looksGenerated(value) || !isLabel(value, name);
 }
@@ -85,7 +85,7 @@ function isLabel(value: string, name: string): boolean {
   if (/[!@#$%^&*+?]/.test(value)) return /^[@#$&*]?[\w-]+[?*]?$/.test(value) && SOUNDS_SECRET.test(value);
   if (parts.every((word) => ORDINARY.has(word) || own.includes(word))) return true;
   if (/^[A-Z]+(?:_[A-Z]+)+$|^-|[.:/|\\([]/.test(value)) return true;
-  return SOUNDS_SECRET.test(value) && !BOAST.test(parts[0] ?? "") && parts.some((word) => own.includes(word));
+  return !BOAST.test(parts[0] ?? "") && parts.some((word) => SOUNDS_SECRET.test(word) && own.includes(word));
 }
 
 /** Whether a secret is unusual enough to be masked wherever it stands. A word such as a project's name is not. */

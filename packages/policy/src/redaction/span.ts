@@ -4,6 +4,9 @@ export interface Span {
   end: number;
 }
 
+export const shifted = (spans: Span[], by: number): Span[] =>
+  spans.map(({ start, end }) => ({ start: start + by, end: end + by }));
+
 /** Sorted, with those that overlap joined. */
 export function mergeSpans(spans: Span[]): Span[] {
   const merged: Span[] = [];

@@ -51,6 +51,82 @@ const SECRETS = [
   ["deploy.sh", 'curl -u admin:«hunter22» -H "X-Api-Key: «9f8e7d6c5b4a»" "$URL"; : "${DB_PASSWORD:-«swordfish»}"'],
   ["init.sql", "CREATE USER a IDENTIFIED BY '«swordfish»'; CREATE ROLE b PASSWORD '«hunter22»';"],
   ["redis.conf", "requirepass «swordfish»"],
+  [
+    "mailer.js",
+    'const t = createTransport({ service: "gmail", auth: {\n  user: "me@corp.test",\n  pass: "«qzvk wmrt ypld hxna»",\n}});',
+  ],
+  [
+    "task-def.json",
+    '{"environment": [\n  {\n    "name": "DB_PASSWORD",\n    "value": "«Marigold77»"\n  }, {"name":"SESSION_SECRET","value":"«lanternfishparade»"}]}',
+  ],
+  ["database.yml", "production:\n  username: shop\n  password: «BlueOtterRiver»"],
+  ["app.ini", "[database]\nuser = shop\npassword = «Thornbury»"],
+  [".travis.yml", "env:\n  global:\n    - DEPLOY_TOKEN=«b81f03aa97c24e11»"],
+  ["Makefile", "DB_PASSWORD ?= «Vellum_209»\nexport PGPASSWORD := «quince-tree-4»"],
+  [
+    "deploy.ps1",
+    "$password = ConvertTo-SecureString \"«Kestrel#2291»\" -AsPlainText -Force\n$env:SQL_PASSWORD = '«Juniper!55»'",
+  ],
+  ["run.bat", 'set "DB_PASSWORD=«Walnut$881»"'],
+  ["context.xml", '<Resource name="jdbc/a" username="app" password="«Tamarind_31»" />'],
+  ["beans.xml", '<property name="password"><value>«Larkspur09»</value></property>'],
+  ["hibernate.cfg.xml", '<property name="hibernate.connection.password">«Foxglove#3»</property>'],
+  ["web.xml", "<param-name>smtpPassword</param-name>\n<param-value>«Ironbark42»</param-value>"],
+  ["strings.xml", '<string name="maps_api_key" translatable="false">«4f9c1b77e2d04a8bb3aa»</string>'],
+  [
+    "config.exs",
+    'config :app, Repo, username: "app", password: "«saffronhill»",\n  secret_key_base: "«k3Jd8s+Qm1Zp0Xv7Lw9Ty2Ub4Nc6Re5A»"',
+  ],
+  ["config.rb", "Redis.new(:password => '«nightjar-19»')\nENV['SMTP_PASSWORD'] ||= '«obsidian-gate»'"],
+  ["profiles.clj", '{:db {:user "app" :password "«pomelo-8812»"}}'],
+  ["config.lua", 'local db = { pwd = "«Gannet4407»" }'],
+  [
+    "Conn.java",
+    'DriverManager.getConnection("jdbc:postgresql://db/app", "app", "«Heronsgate9!»");\nprops.put("password", "«yarrowfield»");\nnew PasswordAuthentication("me@corp.test", "«Bramble#204»".toCharArray());',
+  ],
+  [
+    "client.py",
+    'requests.get(url, auth=("admin", "«Cinder!3390»"))\nserver.login("me@corp.test", "«Mallow&1187»")\nconn = psycopg2.connect("host=db user=app password=«periwinkle» dbname=app")\nAPI_KEYS = ["«7d1e90c4b2a84f3e»", "«c09b7e5512fd48aa»"]',
+  ],
+  [
+    "db.php",
+    '$db = new PDO("mysql:host=db;dbname=a", "root", "«Sorrel*5521»");\n$link = mysqli_connect("localhost", "root", "«Teasel_664»", "shop");\n$pass = "«wolfsbane7»";',
+  ],
+  [
+    "nb.ipynb",
+    '    "os.environ[\\"WANDB_API_KEY\\"] = \\"«e4b7a1c9d2f8035e6a7b»\\"\\n",\n    "password = \'x\' if 0 else None\\n",\n    "db_password = \'«Alder-7731»\'\\n"',
+  ],
+  ["nginx.conf", 'proxy_set_header Authorization "Basic «YWRtaW46c3dvcmRmaXNoMTI=»";'],
+  [
+    "wg0.conf",
+    "[Interface]\nPrivateKey = «q7Lw2Zc+Hn5Vd81kPx0aTj4Rb6Ye9Us3Mf2Gi7Ko1Cw=»\nPresharedKey = «Xe3Nv8bQ1mK6sD0hJ5tW9yA2cF7gL4pR+uZ8oI3kV6M=»",
+  ],
+  ["wpa_supplicant.conf", 'network={\n  ssid="home"\n  psk="«marmaladesky»"\n}'],
+  ["inventory", "web1 ansible_user=deploy ansible_ssh_pass=«Dunlin2290» ansible_become_pass=«cloudberry»"],
+  [
+    "api.http",
+    "GET https://api.corp.test/v1\nAuthorization: Bearer «d4c8f1a09b7e4c2d8e11»\nCookie: sessionid=«a9f3k2m8q1w7e5r4t6y0»",
+  ],
+  [
+    "README.md",
+    "Log in as admin. Password: `«Plover!7745»`\n| DB_PASSWORD | «Kittiwake31» |\n**Password:** «Redwing#908»",
+  ],
+  ["app.service", 'Environment="API_SECRET=«tanglewoodmist»"'],
+  [
+    "compose.yml",
+    '    command: redis-server --requirepass «gorsebloom»\n    environment:\n      RABBITMQ_DEFAULT_PASS: «Fernleaf»\n      NEO4J_AUTH: «neo4j/Stonechat88»\n      MYSQL_PWD: «prod-db-password»\n      JWT_SECRET: "«keep this one private 2024»"\n      SENTRY_DSN: https://«3f1a9c7be2d54810a6c4d9e8f7b01234»@errors.test/2\n      PIN_PASSWORD: «830417»',
+  ],
+  ["sa.js", 'const url = "https://blobs.test/c?sv=2022-11-02&sig=«Zk3x9QpL2mN8vB4cR7tY1uW5eA6sD0fG%2BhJ%3D»";'],
+  ["app.toml", "[auth]\npassword = '''«Whin\"chat5»'''\n\"api-token\" = \"«m2n4b6v8c0x1z3»\""],
+  ["settings.gradle.kts", 'credentials { password = "«Corncrake!1»" }'],
+  ["App.swift", 'static let clientSecret: String = "«p9Lk2Jh7Gf4Ds1Aq»"'],
+  [
+    "ora.sh",
+    'sqlplus scott/«Tig3rLily»@db\necho "deploy:«Shrike5509»" | chpasswd\ndocker login -u ci -p «Avocet!662» registry.corp.test\nredis-cli -a «Bittern7718» ping\nopenssl pkcs12 -passout pass:«Curlew9034»',
+  ],
+  ["config.json", '{"db": {"pass": "«Lapwing»", "user": "x"}, "пароль": "«Зяблик2031»", "密码": "«Wryneck803»"}'],
+  ["users.yml", 'passwords:\n  - "«Linnet#1»"\n  - «Pipit-22x»\nnext: 1'],
+  ["sites.xml", '<Pass encoding="base64">«U3RvbmVjaGF0OTk=»</Pass><env>DB_PASSWORD=«dunnock4»</env>'],
 ];
 
 const plain = (marked) => marked.replace(/[«»]/g, "");
@@ -82,6 +158,8 @@ test.each([
   ["a.sh", 'PASSWORD=$(cat f)\nexport TOKEN="$1"\nPWD=/home/app\nAPI_KEY=<your key>\nPASSWORD=changeme'],
   ["a.html", '<input type="password" name="password" autocomplete="new-password"><a href="#token" target="_blank">'],
   ["a.json", '{\n  "object": "set-password",\n  "test:e2e:watch": "x", "db": "postgres://postgres:postgres@db"\n}'],
+  ["a.js", 'if (typeof makeAccessToken === "function") auth.login(user, "password"); pass = "shadow";'],
+  ["a.config", '<add assembly="Web, Culture=neutral, PublicKeyToken=b03f5f7f11d50a3a" />'],
   ["package.json", '"js-tokens": "^4.0.0", "generate-password": "1.7.1", "secret": "~10.12.0"'],
 ])("leaves %s whole: %j", (path, text) => {
   expect(maskFile(text, path)).toBe(text);
@@ -90,4 +168,9 @@ test.each([
 
 test("a translation of the word is no password", () => {
   expect(maskFile('"password": "Wachtwoord"', "src/locales/nl.json")).not.toContain(MASK);
+});
+
+test("git's output is masked by the syntax of each file that it names", () => {
+  const diffOf = (path) => `diff --git a/${path} b/${path}\n@@ -9 +9 @@\n-password = BlueOtter\n`;
+  expect(mask(diffOf("a.ini") + diffOf("a.py"))).toBe(diffOf("a.ini").replace("BlueOtter", MASK) + diffOf("a.py"));
 });
