@@ -1,7 +1,7 @@
 import { type CallOrder, failure, type Outcome } from "@understudy/base";
 import { type FileChange, readChanges, type UndoReport, undoChanges } from "@understudy/changes";
 import { toWorkspacePath } from "@understudy/policy";
-import type { Workspace } from "@understudy/tools";
+import { maskChanges, type Workspace } from "@understudy/tools";
 
 /** What the sandbox's tools and commands have changed. Each method waits for the calls under way. */
 export interface History {
@@ -46,7 +46,7 @@ export function createHistory(
         const { changeSet, paths } = await standing();
         const wanted = inside(path);
         const chosen = [...paths].filter((each) => wanted === "." || `${each}/`.startsWith(`${wanted}/`));
-        return files.redactor.mask(chosen.map(changeSet.diffOf).join(""));
+        return chosen.map(maskChanges(changeSet, files.redactor).diffOf).join("");
       }),
     undo: (paths) =>
       whileOpen(async () => {

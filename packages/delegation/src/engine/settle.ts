@@ -3,11 +3,12 @@ import { acquireLock, removeTree } from "@understudy/base";
 import { readChanges, recoverJournal } from "@understudy/changes";
 import { readEvents } from "../records/event-log.js";
 import type { JobRecord } from "../records/record.js";
-import type { ResultContext } from "../result/build.js";
 import { buildResult } from "../result/build.js";
 import { failed } from "../result/ending.js";
 import { Tally } from "../result/tally.js";
 import type { JobResult } from "../schema/result.js";
+import { learnSecretsOf } from "./learn-secrets.js";
+import type { Services } from "./services.js";
 
 function causeOfLoss(record: JobRecord): string {
   if (existsSync(record.path("result.json"))) return "The job's saved result is damaged.";
@@ -15,27 +16,28 @@ function causeOfLoss(record: JobRecord): string {
   return "The job's result could not be saved.";
 }
 
-async function rebuild(record: JobRecord, context: ResultContext): Promise<JobResult> {
+async function rebuild(record: JobRecord, services: Services): Promise<JobResult> {
   const ending = failed(`${causeOfLoss(record)} What it changed is listed; undo it, or follow up with resume.`);
   const tally = new Tally(readEvents(record).events);
   const recovered = await recoverJournal(record.path("changes"));
   if (!recovered.ok) ending.warnings = [recovered.message];
   const changes = await readChanges(record.path("changes"));
   await removeTree(record.path("work")).catch(() => {});
-  const result = await buildResult({ record, ending, tally, changes, endedMs: record.lastActiveMs() }, context);
+  await learnSecretsOf(record, services);
+  const result = await buildResult({ record, ending, tally, changes, endedMs: record.lastActiveMs() }, services);
   if (!record.saveResult(result)) record.disown();
   return result;
 }
 
 /** The result of a job, or undefined while it runs. A job that lost its process or its result ends here. */
-export async function settledResult(record: JobRecord, context: ResultContext): Promise<JobResult | undefined> {
+export async function settledResult(record: JobRecord, services: Services): Promise<JobResult | undefined> {
   // The owner saves the result before it lets go, so look in the opposite order.
   const running = record.isRunning();
   const saved = record.readResult();
   if (saved || running) return saved;
   const lock = await acquireLock(record.path("lock"));
   try {
-    return record.readResult() ?? (await rebuild(record, context));
+    return record.readResult() ?? (await rebuild(record, services));
   } finally {
     if (lock.ok) await lock.release();
   }

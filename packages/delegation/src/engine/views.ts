@@ -1,7 +1,8 @@
 import { failure, type Outcome } from "@understudy/base";
 import { readChanges } from "@understudy/changes";
-import { toWorkspacePath } from "@understudy/policy";
+import { type Redactor, toWorkspacePath } from "@understudy/policy";
 import { countCodePoints, fitText, sliceCodePoints, type TextPage, toPage } from "@understudy/result-store/text";
+import { maskChanges } from "@understudy/tools";
 import { readEvents } from "../records/event-log.js";
 import type { JobRecord } from "../records/record.js";
 import { boundResult, MAX_RESULT_CHARS } from "../result/bound.js";
@@ -10,6 +11,7 @@ import type { JobEvent } from "../schema/events.js";
 import type { JobResult } from "../schema/result.js";
 import { recordsHere } from "./find-job.js";
 import type { Jobs } from "./jobs.js";
+import { learnSecretsOf } from "./learn-secrets.js";
 import type { Services } from "./services.js";
 
 const LISTED_JOBS = 20;
@@ -56,6 +58,7 @@ async function diffText(
   record: JobRecord,
   path: string,
   result: JobResult | undefined,
+  redactor: Redactor,
 ): Promise<Outcome<{ text: string }>> {
   const changeSet = await readChanges(record.path("changes"));
   if (!changeSet.ok) return changeSet;
@@ -63,7 +66,7 @@ async function diffText(
     return failure("JOB_DAMAGED", `The journal of the job ${record.id} is missing from ${record.folder}.`);
   }
   const inside = toWorkspacePath(record.head.contract.workspace, path);
-  const text = inside.ok ? changeSet.diff({ path: inside.path }) : "";
+  const text = inside.ok ? maskChanges(changeSet, redactor).diff({ path: inside.path }) : "";
   if (text !== "" || path === ".") return { ok: true, text };
   return failure(
     "PATH_UNCHANGED",
@@ -90,20 +93,21 @@ function logText(record: JobRecord, result: JobResult | undefined): string {
 }
 
 /** Keeps the latest text of an ended job, so that paging through a large diff works it out once. */
-export function createTextViews(jobs: Jobs, { redactor }: Services) {
+export function createTextViews(jobs: Jobs, services: Services) {
+  const { redactor } = services;
   let latest: { key: string; text: string } | undefined;
   return async (record: JobRecord, { view, path }: TextQuery): Promise<Outcome<{ text: string }>> => {
     const result = await jobs.result(record);
     const key = JSON.stringify([record.id, result?.state, view, path]);
     if (latest?.key === key) return { ok: true, text: latest.text };
+    await learnSecretsOf(record, services);
     const made =
       view === "diff"
-        ? await diffText(record, path || ".", result)
-        : { ok: true as const, text: logText(record, result) };
+        ? await diffText(record, path || ".", result, redactor)
+        : { ok: true as const, text: redactor.maskValues(logText(record, result)) };
     if (!made.ok) return made;
-    const text = view === "diff" ? redactor.mask(made.text) : made.text;
-    if (result) latest = { key, text };
-    return { ok: true, text };
+    if (result) latest = { key, text: made.text };
+    return made;
   };
 }
 

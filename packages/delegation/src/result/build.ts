@@ -106,7 +106,7 @@ export async function buildResult(parts: ResultParts, context: ResultContext): P
     summary: mask(report?.summary ?? summaryFromLedger(tally)),
     job_id: record.id,
     state: contract.isolation === "copy" && contract.mode === "write" && changed.size > 0 ? "unapplied" : undefined,
-    ...(changes.ok && describeChanges(changes, mask)),
+    ...(changes.ok && describeChanges(changes, context.redactor)),
     inspected_files: [...tally.read].filter((path) => !changed.has(path)),
     verification: ending.verification ?? [],
     warnings: masked([...(ending.warnings ?? []), ...(await serverWarnings(parts, context))]),

@@ -1,4 +1,6 @@
 import type { ChangeSet, FileChange } from "@understudy/changes";
+import type { Redactor } from "@understudy/policy";
+import { maskChanges } from "@understudy/tools";
 import type { JobResult } from "../schema/result.js";
 import { type Grouping, groupByFolder } from "./groups.js";
 import { sampleEdits } from "./samples.js";
@@ -32,16 +34,16 @@ function groupedStat(changeSet: ChangeSet, { groups }: Grouping): string {
   return [...rows, `${kinds.size} files changed, ${total([...kinds.keys()])}`].join("\n");
 }
 
-export function describeChanges(changeSet: ChangeSet, mask: (text: string) => string): ChangeFields {
+export function describeChanges(unmasked: ChangeSet, redactor: Redactor): ChangeFields {
+  const changeSet = maskChanges(unmasked, redactor);
   const { changes } = changeSet;
   const paths = (wanted: (change: FileChange) => boolean) => changes.filter(wanted).map(({ path }) => path);
   const notUndoable = paths(({ undoable }) => !undoable);
   const grouping = groupByFolder(paths(() => true));
   const isGrouped = grouping.groups.size > 0;
-  const whole = isGrouped ? undefined : changeSet.diff();
-  const diff = whole !== undefined && whole.length < MAX_INLINE_DIFF_CHARS ? mask(whole) : undefined;
+  const diff = !isGrouped && unmasked.diff().length < MAX_INLINE_DIFF_CHARS ? changeSet.diff() : undefined;
   const fileDiffs = () =>
-    paths(({ kind }) => kind !== "deleted").map((path): [string, string] => [path, mask(changeSet.diffOf(path))]);
+    paths(({ kind }) => kind !== "deleted").map((path): [string, string] => [path, changeSet.diffOf(path)]);
   return {
     changed_files: paths(({ kind }) => kind === "modified"),
     created_files: paths(({ kind }) => kind === "created"),

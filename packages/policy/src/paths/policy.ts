@@ -52,6 +52,8 @@ export interface PathPolicy {
   vcsFolders: readonly string[];
   /** The same rules, once the repository has said where its hooks are. */
   withHooksIn(folder: string): PathPolicy;
+  /** For a scratch folder: the same secret names, with no scope and no hooks. */
+  unscoped(): PathPolicy;
 }
 
 const isVcsName = nameMatcher({ folders: VCS_FOLDERS });
@@ -92,6 +94,7 @@ export function createPathPolicy(spec: PathPolicySpec = {}): PathPolicy {
     scopeStems: writable.stems,
     vcsFolders: VCS_FOLDERS,
     withHooksIn: (folder) => createPathPolicy({ ...spec, hooksFolder: folder }),
+    unscoped: () => createPathPolicy({ options, base }),
   };
   return policy;
 }

@@ -1,15 +1,6 @@
 import { closeSync, openSync, readdirSync, readSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import {
-  ancestorsOf,
-  entryAt,
-  forEachPaced,
-  hasSettled,
-  ifReachable,
-  isWithin,
-  statOf,
-  workTreeOf,
-} from "@understudy/base";
+import { entryAt, forEachPaced, hasSettled, ifReachable, statOf } from "@understudy/base";
 import { type PathPolicy, type Redactor, secretValuesIn } from "@understudy/policy";
 import { decode, isBinary } from "../text/decode.js";
 import type { SecretFiles } from "../workspace/files.js";
@@ -23,8 +14,15 @@ const SIGNS_OF_A_CACHE = ["CACHEDIR.TAG", "pyvenv.cfg"];
 
 interface Folder {
   absolute: string;
-  /** From the root, with its closing slash. Empty too for the folders above, of which only the files count. */
+  /** From the root whose rules apply, with its closing slash. */
   prefix: string;
+  paths: PathPolicy;
+}
+
+/** A folder and its rules. They hold down to the next such root. */
+export interface RuledFolder {
+  root: string;
+  paths: PathPolicy;
 }
 
 interface Listing {
@@ -36,19 +34,19 @@ interface Listing {
 /** Undefined while a further change could leave it the same. */
 const stampOf = (stats: Stats) => (hasSettled(stats) ? `${stats.ino} ${stats.ctimeMs}` : undefined);
 
-/** Teaches the redactor the values in the workspace's secret files, ignored ones included, and keeps up with them. */
-export function watchSecretFiles(root: string, paths: PathPolicy, redactor: Redactor): SecretFiles {
-  const top = workTreeOf(root) ?? root;
-  const starts = [root, ...ancestorsOf(root).filter((folder) => isWithin(folder, top))];
+/** Teaches the redactor the values in these folders' secret files, ignored ones included, and keeps up with them. */
+export function watchSecretFiles(roots: readonly RuledFolder[], redactor: Redactor): SecretFiles {
   const listings = new Map<string, Listing>();
-  const likely = new Map(starts.map((absolute): [string, Folder] => [absolute, { absolute, prefix: "" }]));
+  const likely = new Map(
+    roots.map(({ root, paths }): [string, Folder] => [root, { absolute: root, prefix: "", paths }]),
+  );
   const learned = new Map<string, string | undefined>();
   const inodes = new Map<string, Stats>();
   let bytesLeft = MAX_TOTAL_BYTES;
   let nextFullWalk = 0;
   let running: Promise<void> | undefined;
 
-  function list({ absolute, prefix }: Folder): Omit<Listing, "stamp"> {
+  function list({ absolute, prefix, paths }: Folder): Omit<Listing, "stamp"> {
     const entries = ifReachable(() => readdirSync(absolute, { withFileTypes: true })) ?? [];
     const listing: Omit<Listing, "stamp"> = { folders: [], secrets: [] };
     if (prefix !== "" && entries.some(({ name }) => SIGNS_OF_A_CACHE.includes(name))) return listing;
@@ -56,8 +54,10 @@ export function watchSecretFiles(root: string, paths: PathPolicy, redactor: Reda
       const path = prefix + entry.name;
       if (!entry.isDirectory()) {
         if (paths.isSecretFile(path)) listing.secrets.push(join(absolute, entry.name));
-      } else if (isWithin(absolute, root) && !paths.isVcsInternal(entry.name) && !paths.isDependency(entry.name)) {
-        listing.folders.push({ absolute: join(absolute, entry.name), prefix: `${path}/` });
+      } else if (!paths.isVcsInternal(entry.name) && !paths.isDependency(entry.name)) {
+        const inner = join(absolute, entry.name);
+        if (!roots.some(({ root }) => root === inner))
+          listing.folders.push({ absolute: inner, prefix: `${path}/`, paths });
       }
     }
     return listing;

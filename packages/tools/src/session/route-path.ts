@@ -2,11 +2,13 @@ import { isAbsolute, join, resolve } from "node:path";
 import { entryAt, isWithin, type Outcome, relativeName } from "@understudy/base";
 import { openJournal, openTree } from "@understudy/changes";
 import type { Scratch } from "@understudy/confinement";
-import { createPathPolicy, type PathPolicy } from "@understudy/policy";
+import type { PathPolicy } from "@understudy/policy";
 import { SCRATCH_NAME } from "../commands/runner.js";
 import type { Files } from "../workspace/files.js";
 import { relativeName as nameInRoot } from "../workspace/locate.js";
 import { recallReads } from "../workspace/memory.js";
+import { openRepository } from "../workspace/repository.js";
+import { treeAround } from "./tree-around.js";
 
 export interface EnclosingFolder {
   /** A real path. */
@@ -31,10 +33,10 @@ export function createPathRouter(
   const { enclosing, privateFolder } = around;
   const byRoot = new Map<string, Files>();
 
-  function filesOf(root: string, paths: () => PathPolicy): Files {
+  function filesOf(root: string, own: () => Pick<Files, "tree" | "paths" | "repository">): Files {
     const known = byRoot.get(root);
     if (known) return known;
-    const tree = openTree(root);
+    const { tree, paths, repository } = own();
     const journal = openJournal({ tree, folder: join(privateFolder, `journal-${byRoot.size}`) });
     const made = {
       ...files,
@@ -42,10 +44,10 @@ export function createPathRouter(
       rootAliases: [],
       tree,
       journal,
-      paths: paths(),
+      paths,
       writes: { count: 0, failures: files.writes.failures },
       ...recallReads(),
-      repository: undefined,
+      repository,
     };
     byRoot.set(root, made);
     return made;
@@ -63,7 +65,8 @@ export function createPathRouter(
       isAbsolute(given) &&
       entryAt(join(scratch.shownAt, path.split("/")[0] ?? ""));
     if (isReal && !entryAt(join(scratch.folder, path))?.isFile()) return undefined;
-    return { files: filesOf(scratch.folder, createPathPolicy), path, base: SCRATCH_NAME };
+    const own = () => ({ tree: openTree(scratch.folder), paths: files.paths.unscoped(), repository: undefined });
+    return { files: filesOf(scratch.folder, own), path, base: SCRATCH_NAME };
   }
 
   function inEnclosing(given: string): ReturnType<RoutePath> | undefined {
@@ -71,7 +74,11 @@ export function createPathRouter(
     if (!enclosing || !isWithin(absolute, enclosing.root)) return undefined;
     const path = relativeName(enclosing.root, absolute);
     return {
-      files: filesOf(enclosing.root, () => enclosing.paths),
+      files: filesOf(enclosing.root, () => ({
+        tree: treeAround(enclosing.root, files.tree),
+        paths: enclosing.paths,
+        repository: openRepository(enclosing.root, files.env),
+      })),
       path,
       base: relativeName(files.root, enclosing.root),
     };

@@ -39,6 +39,7 @@ test("a secret file that appears or changes between calls is learned", async () 
 test("a linked secret file counts, and so does one at the top of the repository around the workspace", async () => {
   const ws = await workspaceWith({
     "../.git/HEAD": "",
+    "../.git/objects/none": "",
     "../.env": "PASSWORD=one-value-1",
     "../kept": "PASSWORD=two-value-2",
   });
