@@ -1,6 +1,7 @@
 import { literalPattern } from "../text/literal.js";
 import { createFolder, SYLLABIC, UNSPACED } from "./fold.js";
 import { operatorPattern, operatorsIn } from "./operators.js";
+import { withoutQuestionWords } from "./question-words.js";
 
 export type Term = {
   /** Folded text, in which a space stands for a word's edge, or a pattern for the text as written. */
@@ -112,7 +113,11 @@ export function parseQuery(query: string): Query {
   };
 
   const folded = fold(composed).split(" ").filter(Boolean);
-  const words: Word[] = [...new Set(folded)].map((text) => ({ text, ...addWord(text), isIdentifier: false }));
+  const words: Word[] = [...new Set(withoutQuestionWords(folded))].map((text) => ({
+    text,
+    ...addWord(text),
+    isIdentifier: false,
+  }));
   for (let at = 1; at < folded.length; at++) add(asPhrase(`${folded[at - 1]} ${folded[at]}`), WEIGHT.pair);
   const addPhrase = (phrase: string) =>
     phrase !== "" && phrase.length <= MAX_PHRASE_UNITS ? add(asPhrase(phrase), WEIGHT.phrase, true) : undefined;

@@ -16,8 +16,8 @@ const FEW_CHUNKS = 6;
 const DECISIVE = { coverage: 0.8, rareWords: 3 };
 /** A query padded with synonyms is never covered, so it takes both shortfalls to be weak. */
 const WEAK = { coverage: 0.5, rareWords: 2.5 };
-/** What occurs nowhere counts less: it is often a question's own grammar, or a piece that straddles two words. */
-const ABSENT = { word: 0.6, piece: 0.2 };
+/** Of the overlapping pieces of a script without spaces, many straddle two words and so occur nowhere. */
+const ABSENT_PIECE = 0.2;
 
 /** `best` is the number of the best chunk. */
 export function strengthOf(query: Query, survey: Survey, best: number, totalChunks: number): Strength {
@@ -36,7 +36,7 @@ export function strengthOf(query: Query, survey: Survey, best: number, totalChun
     const spread = spreadOf(evidence);
     const worth = share * rarity(Math.min(totalChunks, Math.max(1, spread)), totalChunks);
     const surveyed = evidence.flatMap((term) => occurrences.get(term) ?? []);
-    asked += spread > 0 ? worth : worth * (isPiece ? ABSENT.piece : ABSENT.word);
+    asked += isPiece && spread === 0 ? worth * ABSENT_PIECE : worth;
     // A word too common to have been surveyed is taken as held.
     if (surveyed.length === 0 ? spread > 0 : surveyed.some(({ chunks }) => chunks.some(isNear))) held += worth;
   }

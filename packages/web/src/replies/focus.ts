@@ -15,7 +15,7 @@ const DOUBTS: Partial<Record<Selection["quality"], string>> = {
 /** The least that an outline is worth. */
 const MIN_OUTLINE_CHARS = 100;
 /** Beside doubtful passages the outline takes this share, and whatever they leave up to half the reply. */
-const OUTLINE_SHARE = 0.1;
+const OUTLINE_SHARE = 0.07;
 
 /** The size of a whole reply: what was asked for, within what is possible. */
 export function replyBudget(wanted: number, cap: number): number {
