@@ -53,7 +53,7 @@ export const searchInputSchema = withAliases(
     question: ["prompt", "objective"],
     include_domains: ["allowed_domains", "domains", "sites", "site"],
     exclude_domains: ["blocked_domains", "excluded_domains"],
-    count: ["max_results", "num_results", "num", "top_k"],
+    count: ["max_results", "num_results", "num", "top_k", "limit"],
     need_content: ["include_raw_content", "include_content"],
   },
   // A question alone is its own query.

@@ -61,7 +61,7 @@ export async function runCommandLine(argv: string[], env: Environment): Promise<
   const command = (usage: string, summary: string) =>
     program.command(usage).description(summary).allowExcessArguments(false).option("--json", "print the tool's reply");
 
-  command("search <words...>", "search the web")
+  command("search [words...]", "search the web for these words, or else for those of --question")
     .showHelpAfterError('(To leave something out, quote the whole query: "rust -site:a.com")')
     .option("--question <text>", "print the passages of the result pages that best answer this")
     .option("--include-domains <list>", "search only these, separated by commas")

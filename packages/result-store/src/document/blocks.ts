@@ -41,7 +41,7 @@ function isCode(part: Part, paragraph: Stretch | undefined): paragraph is Stretc
   const written = textOf(part.text, paragraph);
   if (isListOrTable(written) || looksLikeProse(written)) return false;
   const lines = written.split("\n");
-  return lines.filter((line) => looksLikeCode(line) || /^#|^[A-Z]{4,} /.test(line)).length * 2 >= lines.length;
+  return lines.filter((line) => looksLikeCode(line) || /^#(?!##+ )|^[A-Z]{4,} /.test(line)).length * 2 >= lines.length;
 }
 
 /** The table row that a cut at `index` would divide. */

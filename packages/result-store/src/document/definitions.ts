@@ -21,7 +21,8 @@ const RANK = { plain: 0, attribute: 1, flagOrObject: 2 };
 
 /** A line that is no heading, list item, table row or sentence. */
 const TERM_LINE =
-  /[ \t]{0,8}(?![-*+] |\d[\d.]*[.)]\s|```)[-\w`*.$@:<[%][^\n]{0,1200}(?<![.:!?。,{(\s]|\.\))[ \t\r]{0,4}\n/.source;
+  /[ \t]{0,8}(?![-*+] |\d[\d.]*[.)]\s|```)[-\w`*.$@:<[%][^\n]{0,1200}(?<![.:!?。,{(\\\s]|[^.]\.\))[ \t\r]{0,4}\n/
+    .source;
 const FIRST_TERM_LINE = new RegExp(`(?:^|\\n\\r?\\n)(?=${TERM_LINE})`, "g");
 const MAX_TERM_LINES = 8;
 
@@ -46,8 +47,10 @@ export function findDefinitions(text: string, headings: Headings): Definition[] 
     firstLine.lastIndex = Math.max(start + 1, bodyStart - 3);
     if (!isDefined || stretchAt(headings.fences, start)) continue;
     const heading = headingBefore(headings, start);
-    const rank = rankOf(text.slice(start, bodyStart));
-    if (headings.starts[heading] === start || (rank === RANK.plain && isExample(text, start))) continue;
+    const terms = text.slice(start, bodyStart);
+    const rank = outer && outer.end > start && isMethod(terms, termsOf(text, outer)) ? RANK.attribute : rankOf(terms);
+    if (headings.starts[heading] === start) continue;
+    if (rank === RANK.plain && !isOverloaded(terms) && isExample(text, start)) continue;
     const parent = outer && outer.end > start && outer.rank > rank ? outer : undefined;
     for (const open of [definitions.at(-1), outer]) if (open && open !== parent) open.end = Math.min(open.end, start);
     const definition = { start, bodyStart, end: headings.starts[heading + 1] ?? text.length, parent, rank };
@@ -76,6 +79,21 @@ export function nameOf(text: string, definition: Definition): string | undefined
     FLAG.test(term) || /^[a-z\d-]+$|\w[_(]|\[?=[<[]|[a-z]\.[A-Za-z<]|^[A-Z]{2,}\b|^\w+ \(\w+/.test(term);
   const name = SIGNATURE.test(term) ? term.slice(0, term.indexOf("(")).trim() : term;
   return isTechnical ? clipText(MAX_NAME_CHARS, name) : undefined;
+}
+
+/** `-o, --output <file>` defines `-o` and `--output`; `class a.B(x)` defines `a.B`. */
+export function bareNames(term: string): string[] {
+  if (!term.startsWith("-")) return [/(?<![\w.$])[\w.$]+(?= ?\(|;?$)/.exec(term.replace(/\(.*/, "("))?.[0] ?? ""];
+  const spelt = term.includes("[no-]") ? `${term.replace("[no-]", "")} ${term.replace("[no-]", "no-")}` : term;
+  return spelt.match(/(?<![^\s,|])--?[^\s,=<[]+/g) ?? [];
+}
+
+/** The full name of an attribute or method, which its page gives without its class. */
+export function memberNameOf(text: string, definition: Definition): string | undefined {
+  const { parent, start, bodyStart } = definition;
+  if (!parent || !text.slice(start, bodyStart).includes("¶")) return undefined;
+  const names = [parent, definition].map((each) => bareNames(termsOf(text, each)[0] ?? "")[0]);
+  return names.every((name) => /^\w/.test(name ?? "")) ? clipText(MAX_NAME_CHARS, names.join(".")) : undefined;
 }
 
 const plainLines = (terms: string) => terms.split("\n").flatMap((line) => line.trim().replace(MARKUP, "") || []);
@@ -111,6 +129,17 @@ function rankOf(terms: string): number {
   const [first = ""] = plainLines(terms);
   if (terms.includes("¶")) return /[.( ]/.test(first) ? RANK.flagOrObject : RANK.attribute;
   return FLAG.test(first) ? RANK.flagOrObject : RANK.plain;
+}
+
+/** Where a page gives classes their module's name, a signature without one belongs to the class above it. */
+function isMethod(terms: string, [outerTerm = ""]: string[]): boolean {
+  return terms.includes("¶") && /^(?:[a-z]+ )?\w+\(/.test(terms) && /^(?:class|exception) \w+\./.test(outerTerm);
+}
+
+/** Several signatures of one function. */
+function isOverloaded(terms: string): boolean {
+  const lines = plainLines(terms);
+  return lines.length > 1 && new Set(lines.map((line) => line.split("(", 1)[0])).size === 1;
 }
 
 /** What a colon announces, or what goes on from other code, is an example. */

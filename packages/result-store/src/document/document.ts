@@ -1,5 +1,5 @@
 import { clipText, jsonChars } from "../text/budget.js";
-import { type Definition, findDefinitions, nameOf, stretchAt } from "./definitions.js";
+import { type Definition, findDefinitions, memberNameOf, nameOf, stretchAt } from "./definitions.js";
 import { headingLabel } from "./heading-label.js";
 import { findHeadings, type Headings, headingBefore } from "./headings.js";
 import { mapOffsets, type OffsetMap } from "./offsets.js";
@@ -66,11 +66,17 @@ export function openDocument(value: object, read: TextReader): Document {
 export function cite(part: Part, index: number): Citation {
   const start = part.headings.starts[headingBefore(part.headings, index)];
   const heading = start === undefined ? clipText(MAX_TITLE_CHARS, part.title ?? "") : headingLabel(part.text, start);
-  const inner = stretchAt(part.definitions(), index);
-  const definition = inner?.parent ?? inner;
-  const entry = definition && definition.start < index ? nameOf(part.text, definition) : undefined;
+  const entry = entryAround(part, index);
   const { url } = part;
   return { heading, ...(entry && { entry }), offset: part.offsetAt(index), ...(url !== undefined && { url }) };
+}
+
+/** Text that starts with its own terms needs only the name of what holds it. */
+function entryAround({ text, definitions }: Part, index: number): string | undefined {
+  const inner = stretchAt(definitions(), index);
+  if (!inner) return undefined;
+  const outer = inner.parent && nameOf(text, inner.parent);
+  return inner.start === index ? outer : (memberNameOf(text, inner) ?? (inner.parent ? outer : nameOf(text, inner)));
 }
 
 function sibling(parent: object, key: string): string | undefined {

@@ -12,6 +12,8 @@ export type Headings = {
 
 const MAX_HEADING_LINE = 400;
 const MARKED_LINE = /(?<=^|\n)(?:(#{1,6})[ \t]+\S| {0,3}(`{3,}|~{3,})|(={3,}|-{3,})[ \t]*(?=\r?\n|$))/g;
+/** Some manuals title their boxes with a heading, though the section goes on below the box. */
+const BOX_TITLE = /^#{3,6} (?:Note|Tip|Caution|Warning|Important|Pitfall)\s*$/;
 const HASH_LINE = /^#{1,6}(?:\s|$)/;
 
 type Surroundings = { blankBefore: boolean; blankAfter: boolean; before: string; after: string };
@@ -37,7 +39,7 @@ export function findHeadings(text: string): Headings {
     if (start === undefined) continue;
     const level = hashes?.length ?? (underline?.startsWith("=") ? 1 : 2);
     const line = lineAt(text, start);
-    if (line.length >= MAX_HEADING_LINE) continue;
+    if (line.length >= MAX_HEADING_LINE || BOX_TITLE.test(line)) continue;
     const isFirst = headings.starts.length === 0;
     const standsApart = level > 1 && text.startsWith("\n\n", start - 2);
     if (hashes && !standsApart && isComment(line, level, surroundings(text, start, line), !isFirst && hasSubheadings))

@@ -21,11 +21,18 @@ export function operatorsIn(query: string): string[] {
   return [...new Set(found)].filter(Boolean);
 }
 
-/** Matches the operator where it is not part of a longer one. In a table, a page escapes some signs. */
+/** Matches the operator where it is not part of a longer one. */
 export function operatorPattern(operator: string): RegExp {
-  const signs = [...operator].map((sign) => `\\\\?${literalPattern(sign)}`).join("");
   // One sign is mostly punctuation, a bullet or a table's border, unless it stands in the middle of a line.
   const isCommon = /^[ -~]$/.test(operator);
   const [before, after] = isCommon ? ["(?<=\\S |[`(])", "(?=[ `)])"] : [`(?<!${SIGN}\\\\?)`, `(?!\\\\?${SIGN})`];
-  return new RegExp(`${before}${signs}${after}`, "g");
+  return new RegExp(`${before}${escapable(operator)}${after}`, "g");
 }
+
+/** Matches the operator where a table defines it: at the start of a row, after at most one operand. */
+export function definingRowPattern(operator: string): RegExp {
+  return new RegExp(`^\\| {0,4}\`?(?:[\\w[\\]]{1,30} )?\`?${escapable(operator)}[ \`]`, "gm");
+}
+
+/** In a table, a page escapes some signs. */
+const escapable = (operator: string) => [...operator].map((sign) => `\\\\?${literalPattern(sign)}`).join("");

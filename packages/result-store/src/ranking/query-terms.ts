@@ -1,6 +1,6 @@
 import { literalPattern } from "../text/literal.js";
 import { createFolder, SYLLABIC, UNSPACED } from "./fold.js";
-import { operatorPattern, operatorsIn } from "./operators.js";
+import { definingRowPattern, operatorPattern, operatorsIn } from "./operators.js";
 import { withoutQuestionWords } from "./question-words.js";
 
 export type Term = {
@@ -133,7 +133,10 @@ export function parseQuery(query: string): Query {
   }
   const addSymbols = (text: string, pattern: RegExp, weight: number) =>
     words.push({ text, evidence: [add(pattern, weight, true)], hints: [], isIdentifier: true, share: 1 });
-  for (const operator of operatorsIn(composed)) addSymbols(operator, operatorPattern(operator), WEIGHT.operator);
+  for (const operator of operatorsIn(composed)) {
+    addSymbols(operator, operatorPattern(operator), WEIGHT.operator);
+    add(definingRowPattern(operator), WEIGHT.operator, true);
+  }
   const symbols = composed.trim();
   if (words.length === 0 && symbols !== "") addSymbols(symbols, new RegExp(literalPattern(symbols), "g"), 1);
 

@@ -58,7 +58,7 @@ export function rankChunks(index: ChunkIndex, text: string, favoured?: Region): 
   return {
     best: sorted.flatMap(({ number, score }) => (score > floor && chunks[number]) || []),
     runnersUp: sorted.flatMap(({ number, score }) => (score <= floor && chunks[number]) || []),
-    strength: strengthOf(query, survey, sorted[0]?.number ?? 0, chunks.length),
+    strength: strengthOf(query, survey, sorted, chunks.length),
     missing: mostlyAbsent ? absent.map((word) => word.text) : missingIdentifiers,
     missingIdentifiers,
   };

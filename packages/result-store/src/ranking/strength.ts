@@ -16,11 +16,19 @@ const FEW_CHUNKS = 6;
 const DECISIVE = { coverage: 0.8, rareWords: 3 };
 /** A query padded with synonyms is never covered, so it takes both shortfalls to be weak. */
 const WEAK = { coverage: 0.5, rareWords: 2.5 };
+/** A passage that scores twice the first one left out is no weak match, if it holds a fair part of the query. */
+const CLEAR_LEAD = { times: 2, coverage: 1 / 3 };
 /** Of the overlapping pieces of a script without spaces, many straddle two words and so occur nowhere. */
 const ABSENT_PIECE = 0.2;
 
-/** `best` is the number of the best chunk. */
-export function strengthOf(query: Query, survey: Survey, best: number, totalChunks: number): Strength {
+/** `ranked` has the chunks' numbers and scores, best first. */
+export function strengthOf(
+  query: Query,
+  survey: Survey,
+  ranked: { number: number; score: number }[],
+  totalChunks: number,
+): Strength {
+  const { number: best = 0, score = 0 } = ranked[0] ?? {};
   const { literals, phrase, words, looseWords } = query;
   const occurrences = new Map(survey.rarest);
   const spreadOf = (terms: Term[]) => Math.max(0, ...terms.map((term) => survey.spread.get(term) ?? 0));
@@ -42,6 +50,8 @@ export function strengthOf(query: Query, survey: Survey, best: number, totalChun
   }
   const [coverage, rareWords] = [held / asked, held / rarity(1, totalChunks)];
   if (coverage >= DECISIVE.coverage && rareWords >= DECISIVE.rareWords) return "decisive";
+  const standsOut = score >= CLEAR_LEAD.times * (ranked[FEW_CHUNKS]?.score ?? score);
+  if (standsOut && coverage >= CLEAR_LEAD.coverage) return "fair";
   return coverage < WEAK.coverage && rareWords < WEAK.rareWords ? "weak" : "fair";
 }
 

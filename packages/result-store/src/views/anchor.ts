@@ -5,6 +5,9 @@ import { namedRegions } from "./names.js";
 /** A name shorter than this is part of many anchors by chance. */
 const MIN_PARTIAL_CHARS = 5;
 
+/** A name, and one word that says what kind of thing it is. */
+const MAX_LABELLED_WORDS = 2;
+
 const lettersOf = (text: string) => text.toLowerCase().replace(/\]\([^()]*\)|[^\p{L}\p{N}]/gu, "");
 
 /**
@@ -32,6 +35,9 @@ function fitOf(name: string, anchor: string, wanted: string): number {
   const bare = lettersOf(name.replace(/^(?:\d+\\?\.)+\d*\s|\(.*/g, ""));
   if (name === anchor) return wanted.length + 3;
   if (letters === wanted || bare === wanted) return wanted.length + (letters === wanted ? 2 : 1);
+  // As in "RewriteRule Directive".
+  const words = name.split(/\s+/, MAX_LABELLED_WORDS + 1);
+  if (words.length <= MAX_LABELLED_WORDS && words.some((word) => lettersOf(word) === wanted)) return wanted.length;
   const ending = [bare, lettersOf(name.replace(/\(.*/, "").replace(/^.*\.(?=\w+_)/, ""))].find(
     (short) => short.length >= MIN_PARTIAL_CHARS && wanted.endsWith(short),
   );

@@ -1,11 +1,14 @@
-import { nameOf, termsOf } from "../document/definitions.js";
+import { bareNames, memberNameOf, nameOf, termsOf } from "../document/definitions.js";
 import type { Part, Region } from "../document/document.js";
 import { headingSource } from "../document/heading-label.js";
 
-/** A heading's text with its subsections, or a definition. */
+/** A heading's text with its subsections, or a definition, which may be a row of a table. */
 export type NamedRegion = Region & { names: string[]; isDefinition: boolean };
 
-/** All that can be opened by name: headings first, then definitions, each in page order. */
+/** A table row whose first cell opens with a flag, a function or another identifier. */
+const DEFINING_ROW = /^\| {0,4}[`*]{0,3}(--?\w[\w-]{0,80}|[\w.$]{1,80}(?= ?\()|[a-z]{1,40}[_.][\w.]{1,80}).*\n?/gim;
+
+/** All that can be opened by name: headings first, then definitions, then rows, each in page order. */
 export function* namedRegions(part: Part): Generator<NamedRegion> {
   const { text, headings } = part;
   const { starts, levels } = headings;
@@ -17,14 +20,10 @@ export function* namedRegions(part: Part): Generator<NamedRegion> {
   for (const definition of part.definitions()) {
     const { start, end } = definition;
     const terms = termsOf(text, definition);
-    const names = [...terms, ...terms.flatMap(bareNames), nameOf(text, definition) ?? ""];
-    yield { part, start, end, names, isDefinition: true };
+    const names = [...terms, ...terms.flatMap(bareNames), nameOf(text, definition), memberNameOf(text, definition)];
+    yield { part, start, end, names: names.filter((name) => name !== undefined), isDefinition: true };
   }
-}
-
-/** `-o, --output <file>` defines `-o` and `--output`; `class a.B(x)` defines `a.B`. */
-function bareNames(term: string): string[] {
-  if (!term.startsWith("-")) return [/[\w.$]+(?= ?\(|;?$)/.exec(term.replace(/\(.*/, "("))?.[0] ?? ""];
-  const spelt = term.includes("[no-]") ? `${term.replace("[no-]", "")} ${term.replace("[no-]", "no-")}` : term;
-  return spelt.match(/(?<![^\s,|])--?[^\s,=<[]+/g) ?? [];
+  for (const { 0: row, 1: name = "", index } of text.matchAll(DEFINING_ROW)) {
+    yield { part, start: index, end: index + row.length, names: [name], isDefinition: true };
+  }
 }

@@ -1,5 +1,7 @@
-import type { Document, Part } from "../document/document.js";
+import { nameOf, stretchAt } from "../document/definitions.js";
+import type { Document, Part, Region } from "../document/document.js";
 import { headingLabel } from "../document/heading-label.js";
+import { headingBefore } from "../document/headings.js";
 import { jsonChars } from "../text/budget.js";
 
 export type OutlineItem = { heading: string; level: number; offset: number };
@@ -12,7 +14,7 @@ const ENOUGH_ITEMS = 12;
 
 /** The upper levels of headings that fit `budget` code points of JSON. A level too long for it is sampled evenly. */
 export function outlineOf({ parts }: Document, budget: number): Outline {
-  const total = parts.reduce((sum, part) => sum + part.headings.starts.length, 0);
+  const total = countHeadings(parts);
   let outline: OutlineItem[] = [];
   const fits = (items: OutlineItem[]) => jsonChars({ outline: items, total_headings: total }) <= budget;
   for (let level = 1; level <= 6; level++) {
@@ -31,6 +33,33 @@ export function outlineOf({ parts }: Document, budget: number): Outline {
   }
   return { outline: outline.sort((a, b) => a.offset - b.offset), total_headings: total };
 }
+
+/** The entries or headings above these regions, for as many of the first as fit `budget` code points of JSON. */
+export function outlineAbove(parts: Part[], regions: Region[], budget: number): Outline {
+  const result: Outline = { outline: [], total_headings: countHeadings(parts) };
+  for (const region of regions) {
+    const item = itemAbove(region);
+    if (!item || result.outline.some(({ offset }) => offset === item.offset)) continue;
+    if (jsonChars(result) + jsonChars(item) + ",".length > budget) break;
+    result.outline.push(item);
+  }
+  return result;
+}
+
+/** An entry stands one level below its heading. */
+function itemAbove({ part, start }: Region): OutlineItem | undefined {
+  const { text, headings } = part;
+  const number = headingBefore(headings, start);
+  const [headingStart, level = 0] = [headings.starts[number], headings.levels[number]];
+  const inner = stretchAt(part.definitions(), start);
+  const definition = inner?.parent ?? inner;
+  const entry = definition && nameOf(text, definition);
+  if (entry) return { heading: entry, level: level + 1, offset: part.offsetAt(definition.start) };
+  if (headingStart === undefined) return undefined;
+  return { heading: headingLabel(text, headingStart), level, offset: part.offsetAt(headingStart) };
+}
+
+const countHeadings = (parts: Part[]) => parts.reduce((sum, part) => sum + part.headings.starts.length, 0);
 
 /** `size` of the `count` headings of one level, evenly spread. */
 function sample(parts: Part[], level: number, count: number, size: number): OutlineItem[] {

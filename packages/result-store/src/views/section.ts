@@ -1,6 +1,6 @@
 import { failure } from "@understudy/base";
 import { nameOf, stretchAt } from "../document/definitions.js";
-import { cite, type Document, type Region } from "../document/document.js";
+import { cite, type Document, type Part, type Region } from "../document/document.js";
 import { headingSource } from "../document/heading-label.js";
 import type { StoreOutcome } from "../outcome.js";
 import { fitText } from "../text/budget.js";
@@ -22,7 +22,7 @@ export function readSection(
   budget: number,
 ): StoreOutcome<{ page: SectionPage }> {
   const { heading, offset } = request;
-  const region = locate(document, heading, offset);
+  const region = findSection(document.parts, heading, offset);
   if (region) return { ok: true, page: readRegion(document, region, request, budget) };
   const where = offset > 0 ? ` at or after offset ${offset}` : "";
   const advice = "Use one from the outline, or use query.";
@@ -77,16 +77,22 @@ function closeness(candidate: string, wanted: string): number {
   return at === 0 ? 3 : 2;
 }
 
-function locate({ parts }: Document, heading: string, offset: number): Region | undefined {
+/** As `wait` and `subprocess.Popen.wait` differ from `Popen.wait`. */
+function differsByScope(name: string, wanted: string): boolean {
+  return name.endsWith(`.${wanted}`) || (name.includes(".") && wanted.endsWith(`.${name}`));
+}
+
+export function findSection(parts: Part[], heading: string, offset: number): Region | undefined {
   const wanted = comparable(headingSource(heading.trim(), 0));
   let best: (Region & { closeness: number }) | undefined;
   for (const part of wanted === "" ? [] : parts) {
     const from = part.indexAt(offset);
     for (const { start, end, names, isDefinition } of namedRegions(part)) {
-      const closest = Math.max(...names.map((name) => closeness(comparable(name), wanted)));
+      const known = names.map(comparable);
+      const closest = Math.max(...known.map((name) => closeness(name, wanted)));
       // A term is found by its name alone: a part of a flag is another flag, and a parameter is not its function.
-      const isLastName = isDefinition && names.some((name) => comparable(name).endsWith(`.${wanted}`));
-      const close = isDefinition && closest < 4 ? (isLastName ? 2 : 0) : closest;
+      const byTerm = closest === 4 ? 4 : known.some((name) => differsByScope(name, wanted)) ? 2 : 0;
+      const close = isDefinition ? byTerm : closest;
       // An offset taken from the outline names its heading exactly, even inside a section of the same name.
       const isNamed = close > 0 && offset > 0 && start === from && close >= (best?.closeness ?? 0);
       // A page's text comes after its summary, which repeats some headings with little below them.

@@ -51,6 +51,9 @@ test.each([
   ["`--[no-]color`", "`--colors`", "--no-color", "--[no-]color"],
   ["subprocess.run(args, *, stdin=None)¶", "class subprocess.Popen(args)¶", "subprocess.run", "subprocess.run"],
   ["pool.take(count, timeout=5)", "pool.give(item)", "take", "pool.take"],
+  ["coalesce(X,Y,...)", "max(X,Y,...)", "coalesce", "coalesce"],
+  ["round(X)  \nround(X,Y)", "sign(X)", "round", "round"],
+  ["Popen.wait(timeout=None)¶", "Popen.kill()¶", "subprocess.Popen.wait", "Popen.wait"],
   ["wal_level (enum)", "fsync (boolean)", "wal_level", "wal_level"],
 ])("the entry %s names its passages, and opens as a section", (term, other, name, entry) => {
   const body = [prose("one"), "Example:", "run('x')", "Note", prose("two"), prose("three"), prose("zebras")].join(
@@ -72,7 +75,7 @@ test("an attribute lies in its class, and a caption names no entry", () => {
   );
   expect(section(reader, "a.B")).toContain("zebras");
   expect(section(reader, "size")).toMatch(/^size¶/);
-  expect(first(reader, "zebras", 500).entry).toBe("class a.B");
+  expect(first(reader, "zebras", 500).entry).toBe("a.B.size");
   expect(first(page("By Our Staff", prose("it"), prose("more"), prose("zebras")), "zebras", 400).entry).toBeUndefined();
 });
 
@@ -96,6 +99,7 @@ test.each([
   ["GUC-WAL-LEVEL", "wal_level (enum)"],
   ["subprocess.Popen.wait", "Popen.wait(timeout=None)¶"],
   ["-o", "-o, --output <file>"],
+  ["rewriterule", "## RewriteRule Directive ¶"],
   [":~:text=about%20zebras", prose("zebras")],
 ])("the fragment #%s points at %s", (fragment, line) => {
   const reader = page(
@@ -109,4 +113,49 @@ test.each([
     prose("more"),
   );
   expect(reader.anchor(fragment, 2000).text.startsWith(line)).toBe(true);
+});
+
+test("a method is found by the full name that its page never spells out", () => {
+  const reader = page(
+    ...["os.stat(path)¶", prose("os and stat"), "class os.DirEntry¶", prose("os.DirEntry")],
+    ...["stat(*, follow=True)¶", prose("zebras"), "name¶", prose("it"), "os.walk(top)¶", prose("trees")],
+  );
+  const method = `stat(*, follow=True)¶\n\n${prose("zebras")}`;
+  expect(section(reader, "os.DirEntry.stat")).toBe(method);
+  expect(reader.anchor("os.DirEntry.stat", 2000).text.trim()).toBe(method);
+  expect(section(reader, "os.DirEntry")).toMatch(/name¶[^¶]*$/);
+  expect(reader.rank("os.DirEntry.stat")).toMatchObject({ strength: "decisive", missing: [] });
+  expect(first(reader, "os.DirEntry.stat")).toMatchObject({ text: method, entry: "class os.DirEntry" });
+  expect(reader.rank("os.Other.stat").missingIdentifiers).toEqual(["os.Other.stat"]);
+});
+
+test("a table's row opens by the name that it defines, and outranks mentions of its operator", () => {
+  const row = "| json_each ( json ) → setof record | Expands an object. |";
+  const mentions = Array.from({ length: 9 }, (_, n) => `The filter operator $.a${n} ? (x) ? (y). ${prose("filters")}`);
+  const reader = page(["| Name | Meaning |", "|---|---|", row, ...rows].join("\n"), ...mentions);
+  expect(section(reader, "json_each")).toBe(row);
+  expect(first(reader, "? operator", 520).text).toContain("| json ? text |");
+});
+
+test("a box with a heading of its own does not end its section", () => {
+  const reader = page(
+    "### Operators",
+    prose("it"),
+    "### Note",
+    prose("care"),
+    prose("zebras"),
+    "### Paths",
+    prose("x"),
+  );
+  expect(section(reader, "Operators")).toContain("zebras");
+  expect(first(reader, "zebras", 400).heading).toBe("Operators");
+});
+
+test("leads name where the matches that were not shown are", () => {
+  const entries = ["--one", "--two", "--six"].flatMap((flag, n) => [flag, prose("zebras ".repeat(3 - n))]);
+  const reader = page("## Cats", prose("cats"), "## Flags", ...entries);
+  const ranked = reader.rank("zebras");
+  const { outline } = ranked.leads(400, ranked.best(450));
+  expect(outline.map(({ heading, level }) => `${level} ${heading}`)).toEqual(["3 --two", "3 --six"]);
+  expect(must(reader.section({ ...outline[0], limit: 5 }, 900)).page.text).toBe("--two");
 });

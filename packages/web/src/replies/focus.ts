@@ -9,13 +9,15 @@ export type Focus = { passages: Excerpt[]; note?: string; assist?: Assist } & Pa
 
 const DOUBTS: Partial<Record<Selection["quality"], string>> = {
   unmatched: "Nothing matches the query. Try other words, in the text's own language.",
-  weak: "Weak match: the answer may be elsewhere. Add synonyms, or read a section.",
+  weak: "Weak match. Add synonyms, or read a section.",
   rejected: "Weak match: a model read the likeliest passages and found no answer.",
 };
-/** The least that an outline is worth. */
+/** No smaller outline has room for a heading. */
 const MIN_OUTLINE_CHARS = 100;
+/** About ten headings. */
+const USEFUL_OUTLINE_CHARS = 600;
 /** Beside doubtful passages the outline takes this share, and whatever they leave up to half the reply. */
-const OUTLINE_SHARE = 0.07;
+const OUTLINE_SHARE = 0.05;
 
 /** The size of a whole reply: what was asked for, within what is possible. */
 export function replyBudget(wanted: number, cap: number): number {
@@ -50,10 +52,13 @@ export function focusFields(
   const missing = quality !== "unmatched" && missingNote(ranked, assist !== undefined);
   const remarks = { ...noteField([...notes, doubt, missing, failed], budget), ...(assist && { assist }) };
   const room = budget - jsonChars({ passages: "", ...remarks });
-  const reserved = doubt ? jsonChars(outlineFields(reader, Math.floor(budget * OUTLINE_SHARE))) : 0;
-  const passages = selection.best(room - reserved);
-  const outline = doubt && outlineFields(reader, Math.min(room - jsonChars(passages), Math.floor(budget / 2)));
-  return { passages, ...remarks, ...outline };
+  const hasOutline = doubt && reader && outlineFields(reader, Math.floor(budget / 2)).outline;
+  if (!hasOutline) return { passages: selection.best(room), ...remarks };
+  const passages = selection.best(room - Math.floor(budget * OUTLINE_SHARE));
+  const left = Math.min(room - jsonChars(passages), Math.floor(budget / 2));
+  // A few headings say nothing of a page as a whole, but they can say where the next best matches are.
+  const leads = left < USEFUL_OUTLINE_CHARS ? ranked.leads(left, passages) : undefined;
+  return { passages, ...remarks, ...(leads?.outline.length ? leads : outlineFields(reader, left)) };
 }
 
 /** Says what was not found, so that a partial match is not taken for an answer. A model makes up for plain words. */

@@ -15,10 +15,12 @@ export type Found = { results: CleanResult[]; unrelated?: true; note?: string };
 const MOST_RESULTS = 50;
 /** Upstream's scores run to 3. Weak results get about 1, and those for gibberish about 0.2. */
 const RELATED_SCORE = 0.5;
+const ALL_EXCLUDED = "Nothing was searched: each of include_domains is excluded, or on the user's block list.";
 
 export function searchRequest(api: WebApi, input: SearchInput, blocked: readonly string[]): Request {
-  const { query, count, localization, include_domains: include = [] } = input;
+  const { query, count, localization, include_domains: named = [] } = input;
   const exclude = [...new Set([...(input.exclude_domains ?? []), ...blocked])];
+  const include = named.filter((domain) => !domainOf(`https://${domain}`, exclude));
   const question = input.question?.trim() ?? "";
   const fields = {
     need_content: input.need_content || question !== "",
@@ -30,6 +32,7 @@ export function searchRequest(api: WebApi, input: SearchInput, blocked: readonly
     !domainOf(url.trim(), exclude) && (include.length === 0 || domainOf(url.trim(), include));
 
   async function ask(signal: AbortSignal): Promise<WebReply<Found>> {
+    if (named.length > 0 && include.length === 0) return { ok: true, value: { results: [], note: ALL_EXCLUDED } };
     const plan = planSearch(query, { include, exclude });
     const replies = await Promise.all(
       plan.queries.map((sent) =>
@@ -55,7 +58,7 @@ export function searchRequest(api: WebApi, input: SearchInput, blocked: readonly
 
   return {
     tool: "search",
-    identity: { query, count, include, exclude, ...fields },
+    identity: { query, count, named, exclude, ...fields },
     refresh: input.refresh,
     ask,
     labelsOf: (found) => (found as Found).results.flatMap(({ url, content }) => (content ? savedPageLabel(url) : [])),

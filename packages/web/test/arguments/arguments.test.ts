@@ -65,6 +65,7 @@ test("the block list outranks include_domains, and holds for fetch", async () =>
     results: [],
     note: expect.stringContaining("excluded"),
   });
+  expect(web.requests).toHaveLength(1);
 });
 
 test("other tools' names are honoured, and an unknown one is named", async () => {
