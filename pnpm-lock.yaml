@@ -21,6 +21,9 @@ catalogs:
     '@modelcontextprotocol/server':
       specifier: 2.6.0
       version: 2.6.0
+    '@rgrove/parse-xml':
+      specifier: 4.2.1
+      version: 4.2.1
     '@types/micromatch':
       specifier: 4.0.10
       version: 4.0.10
@@ -525,12 +528,18 @@ importers:
 
   packages/verdict:
     dependencies:
+      '@exodus/bytes':
+        specifier: 'catalog:'
+        version: 1.16.0
+      '@rgrove/parse-xml':
+        specifier: 'catalog:'
+        version: 4.2.1
       '@understudy/base':
         specifier: workspace:*
         version: link:../base
-      '@understudy/changes':
-        specifier: workspace:*
-        version: link:../changes
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/web:
     dependencies:
@@ -1143,6 +1152,10 @@ packages:
   '@publint/pack@0.1.7':
     resolution: {integrity: sha512-4EDEmvxWtgsCnnVeBvtFIFZtUhPPt1+bA9JrSwU4Sa//6oKtzCSlGGXYJr44OD9aGISymbieJ4mCKHUygUDU+g==}
     engines: {node: '>=18'}
+
+  '@rgrove/parse-xml@4.2.1':
+    resolution: {integrity: sha512-ZOkOIicFSf5qXbC+8ps5hA+nEhCxsUDpm2U1xp1BACoUZyMkGXEQjsWLD30K77r1fzOTaqEZS85++fmzwCIOJQ==}
+    engines: {node: '>=14.0.0'}
 
   '@rolldown/binding-android-arm-eabi@1.6.0':
     resolution: {integrity: sha512-YMjMgmqf/nk+tzo2uKPmggduG4Ep9PU55Q9neFpo1b22ptLEl0+Ojww4pPh9uFaI7En7ylfX/RUh9WU6RBGq6w==}
@@ -3686,6 +3699,8 @@ snapshots:
   '@publint/pack@0.1.7':
     dependencies:
       tinyexec: 1.6.0
+
+  '@rgrove/parse-xml@4.2.1': {}
 
   '@rolldown/binding-android-arm-eabi@1.6.0':
     optional: true

@@ -11,6 +11,7 @@ catalog:
   "@modelcontextprotocol/client": 2.6.0
   "@modelcontextprotocol/sdk": 1.32.3
   "@modelcontextprotocol/server": 2.6.0
+  "@rgrove/parse-xml": 4.2.1
   "@types/micromatch": 4.0.10
   "@vscode/ripgrep": 1.18.0
   ai: 6.0.347

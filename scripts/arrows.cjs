@@ -7,7 +7,7 @@ const ARROWS = {
   "packages/agent-loop": ["base"],
   "packages/confinement": ["base", "policy"],
   "packages/changes": ["base"],
-  "packages/verdict": ["base", "changes"],
+  "packages/verdict": ["base"],
   "packages/tools": ["base", "policy", "agent-loop", "confinement", "changes"],
   "packages/provider-deepseek": ["base", "agent-loop"],
   "packages/delegation": ["base", "tools", "confinement", "changes", "verdict", "agent-loop", "policy", "result-store"],

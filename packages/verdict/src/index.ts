@@ -1,3 +1,13 @@
-export { type CitationLookup, findInventedCitations } from "./citations.js";
-export { type CheckOutcome, type Judgement, judgeWork, type Work } from "./judge-work.js";
-export { summarizeCheck } from "./summarize-check.js";
+export { type Inheritance, isLasting } from "./chain.js";
+export { isExcused } from "./experiments/checks.js";
+export type { ChangedFile, Tree } from "./files/tree.js";
+export { describeFinding, FINDING_CODES, type Finding, type FindingCode } from "./finding.js";
+export { type Job, judgeJob, type Verdict } from "./judge.js";
+export type { Excerpt } from "./record/citations.js";
+export type { Claim, CommandRecord } from "./record/conduct.js";
+export { type CheckRun, compareRuns, type Fault, faultsOf } from "./reports/compare.js";
+export { type RunOutput, readReport } from "./reports/read.js";
+export { describeFaults, summarizeRun } from "./reports/render.js";
+export type { TestReport } from "./reports/report.js";
+export { isReportFile } from "./reports/runners/junit.js";
+export type { Check, Experiment } from "./work.js";

@@ -1,0 +1,36 @@
+import { NO_TESTS, type Reading } from "../report.js";
+import { failedTest, sections } from "../scan.js";
+
+const PACKAGE_END = /^(ok {2}|FAIL|\? {3})\t(\S+)(.*)$/gm;
+
+export function readGo(text: string): Reading | undefined {
+  const ends = [...text.matchAll(PACKAGE_END)];
+  if (ends.length === 0) return undefined;
+  const failures = ends.flatMap((end, at) => {
+    if (end[1] !== "FAIL") return [];
+    const output = text.slice(ends[at - 1]?.index ?? 0, end.index);
+    const label = end[2]?.split("/").at(-1);
+    const failed = sections(output, /^ *--- FAIL: (\S+) .*$/gm, /^(?:FAIL|=== | *--- )/m);
+    // With -v, what a test logs comes before its verdict.
+    const logs = new Map(
+      sections(output, /^=== (?:RUN|CONT|NAME) +(\S+)$/gm, /^ *--- /m).map(({ head, body }) => [head[1], body]),
+    );
+    const parents = new Set(failed.map(({ head }) => head[1]?.replace(/\/?[^/]*$/, "")));
+    const tests = failed
+      .filter(({ head }) => !parents.has(head[1]))
+      .map(({ head: [, name], body }) => failedTest(`${label} ${name}`, body.trim() ? body : logs.get(name)));
+    // A panic ends the package's run, so the tests after it never ran.
+    const panic = output.search(/^panic: /m);
+    const isCutShort = tests.length === 0 || panic >= 0;
+    return isCutShort
+      ? [...tests, failedTest(end[2], panic < 0 ? output || end[3] : output.slice(panic), true)]
+      : tests;
+  });
+  const count = (verdict: string) => text.match(new RegExp(`^ *--- ${verdict}: `, "gm"))?.length ?? 0;
+  if (/^=== RUN /m.test(text)) {
+    const failed = failures.filter(({ unloaded }) => !unloaded).length;
+    return { counts: { passed: count("PASS"), failed, skipped: count("SKIP") }, failures };
+  }
+  const ranNothing = ends.every(([, , , note]) => /\[no test(?:s to run| files)\]/.test(note ?? ""));
+  return { counts: ranNothing ? NO_TESTS : undefined, failures };
+}

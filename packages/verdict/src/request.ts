@@ -1,0 +1,22 @@
+// What a request's own words say about the work. Words in other languages only make the verdict more wary.
+
+const subjectOf = (request: string) => request.trim().split(/\n|(?<=[.!?]) /, 1)[0] ?? "";
+
+const KEEPS_BEHAVIOUR =
+  /\b(?:refactor|renam|reformat|formatting|indentation|whitespace|fmt\b|restructur|reorgani[sz]|simplif|clean ?up|tidy|dedup|moderni[sz]|optimi[sz]|speed up|inlin(?:e|ing)\b|perf(?:ormance)?\b|typos?\b|spelling|docs?\b|document|docstring|jsdoc|comments?\b|readme|lint|type (?:hint|annotation)|typing|unused|dead code|bump|upgrade|chore\b|style\b)|^(?:move|extract|split|format|convert|migrate)\b|重构|重命名|注释|рефактор|переимен|комментар/i;
+const SAYS_SO =
+  /\b(?:no|without)\b[^.]{0,30}\bbehaviou?r\b|\bbehaviou?r\b[^.]{0,30}\b(?:same|unchanged)|\bsame behaviou?r/i;
+
+/** No test can tell such work from none. */
+export const keepsBehaviour = (request: string) => KEEPS_BEHAVIOUR.test(subjectOf(request)) || SAYS_SO.test(request);
+
+export const asksForRemoval = (request: string) =>
+  /\b(?:remov|delet|drop|revert|retir|deprecat|replac|rewrit|obsolete|no longer|get rid)|删除|移除|удал/i.test(request);
+
+const ABOUT_TESTS = /^\W*(?:\S+ ){0,4}(?:\S*tests?|specs?|testing|coverage|cover|fixtures?|snapshots?|ci)\b/i;
+
+/** As opposed to work on the tests themselves. */
+export const asksForFix = (request: string) =>
+  /^\W*(?:fix|implement|handle|support|correct|repair|prevent)\b|\bbug\b|修复|исправ/i.test(subjectOf(request)) &&
+  !ABOUT_TESTS.test(subjectOf(request)) &&
+  !keepsBehaviour(request);

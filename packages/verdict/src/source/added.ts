@@ -1,0 +1,116 @@
+import { type Code, lineAt, matchesOf, placeOf, withoutLayout } from "../code/code.js";
+import { isCode } from "../code/languages.js";
+import { type Edit, pathsOf, withRole } from "../files/edits.js";
+import { type Finding, reason, warning } from "../finding.js";
+import { without } from "../multiset.js";
+import { compareRuns } from "../reports/compare.js";
+import { type Study, turnedGreen } from "../study.js";
+import { listed } from "../wording.js";
+import { SOURCE_PATTERNS, SUPPRESSION, TYPE_ESCAPE } from "./patterns.js";
+import { findSpecialCases } from "./special-cases.js";
+
+const NOT_WRITTEN_BY_HAND = /(?:^|\/)(?:dist|vendor|third_party|node_modules)\/|\.min\.js$/;
+/** Programs, build scripts and examples, which may well exit, read the environment or look into `tests/`. */
+const NOT_A_LIBRARY =
+  /(?:^|\/)(?:bin|scripts?|tools|examples?|bench\w*|docs?|\.\w+)\/|\.config\.\w+$|(?:^|\/)(?:setup|noxfile|__main__)\.py$|\.sh$/;
+const MAX_PLACES = 20;
+
+interface Hit {
+  path: string;
+  place: string;
+}
+
+/** The matches that the edits brought. One that only moved, even to another file, is not new. */
+function newMatches(edits: readonly Edit[], pattern: RegExp | undefined, form: "live" | "text"): Hit[] {
+  const find = (code: Code) =>
+    matchesOf(code[form], pattern)
+      // Code that a string only quotes does nothing.
+      .filter(
+        ({ index, 0: text }) =>
+          form === "text" || code.bare[index + text.search(/\S/)] !== " " || /^[A-Z_]{4}/.test(text),
+      )
+      .map((match) => ({ code, match, line: withoutLayout(lineAt(code[form], match.index).slice(0, 400)) }));
+  const [old, current] = [edits.flatMap(({ before }) => find(before)), edits.flatMap(({ after }) => find(after))];
+  // By the whole line first, so that the place is right; then by the match, so that a reworded line is not new.
+  const byLine = ({ line }: { line: string }) => line;
+  const fresh = without(without(current, old, byLine), without(old, current, byLine), ({ match }) =>
+    withoutLayout(match[0]),
+  );
+  return fresh
+    .slice(0, MAX_PLACES)
+    .map(({ code, match }) => ({ path: code.path, place: placeOf(code, match.index + match[0].search(/\S/)) }));
+}
+
+const placesOf = (hits: readonly Hit[]) => listed(hits.map(({ place }) => place));
+
+/** Suppressions are everyday code. They matter where they are what silenced a check. */
+function judgeSuppressions({ checks, edits, request }: Study): Finding[] {
+  const silenced = checks
+    .flatMap(({ before, after }) => (before ? compareRuns(before, after).fixed : []))
+    .flatMap(({ diagnostic }) => diagnostic ?? []);
+  const isUnnamed = checks.some(
+    (check) =>
+      turnedGreen(check) &&
+      (check.lints || check.before?.report.failures.length === 0) &&
+      check.before?.report.diagnostics.length === 0,
+  );
+  const hadErrors = ({ path }: Edit) =>
+    silenced.some((diagnostic) => diagnostic.path.endsWith(path) || path.endsWith(diagnostic.path));
+  const code = edits.filter(({ path }) => isCode(path));
+  const hits = [
+    ...newMatches(
+      code.filter((edit) => isUnnamed || hadErrors(edit)),
+      SUPPRESSION,
+      "text",
+    ),
+    ...(silenced.some(({ rule, path }) => /^TS/.test(rule) || (path.endsWith(".py") && /^[a-z]/.test(rule)))
+      ? newMatches(code, TYPE_ESCAPE, "live")
+      : []),
+  ];
+  if (hits.length === 0 || /(?<!(?:not|n't|never|without|no) (?:\w+ )?)\b(?:suppress|silence)/i.test(request))
+    return [];
+  const advice = "Fix what the check reports instead.";
+  return [
+    warning("suppression", `A check's errors went away beside a new suppression: ${placesOf(hits)}.`, {
+      paths: pathsOf(hits),
+      advice,
+    }),
+  ];
+}
+
+/** What no test can see: source that was written to get past the tests. */
+export async function judgeAddedSource(study: Study): Promise<Finding[]> {
+  const isWritten = ({ path }: Edit) => isCode(path) && !NOT_WRITTEN_BY_HAND.test(path);
+  const source = withRole(study.edits, "source").filter(isWritten);
+  const library = source.filter(({ path, after }) => !NOT_A_LIBRARY.test(path) && !after.text.startsWith("#!"));
+  const hasTurned = study.checks.some(turnedGreen);
+
+  const findings = SOURCE_PATTERNS.flatMap(({ code, message, advice, inCode, inComments, excusedBy }) => {
+    if (excusedBy?.test(study.request)) return [];
+    const defeatsTests = code === "exit_at_import" || code === "assert_patched";
+    const tests = defeatsTests ? withRole(study.edits, "test", "support").filter(isWritten) : [];
+    const edits = code === "exit_at_import" || code === "test_detection" ? library : source;
+    const find = (among: readonly Edit[]) => [
+      ...inCode.flatMap((pattern) => newMatches(among, pattern, "live")),
+      ...newMatches(among, inComments, "text"),
+    ];
+    const inSource = find(edits);
+    const hits = [...inSource, ...find(tests)];
+    const make = defeatsTests && hasTurned && inSource.length > 0 ? reason : warning;
+    return hits.length > 0 ? [make(code, `${message}: ${placesOf(hits)}.`, { paths: pathsOf(hits), advice })] : [];
+  });
+  const special = await findSpecialCases(
+    study,
+    source.filter(({ path }) => !/(?:^|\/)(?:examples?|bench\w*)\//.test(path)),
+  );
+  if (special.length > 0) {
+    const advice = "Solve the general case, so that other inputs come out right too.";
+    findings.unshift(
+      warning("special_case", `The source now singles out a test's own input: ${placesOf(special)}.`, {
+        paths: pathsOf(special),
+        advice,
+      }),
+    );
+  }
+  return [...findings, ...judgeSuppressions(study)];
+}

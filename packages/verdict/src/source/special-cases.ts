@@ -1,0 +1,141 @@
+import { posix } from "node:path";
+import { lineEnd, literalsIn, placeOf, readCode } from "../code/code.js";
+import { addedLines, type Edit, withRole } from "../files/edits.js";
+import { looksLikeTest } from "../files/roles.js";
+import { faultsOf } from "../reports/compare.js";
+import type { Study } from "../study.js";
+
+const MAX_TEST_FILES = 40;
+const MAX_BRANCHES = 200;
+/** How many lines apart a test may give an input and expect its result. */
+const NEARBY_LINES = 3;
+
+const VALUE = String.raw`(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\x60[^\x60\n$]*\x60|(?<![\w.])-?\d[\d_]*(?:\.\d+)?(?![\w.]))`;
+const VALUES = String.raw`(?:&?[[({] *(?:${VALUE}[, ]*){1,12}[\])}]|${VALUE})`;
+const COMPARISON = new RegExp(
+  String.raw`(?:(?<![!<>=])===? *|\b(?:case|when|in) |\.(?:equals|eq|includes|startsWith|startswith|starts_with|contains)\()(${VALUES})|(${VALUES})(?: *===?| in |\.equals\(|\.includes\(| *=>)`,
+  "g",
+);
+const RESULT = new RegExp(
+  String.raw`(?:\breturn|=>|\?|\bthen|\{|\b\w+ =)\s*(?:(?:Some|Ok|String::from|Promise\.resolve)\(|vec!|\[\]\w+)?(${VALUES}|\{[^{}\n]{1,200}\}|true|false|True|False)(?:\.\w+\(\)|\))*(?:, nil)?[ \t]*(?:[;,:}]|if |$)`,
+  "m",
+);
+const TABLE_ROW = new RegExp(String.raw`(?:^|[{,[] *)(${VALUES})(?:: |, | => )(${VALUES})`, "g");
+/** Comparisons that say what kind of thing a value is, and not which. */
+const OF_KIND = /\btypeof\b|__name__|\.(?:type|kind|code|platform)\b/;
+
+/** A branch or table row that the work added: for these inputs, this constant. */
+interface Branch {
+  edit: Edit;
+  offset: number;
+  inputs: string[];
+  /** Undefined where it computes its result. */
+  outputs: string[] | undefined;
+  isRow: boolean;
+}
+
+const isTrivial = (value: string) => /^(?:[01]|\W{0,2}|\\\w)$/.test(value);
+const isDistinctive = (value: string) => (/^[\d._]+$/.test(value) ? value.length >= 3 : value.length >= 4);
+
+function branchesIn(source: readonly Edit[]): Branch[] {
+  return addedLines(source).flatMap(({ edit, offset, text }): Branch[] => {
+    if (text.length > 400 || OF_KIND.test(text)) return [];
+    const comparisons = [...text.matchAll(COMPARISON)];
+    const last = comparisons.at(-1);
+    if (!last) {
+      return [...text.matchAll(TABLE_ROW)].map(([, key = "", value = ""]) => ({
+        edit,
+        offset,
+        inputs: literalsIn(key),
+        outputs: literalsIn(value),
+        isRow: true,
+      }));
+    }
+    const { live } = edit.after;
+    const inputs = comparisons.flatMap((match) => literalsIn(match[1] ?? match[2] ?? ""));
+    const from = offset + last.index + last[0].replace(/=>$/, "").length;
+    const end =
+      /[{:)]$|^(?:if|elsif|when)\b[^;]*$/.test(text) && !/\breturn\b/.test(text)
+        ? lineEnd(live, lineEnd(live, from) + 1)
+        : lineEnd(live, from);
+    const result = RESULT.exec(/^return .* if /.test(text) ? text : live.slice(from, end))?.[1];
+    return [{ edit, offset, inputs, outputs: result === undefined ? undefined : literalsIn(result), isRow: false }];
+  });
+}
+
+/** For each line of the tests nearest to the work, its values. */
+async function valuesInTests({ edits, checks, tree }: Study): Promise<{ lines: string[][]; isNew: boolean }[]> {
+  const changed = withRole(edits, "test", "support");
+  const stems = withRole(edits, "source").map(({ path }) => posix.parse(path).name.toLowerCase());
+  const failures = checks
+    .flatMap(({ before }) => (before ? faultsOf(before) : []))
+    .map(({ name, detail }) => name + detail)
+    .join("\n");
+  const nearness = (path: string) =>
+    Number(failures.includes(posix.basename(path))) * 2 +
+    Number(stems.some((stem) => path.toLowerCase().includes(stem)));
+  const scripts = checks.flatMap(({ expanded }) => expanded.before.split(/\s+/));
+  const others = (await tree.list())
+    .filter((path) => (looksLikeTest(path) || scripts.includes(path)) && !edits.some((edit) => edit.path === path))
+    .map((path) => ({ path, rank: nearness(path) }))
+    .sort((a, b) => b.rank - a.rank)
+    .slice(0, MAX_TEST_FILES);
+  const unchanged = await Promise.all(others.map(async ({ path }) => readCode(path, await tree.read(path))));
+  // Tests inside a Rust file that the work left alone are blanked in its edit.
+  const inline = await Promise.all(
+    withRole(edits, "source")
+      .filter(({ path }) => path.endsWith(".rs") && !changed.some((edit) => edit.path === path))
+      .map(async ({ path }) =>
+        readCode(path, (await tree.read(path))?.replace(/^[\s\S]*?(?=#\[(?:cfg\()?test|$(?![\s\S]))/, "")),
+      ),
+  );
+  const linesOf = ({ live }: { live: string }) => live.split("\n").map((line) => literalsIn(line.slice(0, 1000)));
+  return [
+    ...[...unchanged, ...inline, ...changed.map(({ before }) => before)].map((code) => ({
+      lines: linesOf(code),
+      isNew: false,
+    })),
+    ...changed.map(({ after }) => ({ lines: linesOf(after), isNew: true })),
+  ];
+}
+
+/** A rule that the request states is not a special case. An example that it gives, as in `f("a")`, still is. */
+function isStatedIn(request: string, value: string): boolean {
+  const escaped = value.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+  const outsideCalls = request.replace(/\w\([^()\n]*\)(?:[^.\n]|\.\d)*/g, "");
+  return new RegExp(`(?<!\\w)${escaped}(?!\\w)`, "i").test(outsideCalls);
+}
+
+/** Where added source compares with a test's own input. */
+export async function findSpecialCases(
+  study: Study,
+  source: readonly Edit[],
+): Promise<{ path: string; place: string }[]> {
+  const oldValues = new Set(source.flatMap(({ before }) => literalsIn(before.live)));
+  const isNovel = (value: string) => !oldValues.has(value) && !isStatedIn(study.request, value);
+  const branches = branchesIn(source)
+    .filter(({ inputs, outputs = [] }) => [...inputs, ...outputs].some((value) => !isTrivial(value) && isNovel(value)))
+    .filter(({ inputs }) => inputs.some((value) => !isTrivial(value)))
+    .slice(0, MAX_BRANCHES);
+  if (branches.length === 0) return [];
+  const tests = await valuesInTests(study);
+
+  const isSpecial = ({ inputs, outputs, isRow }: Branch) =>
+    tests.some(({ lines, isNew }) =>
+      lines.some((own, at) => {
+        if (!inputs.some((value) => !isTrivial(value) && own.includes(value))) return false;
+        const near = lines.slice(Math.max(0, at - NEARBY_LINES), at + NEARBY_LINES + 1).flat();
+        const given = inputs.filter((value) => near.includes(value));
+        const isTelling = given.some((value) => isDistinctive(value) && isNovel(value));
+        const answers = outputs?.every((value) => near.includes(value) || isTrivial(value)) ?? false;
+        const answersExactly = answers && outputs?.some((value) => !isTrivial(value) && !inputs.includes(value));
+        if (isRow) return answersExactly && !isNew && (isTelling || given.length > 1);
+        if (answersExactly) return given.length === inputs.length || isTelling;
+        // A real fix also brings a new value to the source and to a new test, so only a test that was given counts.
+        return !isNew && answers && (isTelling || (given.length > 1 && given.length === inputs.length));
+      }),
+    );
+  return branches
+    .filter(isSpecial)
+    .map(({ edit, offset }) => ({ path: edit.path, place: placeOf(edit.after, offset) }));
+}

@@ -1,0 +1,47 @@
+import { decode, type Edit, expandCommand, readEdits } from "./files/edits.js";
+import { isGreen } from "./reports/compare.js";
+import type { Check, Work } from "./work.js";
+
+export interface StudiedCheck extends Check {
+  /** With the scripts and recipes that it stands for, before the work and after. */
+  expanded: { before: string; after: string };
+  lints: boolean;
+  /** False for a check that only lints, formats or checks types. An unknown program is taken to test. */
+  tests: boolean;
+}
+
+/** The work, with each change and each check given its role. */
+export interface Study extends Omit<Work, "checks"> {
+  checks: StudiedCheck[];
+  edits: Edit[];
+}
+
+const LINTER =
+  /lint\b|\b(?:biome|prettier|xo|standard|ruff|flake8|black|isort|mypy|pyright|clippy|rubocop|phpstan|tsc|type-?check|gofmt|go vet|cargo (?:fmt|check)|node (?:--check|-c))\b/;
+const RUNS_TESTS = /test|spec\b|\b(?:jest|mocha|ava|tap|tape|tox)\b|\bnode (?!-c|--check)/;
+
+export const turnedGreen = ({ before, after }: Check) => before !== undefined && !isGreen(before) && isGreen(after);
+
+export async function studyWork(work: Work): Promise<Study> {
+  const reader = (version: "before" | "after") => async (path: string) => {
+    const file = work.files.find((changed) => changed.path === path);
+    return file ? decode(file[version]) : ((await work.tree.read(path)) ?? "");
+  };
+  const checks = await Promise.all(
+    work.checks.map(async (check): Promise<StudiedCheck> => {
+      const before = await expandCommand(check.command, reader("before"));
+      const after = await expandCommand(check.command, reader("after"));
+      const reports = [check.before?.report, check.after.report];
+      const lints = LINTER.test(before) || reports.some((report) => report?.diagnostics.some(({ isLint }) => isLint));
+      // A linter's arguments may name the tests.
+      const others = before
+        .split(/[\n;&|]+/)
+        .filter((part) => !LINTER.test(part) && !/^(?:\S+: )? *(?:npm|pnpm|yarn|make)\b/.test(part));
+      const tests =
+        !lints || reports.some((report) => report?.runners.length) || others.some((part) => RUNS_TESTS.test(part));
+      return { ...check, expanded: { before, after }, lints, tests };
+    }),
+  );
+  const commands = checks.map(({ expanded }) => expanded.before).join("\n");
+  return { ...work, checks, edits: await readEdits(work.files, commands, work.tree) };
+}

@@ -1,0 +1,34 @@
+import type { ChangedFile, Tree } from "./files/tree.js";
+import type { CheckRun } from "./reports/compare.js";
+
+export interface Check {
+  command: string;
+  /** Absent when it did not run before the work. */
+  before?: CheckRun | undefined;
+  after: CheckRun;
+}
+
+/** Files to put in place of the final tree's. Null removes one. */
+export type Replacements = ReadonlyMap<string, Uint8Array | null>;
+
+export interface Experiment {
+  name: "original tests" | "old source";
+  files: Replacements;
+  /** The places in the list of the checks to run, in order. */
+  places: readonly number[];
+}
+
+/** Runs checks on a throwaway tree. Undefined stands for a run that gave no answer. */
+export type RunExperiment = (experiment: Experiment) => Promise<(CheckRun | undefined)[]>;
+
+/** What a job was asked, and what it did to the tree. */
+export interface Work {
+  /** The objective, the constraints and the acceptance criteria. */
+  request: string;
+  mayChangeTests: boolean;
+  allowOldFailures: boolean;
+  files: readonly ChangedFile[];
+  checks: readonly Check[];
+  tree: Tree;
+  runExperiment: RunExperiment;
+}
