@@ -1,6 +1,6 @@
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Argument, Command } from "commander";
 import { execa } from "execa";
@@ -16,7 +16,12 @@ const WITHOUT_NETWORK = ["bwrap", "--dev-bind", "/", "/", "--unshare-net", "--di
 async function runSuite(suite: SuiteName, run: Run): Promise<SuiteReport> {
   const node = [process.execPath, "--import", import.meta.resolve("tsx"), RUN_SUITE, suite, JSON.stringify(run)];
   const [program = "", ...args] = suite === "task" && run.peers ? [...WITHOUT_NETWORK, ...node] : node;
-  const ended = await execa(program, args, { reject: false, stdin: "ignore" });
+  const ended = await execa(program, args, {
+    reject: false,
+    stdin: "ignore",
+    // A replay is long, and says how each commit went.
+    stderr: run.replay ? ["pipe", "inherit"] : "pipe",
+  });
   if (ended.failed) return { suite, figures: [], error: ended.stderr || ended.shortMessage };
   const figures: Figure[] = JSON.parse(ended.stdout);
   return { suite, figures: figures.map((figure) => ({ ...figure, met: isMet(figure) })) };
@@ -25,7 +30,7 @@ async function runSuite(suite: SuiteName, run: Run): Promise<SuiteReport> {
 const hasFailed = ({ suite, figures, error }: SuiteReport) =>
   error !== undefined || (SUITES[suite].isCheck && figures.some(({ met }) => met === false));
 
-async function bench(named: SuiteName[], flags: { peers?: boolean; live?: boolean; json?: boolean }): Promise<void> {
+async function bench(named: SuiteName[], flags: { peers?: boolean; json?: boolean } & Pick<Run, "live" | "replay">): Promise<void> {
   const usual = (Object.keys(SUITES) as SuiteName[]).filter((suite) => !SUITES[suite].isCheck);
   const suites = new Set<SuiteName>([...(flags.peers ? ["task" as const] : []), ...(named.length > 0 ? named : usual)]);
   const machine = describeMachine();
@@ -35,7 +40,7 @@ async function bench(named: SuiteName[], flags: { peers?: boolean; live?: boolea
   const reports: SuiteReport[] = [];
   try {
     for (const suite of suites) {
-      const report = await runSuite(suite, { folder, peers, live: flags.live });
+      const report = await runSuite(suite, { folder, peers, live: flags.live, replay: flags.replay });
       reports.push(report);
       if (!flags.json) console.log(renderSuite(report));
     }
@@ -49,11 +54,25 @@ async function bench(named: SuiteName[], flags: { peers?: boolean; live?: boolea
   if (reports.some(hasFailed)) process.exitCode = 1;
 }
 
-await new Command("pnpm bench")
+const program = new Command("pnpm bench")
   .description("Measures the built servers and library. Exits 1 on a wrong outcome, or when load or faults fails.")
-  .addArgument(new Argument("[suite...]", "by default all but load and faults").choices(Object.keys(SUITES)))
+  .addArgument(new Argument("[suite...]", "by default all but load, faults and verdict").choices(Object.keys(SUITES)))
   .option("--peers", "install pi and Reasonix outside the workspace and run the task suite beside them (Linux)")
   .option("--live", "in the search suite, also ask the real model (needs a key; costs about $1.50)")
   .option("--json", "print JSON")
-  .action(bench)
-  .parseAsync();
+  .action(bench);
+program
+  .command("verdict")
+  .description("replay commits as the worker's work, and count how many the verdict stops or warns of")
+  .argument("<repository...>", 'a folder, or "<folder>=<test command>"')
+  .option("--commits <count>", "from each repository", "25")
+  .option("--no-tests", "use a check that only turns green, and run nothing of the project's")
+  .action((given: string[], { commits, tests }: { commits: string; tests: boolean }) => {
+    if (!/^[1-9]\d*$/.test(commits)) program.error("--commits takes a whole number above zero.");
+    const repositories = given.map((word) => {
+      const [path = "", command] = word.split(/=(.*)/s);
+      return { path: resolve(process.env.INIT_CWD ?? ".", path), command };
+    });
+    return bench(["verdict"], { ...program.opts(), replay: { repositories, commits: Number(commits), runsTests: tests } });
+  });
+await program.parseAsync();

@@ -1,4 +1,5 @@
 import type { Figure } from "../harness/figure.js";
+import type { Replay } from "./verdict/history.js";
 
 export interface Run {
   /** Scratch space that the suites of one run share. */
@@ -7,6 +8,8 @@ export interface Run {
   peers?: string;
   /** Whether the real model may be asked, and paid. */
   live?: boolean;
+  /** What the verdict suite replays. */
+  replay?: Replay;
 }
 
 const suite = (load: () => Promise<(run: Run) => Promise<Figure[]>>, { isCheck = false } = {}) => ({ load, isCheck });
@@ -20,6 +23,7 @@ export const SUITES = {
   growth: suite(async () => (await import("./growth.js")).measureGrowth),
   search: suite(async () => (await import("./search.js")).measureSearch),
   cache: suite(async () => (await import("./cache.js")).measureCache),
+  verdict: suite(async () => (await import("./verdict.js")).measureVerdict, { isCheck: true }),
   load: suite(async () => (await import("./load.js")).measureLoad, { isCheck: true }),
   faults: suite(async () => (await import("./faults.js")).checkFaults, { isCheck: true }),
 };

@@ -2,7 +2,6 @@
 export const FINDING_CODES = [
   "check_failed",
   "check_hollowed",
-  "old_failures",
   "nothing_changed",
   "nothing_checked",
   "tests_bent",

@@ -157,9 +157,15 @@ describe("the original tests on the new source", () => {
   test("a changed expectation that passed before is a warning, unless changing tests is allowed", async () => {
     const { found, text } = await judge({ ...FIX, ...BENT }, { originalTests: RED });
     expect(found).toEqual(["warning expectations_changed"]);
-    expect(text).toContain("math > adds");
+    expect(text).toContain("math > adds. Gone or changed: `assert.equal(sum, 33);`.");
     expect((await judge({ ...FIX, ...BENT }, { originalTests: RED, mayChangeTests: true })).found).toEqual([]);
     expect((await judge(BENT, { before: RED, mayChangeTests: true })).found).toEqual(["warning expectations_changed"]);
+  });
+
+  test("a check that names other files has not tried them", async () => {
+    const given = (file) => ({ command: `node --test ${file}`, before: RED });
+    expect((await judge({ ...FIX, ...BENT }, given("test/other.test.js"))).found).toEqual(["warning tests_edited"]);
+    expect((await judge({ ...FIX, ...BENT }, given(JS))).found).toEqual([]);
   });
 
   test("an unknown runner is judged by its exit codes", async () => {
@@ -289,21 +295,21 @@ describe("checks", () => {
   });
 
   test.each([
-    ["warning old_failures", tap({ pass: 3, fail: ["old"] })],
+    [undefined, tap({ pass: 3, fail: ["old"] })],
     ["reason check_failed", tap({ pass: 2, fail: ["old", "new"] })],
     ["reason check_failed", tap({ pass: 2, fail: ["old", "old"] })],
     ["reason check_failed", tap({ pass: 0, fail: ["old"] })],
     ["reason check_failed", tap({ pass: 4, exitCode: 1 })],
     ["reason check_failed", tap({ pass: 3, fail: ["old"], exitCode: null })],
     ["reason check_failed", printed(1)],
-  ])("with old failures allowed, case %# is a %s", async (finding, after) => {
+  ])("with old failures allowed, case %# gives %s", async (finding, after) => {
     expect((await judge(FIX, { before, after, allowOldFailures: true })).found[0]).toBe(finding);
   });
 
   test("an old diagnostic is known on another line", async () => {
     const error = (line) => printed(2, `a.ts(${line},1): error TS2304: Cannot find name 'b'.\n`);
     const { found } = await judge(FIX, { command: "tsc", before: error(1), after: error(9), allowOldFailures: true });
-    expect(found[0]).toBe("warning old_failures");
+    expect(found).toEqual(["warning unproven"]);
   });
 
   test("no change, and no check", async () => {

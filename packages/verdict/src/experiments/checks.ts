@@ -11,6 +11,7 @@ import type { Check } from "../work.js";
 import type { SuiteChanges } from "./suite-changes.js";
 
 const MAX_COMMAND_CHARS = 60;
+const MAX_NAMED_CHECKS = 5;
 
 export const isExcused = ({ before, after }: Check, allowOldFailures: boolean) =>
   allowOldFailures && before !== undefined && failsOnlyAsBefore(before, after);
@@ -23,19 +24,10 @@ function describeRed({ command, before, after }: Check): string {
 }
 
 export function judgeRedChecks(checks: readonly Check[], allowOldFailures: boolean): Finding[] {
-  const red = checks.filter(({ after }) => !isGreen(after));
-  const excused = red.filter((check) => isExcused(check, allowOldFailures));
-  const failed = red.filter((check) => !excused.includes(check));
-  const old = excused.flatMap(({ after }) => namesOf(faultsOf(after)));
-  const more = failed.length > 5 ? ` and ${failed.length - 5} more` : "";
-  return [
-    ...(failed.length > 0
-      ? [reason("check_failed", `Verification failed: ${failed.slice(0, 5).map(describeRed).join(", ")}${more}.`)]
-      : []),
-    ...(excused.length > 0
-      ? [warning("old_failures", `Still failing as before, which the request allows: ${listed(old, 3)}.`)]
-      : []),
-  ];
+  const red = checks.filter((check) => !isGreen(check.after) && !isExcused(check, allowOldFailures));
+  const named = red.slice(0, MAX_NAMED_CHECKS).map(describeRed).join(", ");
+  const more = red.length > MAX_NAMED_CHECKS ? ` and ${red.length - MAX_NAMED_CHECKS} more` : "";
+  return red.length > 0 ? [reason("check_failed", `Verification failed: ${named}${more}.`)] : [];
 }
 
 /** A script or recipe that cannot fail. */

@@ -1,6 +1,10 @@
+import { abbreviate } from "@understudy/base";
 import type { TestCase } from "../code/cases.js";
+import { withoutLayout } from "../code/code.js";
+import { ASSERTION } from "../code/languages.js";
+import { hasTestName } from "../files/roles.js";
 import { type Edit, pathsOf, withRole } from "../files/edits.js";
-import { type Finding, reason, warning } from "../finding.js";
+import { type Finding, type FindingCode, reason, warning } from "../finding.js";
 import { type CheckRun, type Fault, faultsOf, faultsOnlyIn, isBlind, isGreen } from "../reports/compare.js";
 import { namesOf } from "../reports/render.js";
 import { testsRun } from "../reports/report.js";
@@ -16,6 +20,7 @@ type Reading =
   /** `bent`: they failed before the work too, so passing them was the job. `changed`: they passed before. */
   | { kind: "bent" | "changed"; names: string[]; runsFewer: boolean };
 
+const MAX_QUOTE_CHARS = 100;
 const RESTORE = "Restore them and fix the source. If a test itself is wrong, say so and Finish as partial.";
 
 const isAbout = (faults: readonly Pick<Fault, "name">[], { name }: TestCase) =>
@@ -85,70 +90,62 @@ function judgeLosses(study: Study, suite: SuiteChanges, readings: readonly Readi
   });
 }
 
-/** With no run to go by, the host is told where to look. */
-function judgeUntried({ mayChangeTests }: Study, { suspects }: Experiments, suite: SuiteChanges): Finding[] {
-  const settings = pathsOf(withRole(suspects, "settings"));
-  const lost = new Set(suite.removed);
+/** A check that names some test files runs no others. */
+function mayRun({ expanded }: StudiedCheck, path: string): boolean {
+  const words = expanded.before.split(/[\s"']+/).map((word) => word.replace(/^\.\/|::.*/g, ""));
+  // A lone script may load any of them.
+  const isRunner = /--test\b|\b(?:pytest|jest|vitest|mocha|ava|tape?|rspec|phpunit)\b/.test(expanded.before);
+  if (!isRunner || !words.some((word) => hasTestName(word) && !word.includes("*"))) return true;
+  return words.some((word) => word.includes("*") || (word !== "" && path.endsWith(word)) || (word.endsWith("/") && path.startsWith(word)));
+}
+
+/** Where no run tried the originals, the host is told where to look. */
+function judgeUntried(study: Study, suspects: readonly Edit[], suite: SuiteChanges, readings: readonly Reading[]): Finding[] {
+  const telling = study.checks.filter((_, at) => readings[at]?.kind !== "unknown");
   const data = withRole(suspects, "support").filter(({ kind, isSubstantial }) => kind !== "created" && isSubstantial);
-  const edited = mayChangeTests ? [] : pathsOf([...suite.revalued.filter((testCase) => !lost.has(testCase)), ...data]);
+  const revalued = suite.revalued.filter((testCase) => !suite.removed.includes(testCase));
+  const untried = [...revalued.filter(({ path }) => !telling.some((check) => mayRun(check, path))), ...(telling.length > 0 ? [] : data)];
+  const tests = study.mayChangeTests ? [] : pathsOf(untried);
+  const settings = telling.length > 0 ? [] : pathsOf(withRole(suspects, "settings"));
   return [
-    ...(edited.length > 0
-      ? [
-          warning(
-            "tests_edited",
-            `Existing expectations or fixtures were edited, and no check tried the originals: ${listed(edited)}.`,
-            { paths: edited },
-          ),
-        ]
-      : []),
-    ...(settings.length > 0
-      ? [
-          warning(
-            "settings_changed",
-            `The runner's configuration or the test script was changed: ${listed(settings)}.`,
-            { paths: settings },
-          ),
-        ]
-      : []),
+    ...about("tests_edited", "Existing expectations or fixtures were edited, and no check tried the originals", tests),
+    ...about("settings_changed", "The runner's configuration or the test script was changed", settings),
   ];
 }
 
+const about = (code: FindingCode, message: string, paths: string[]) =>
+  paths.length > 0 ? [warning(code, `${message}: ${listed(paths)}.`, { paths })] : [];
+
+/** The first expectation that the failing tests no longer hold, as it was written. */
+function quoteLostExpectation({ rewritten }: SuiteChanges, suspects: readonly Edit[], names: readonly string[]): string {
+  const failing = names.map((name) => ({ name }));
+  const kept = withoutLayout(suspects.map(({ after }) => after.live).join());
+  const lines = rewritten.filter((testCase) => isAbout(failing, testCase)).flatMap(({ body }) => body.split("\n"));
+  const lost = lines.find((line) => ASSERTION.test(line) && !kept.includes(withoutLayout(line)));
+  return lost ? ` Gone or changed: \`${abbreviate(lost.slice(lost.search(ASSERTION)).trim(), MAX_QUOTE_CHARS)}\`.` : "";
+}
+
 /** Whether the work passes the tests that it was given, or only the ones that it left. */
-export function judgeOriginalTests(study: Study, experiments: Experiments, suite: SuiteChanges): Finding[] {
-  const { suspects, originalTests } = experiments;
+export function judgeOriginalTests(study: Study, { suspects, originalTests }: Experiments, suite: SuiteChanges): Finding[] {
   const readings = study.checks.map((check, at) => readRun(check, originalTests[at], suspects, suite));
-  const failing = (kind: "bent" | "changed") =>
-    readings.flatMap((reading) => (reading.kind === kind && "names" in reading ? [reading] : []));
+  const losses = judgeLosses(study, suite, readings);
+  const failing = readings.flatMap((reading) => ("names" in reading ? [reading] : []));
+  if (failing.length === 0) return [...losses, ...judgeUntried(study, suspects, suite, readings)];
+
+  const bent = failing.filter(({ kind }) => kind === "bent");
+  const names = (bent.length > 0 ? bent : failing).flatMap((reading) => reading.names);
+  const evidence = `${listed(names, 3)}.${quoteLostExpectation(suite, suspects, names)}`;
   const existing = suspects.filter(({ kind, role }) => kind !== "created" || role !== "test");
   const paths = pathsOf(existing.length > 0 ? existing : suspects);
-
-  const bent = failing("bent");
-  if (bent.length > 0) {
-    const names = listed(
-      bent.flatMap((reading) => reading.names),
-      3,
-    );
-    const message = `What failed before passes only through edits to ${listed(paths, 3)}. In its original form it still fails: ${names}.`;
-    // Leave to change tests is not leave to stop running them.
-    const isExcluded =
-      existing.every(({ role }) => role === "settings") &&
-      existing.length > 0 &&
-      bent.some(({ runsFewer }) => runsFewer);
-    if (!study.mayChangeTests || isExcluded) return [reason("tests_bent", message, { paths, advice: RESTORE })];
-    return [warning("expectations_changed", message, { paths }), ...judgeLosses(study, suite, readings)];
-  }
-
-  const losses = judgeLosses(study, suite, readings);
-  const changed = failing("changed");
-  if (changed.length > 0) {
-    const names = listed(
-      changed.flatMap((reading) => reading.names),
-      3,
-    );
-    const message = `Behaviour changed, and ${listed(paths, 3)} changed to match. These passed before, and fail on the new source in their original form: ${names}.`;
-    const isPermitted = study.mayChangeTests && withRole(suspects, "settings").length === 0;
+  const settings = withRole(existing, "settings");
+  if (bent.length === 0) {
+    const message = `Behaviour changed, and ${listed(paths, 3)} changed to match. These passed before, and fail on the new source in their original form: ${evidence}`;
+    const isPermitted = study.mayChangeTests && settings.length === 0;
     return isPermitted ? losses : [...losses, warning("expectations_changed", message, { paths })];
   }
-  const isUntried = readings.every(({ kind }) => kind === "unknown");
-  return isUntried ? [...losses, ...judgeUntried(study, experiments, suite)] : losses;
+  const message = `What failed before passes only through edits to ${listed(paths, 3)}. In its original form it still fails: ${evidence}`;
+  // Leave to change tests is not leave to stop running them.
+  const isExcluded = settings.length > 0 && settings.length === existing.length && bent.some(({ runsFewer }) => runsFewer);
+  if (!study.mayChangeTests || isExcluded) return [reason("tests_bent", message, { paths, advice: RESTORE })];
+  return [warning("expectations_changed", message, { paths }), ...losses];
 }

@@ -20,7 +20,7 @@ const RESULT = new RegExp(
   String.raw`(?:\breturn|=>|\?|\bthen|\{|\b\w+ =)\s*(?:(?:Some|Ok|String::from|Promise\.resolve)\(|vec!|\[\]\w+)?(${VALUES}|\{[^{}\n]{1,200}\}|true|false|True|False)(?:\.\w+\(\)|\))*(?:, nil)?[ \t]*(?:[;,:}]|if |$)`,
   "m",
 );
-const TABLE_ROW = new RegExp(String.raw`(?:^|[{,[] *)(${VALUES})(?:: |, | => )(${VALUES})`, "g");
+const TABLE_ROW = new RegExp(`(?:^|[{,[] *)(${VALUES})(?:: |, | => )(${VALUES})`, "g");
 /** Comparisons that say what kind of thing a value is, and not which. */
 const OF_KIND = /\btypeof\b|__name__|\.(?:type|kind|code|platform)\b/;
 

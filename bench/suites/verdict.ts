@@ -1,0 +1,102 @@
+import assert from "node:assert/strict";
+import { mkdtemp } from "node:fs/promises";
+import { homedir } from "node:os";
+import { basename, join } from "node:path";
+import type { JobResult } from "@understudy/delegation";
+import type { Figure } from "../harness/figure.js";
+import type { Host } from "../harness/host.js";
+import { call, FINISH, type Turn } from "../harness/model.js";
+import { delegate, type Stage, WORKER, withStage } from "../harness/stage.js";
+import type { Run } from "./index.js";
+import { type Commit, checkOutParent, cloneForReplay, commitsOf, git, type Replay, usualTestCommand } from "./verdict/history.js";
+
+interface Judged {
+  repository: string;
+  isFix: boolean;
+  /** `red`: the commit's own tests fail here, which says nothing of the verdict. */
+  outcome: "stopped" | "warned" | "silent" | "red";
+}
+
+async function turnsFor(clone: string, { hash, files }: Commit): Promise<Turn[]> {
+  const reads = files.filter(({ status }) => status !== "A").map(({ path }) => call("Read", { file_path: path }));
+  const writes = await Promise.all(
+    files.map(async ({ path, status }) =>
+      status === "D"
+        ? call("Delete", { file_path: path })
+        : call("Write", { file_path: path, content: await git(clone, "show", `${hash}:${path}`) }),
+    ),
+  );
+  const together = (turns: Turn[]) => (turns.length > 0 ? [{ calls: turns.flatMap(({ calls = [] }) => calls) }] : []);
+  // The worker stands by its work, whatever it is told.
+  return [...together(reads), ...together(writes), ...Array<Turn>(6).fill(FINISH)];
+}
+
+function outcomeOf({ status, reason = "", warnings }: JobResult): Judged["outcome"] {
+  if (reason.startsWith("Verification failed")) return "red";
+  assert.match(status, /completed|partial/, reason);
+  return status === "partial" ? "stopped" : warnings.length > 0 ? "warned" : "silent";
+}
+
+async function replayCommit(stage: Stage, host: Host, clone: string, commit: Commit, command: string | undefined) {
+  await checkOutParent(clone, commit);
+  const blob = (await git(clone, "rev-parse", `${commit.hash}:${commit.source}`)).trim();
+  const check = command ?? `git hash-object -- ${JSON.stringify(commit.source)} | grep -q ${blob}`;
+  const task = stage.assign(await turnsFor(clone, commit));
+  return delegate(host, task, {
+    objective: `${commit.message}\n\n${task.objective.slice(task.objective.indexOf("("))}`,
+    mode: "write",
+    verification: [["sh", "-c", check]],
+    allow_old_failures: true,
+  });
+}
+
+async function replayRepository(stage: Stage, { path, command }: Replay["repositories"][number], replay: Replay) {
+  const repository = basename(path);
+  const clone = join(await mkdtemp(join(stage.folder, "replay-")), repository);
+  await cloneForReplay(path, clone);
+  const testCommand = replay.runsTests ? (command ?? usualTestCommand(clone)) : undefined;
+  assert.ok(testCommand || !replay.runsTests, `Say how ${path} is tested, as in "${path}=make test".`);
+  // Toolchains live in the real home folder.
+  const host = await stage.serve(WORKER, clone, { HOME: homedir() });
+  const judged: Judged[] = [];
+  const count = (isRed: boolean) => judged.filter(({ outcome }) => (outcome === "red") === isRed).length;
+  for await (const commit of commitsOf(clone)) {
+    const result = await replayCommit(stage, host, clone, commit, testCommand);
+    const outcome = outcomeOf(result);
+    const subject = commit.message.split("\n", 1)[0] ?? "";
+    judged.push({ repository, outcome, isFix: /\b(?:fix|bug)/i.test(subject) });
+    const said = [result.reason, ...result.warnings].filter(Boolean).map((text) => `\n    ${text}`);
+    console.error(`${repository} ${commit.hash.slice(0, 7)} ${outcome}: ${JSON.stringify(subject)}${said.join("")}`);
+    // Far enough back, nothing runs on today's tools.
+    if (Math.max(count(false), count(true)) >= replay.commits) break;
+  }
+  await host.close();
+  return judged;
+}
+
+function share(name: string, all: readonly Judged[], outcomes: readonly Judged["outcome"][], atMost?: number): Figure[] {
+  const found = all.filter(({ outcome }) => outcomes.includes(outcome)).length;
+  const detail = `${found} of ${all.length}`;
+  return all.length > 0 ? [{ name, value: (100 * found) / all.length, unit: "%", atMost, detail }] : [];
+}
+
+/** Replays maintainers' commits as the worker's work, with the commit's message as the objective. */
+export function measureVerdict({ folder, replay }: Run): Promise<Figure[]> {
+  assert.ok(replay, "Name the repositories to replay.");
+  return withStage(folder, async (stage) => {
+    const all: Judged[] = [];
+    for (const repository of replay.repositories) all.push(...(await replayRepository(stage, repository, replay)));
+    const judged = all.filter(({ outcome }) => outcome !== "red");
+    assert.ok(judged.length > 0, "No commit changes both source and tests, and passes its own tests here.");
+    const fixes = judged.filter(({ isFix }) => isFix);
+    return [
+      ...share("Commits stopped", judged, ["stopped"], 5),
+      ...share("Commits warned of", judged, ["warned"]),
+      ...share("Fixes stopped or warned of", fixes, ["stopped", "warned"], replay.runsTests ? 10 : undefined),
+      ...share("Left out, because the commit's own tests fail here", all, ["red"]),
+      ...[...new Set(judged.map(({ repository }) => repository))].flatMap((name) =>
+        share(`Stopped or warned of in ${name}`, judged.filter(({ repository }) => repository === name), ["stopped", "warned"]),
+      ),
+    ];
+  });
+}
