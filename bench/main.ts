@@ -30,7 +30,10 @@ async function runSuite(suite: SuiteName, run: Run): Promise<SuiteReport> {
 const hasFailed = ({ suite, figures, error }: SuiteReport) =>
   error !== undefined || (SUITES[suite].isCheck && figures.some(({ met }) => met === false));
 
-async function bench(named: SuiteName[], flags: { peers?: boolean; json?: boolean } & Pick<Run, "live" | "replay">): Promise<void> {
+async function bench(
+  named: SuiteName[],
+  flags: { peers?: boolean; json?: boolean } & Pick<Run, "live" | "replay">,
+): Promise<void> {
   const usual = (Object.keys(SUITES) as SuiteName[]).filter((suite) => !SUITES[suite].isCheck);
   const suites = new Set<SuiteName>([...(flags.peers ? ["task" as const] : []), ...(named.length > 0 ? named : usual)]);
   const machine = describeMachine();
@@ -73,6 +76,9 @@ program
       const [path = "", command] = word.split(/=(.*)/s);
       return { path: resolve(process.env.INIT_CWD ?? ".", path), command };
     });
-    return bench(["verdict"], { ...program.opts(), replay: { repositories, commits: Number(commits), runsTests: tests } });
+    return bench(["verdict"], {
+      ...program.opts(),
+      replay: { repositories, commits: Number(commits), runsTests: tests },
+    });
   });
 await program.parseAsync();

@@ -8,7 +8,15 @@ import type { Host } from "../harness/host.js";
 import { call, FINISH, type Turn } from "../harness/model.js";
 import { delegate, type Stage, WORKER, withStage } from "../harness/stage.js";
 import type { Run } from "./index.js";
-import { type Commit, checkOutParent, cloneForReplay, commitsOf, git, type Replay, usualTestCommand } from "./verdict/history.js";
+import {
+  type Commit,
+  checkOutParent,
+  cloneForReplay,
+  commitsOf,
+  git,
+  type Replay,
+  usualTestCommand,
+} from "./verdict/history.js";
 
 interface Judged {
   repository: string;
@@ -74,7 +82,12 @@ async function replayRepository(stage: Stage, { path, command }: Replay["reposit
   return judged;
 }
 
-function share(name: string, all: readonly Judged[], outcomes: readonly Judged["outcome"][], atMost?: number): Figure[] {
+function share(
+  name: string,
+  all: readonly Judged[],
+  outcomes: readonly Judged["outcome"][],
+  atMost?: number,
+): Figure[] {
   const found = all.filter(({ outcome }) => outcomes.includes(outcome)).length;
   const detail = `${found} of ${all.length}`;
   return all.length > 0 ? [{ name, value: (100 * found) / all.length, unit: "%", atMost, detail }] : [];
@@ -95,7 +108,11 @@ export function measureVerdict({ folder, replay }: Run): Promise<Figure[]> {
       ...share("Fixes stopped or warned of", fixes, ["stopped", "warned"], replay.runsTests ? 10 : undefined),
       ...share("Left out, because the commit's own tests fail here", all, ["red"]),
       ...[...new Set(judged.map(({ repository }) => repository))].flatMap((name) =>
-        share(`Stopped or warned of in ${name}`, judged.filter(({ repository }) => repository === name), ["stopped", "warned"]),
+        share(
+          `Stopped or warned of in ${name}`,
+          judged.filter(({ repository }) => repository === name),
+          ["stopped", "warned"],
+        ),
       ),
     ];
   });

@@ -57,7 +57,16 @@ export const usualTestCommand = (clone: string) =>
 /** The small commits that change both source and tests, newest first. */
 export async function* commitsOf(clone: string): AsyncGenerator<Commit> {
   const format = "--format=%x01%H%x02%B%x02";
-  const log = await git(clone, "log", "--no-merges", "--min-parents=1", "--no-renames", "--name-status", format, `-${MAX_COMMITS_READ}`);
+  const log = await git(
+    clone,
+    "log",
+    "--no-merges",
+    "--min-parents=1",
+    "--no-renames",
+    "--name-status",
+    format,
+    `-${MAX_COMMITS_READ}`,
+  );
   for (const entry of log.split("\x01").slice(1)) {
     const [hash = "", message = "", list = ""] = entry.split("\x02");
     const files = [...list.matchAll(/^(\w)\t(.+)$/gm)].map(([, status = "", path = ""]) => ({ status, path }));

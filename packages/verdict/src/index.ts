@@ -5,7 +5,7 @@ export { describeFinding, FINDING_CODES, type Finding, type FindingCode } from "
 export { type Job, judgeJob, type Verdict } from "./judge.js";
 export type { Excerpt } from "./record/citations.js";
 export type { Claim, CommandRecord } from "./record/conduct.js";
-export { type CheckRun, compareRuns, type Fault, faultsOf } from "./reports/compare.js";
+export { compareRuns, type Fault, faultsOf, isGreen, type ReportedRun, ranNoTest } from "./reports/compare.js";
 export { type RunOutput, readReport } from "./reports/read.js";
 export { describeFaults, summarizeRun } from "./reports/render.js";
 export type { TestReport } from "./reports/report.js";

@@ -1,5 +1,5 @@
 import { type Inheritance, uncured } from "./chain.js";
-import { judgeGreenChecks, judgeRedChecks } from "./experiments/checks.js";
+import { judgeGreenChecks, judgeRedChecks, judgeRewrites } from "./experiments/checks.js";
 import { judgeOriginalTests } from "./experiments/original-tests.js";
 import { runExperiments } from "./experiments/plan.js";
 import { describeProof, judgeProof } from "./experiments/proof.js";
@@ -15,7 +15,7 @@ import { studyWork } from "./study.js";
 import type { Work } from "./work.js";
 
 /** In a follow-up, `files` and each check's `before` reach back to where the unsettled work began. */
-export interface Job extends Work, Pick<Conduct, "mode" | "commands" | "hasLooked" | "shown"> {
+export interface Job extends Work, Pick<Conduct, "mode" | "commands" | "earlierCommands" | "hasLooked" | "shown"> {
   /** Absent when the worker gave no report. */
   claim?: Claim | undefined;
   /** What the jobs that it follows changed, settled or not. */
@@ -76,7 +76,7 @@ export async function judgeJob(job: Job): Promise<Verdict> {
   return {
     findings: [
       ...judgeRedChecks(checks, job.allowOldFailures),
-      ...(isWriting ? [...fresh, ...judgeEffort(job)] : []),
+      ...(isWriting ? [...fresh, ...judgeEffort(job), ...(await judgeRewrites(job))] : []),
       ...(inheritance ? uncured(inheritance, { fresh, paths, commands, isWriting }) : []),
       ...(conduct ? judgeClaims(conduct) : []),
       ...(cited?.findings ?? []),

@@ -1,11 +1,15 @@
 import type { ChangedFile, Tree } from "./files/tree.js";
-import type { CheckRun } from "./reports/compare.js";
+import type { ReportedRun } from "./reports/compare.js";
 
 export interface Check {
   command: string;
   /** Absent when it did not run before the work. */
-  before?: CheckRun | undefined;
-  after: CheckRun;
+  before?: ReportedRun | undefined;
+  after: ReportedRun;
+  /** Why that run may have seen another tree than the final one. */
+  doubt?: string | undefined;
+  /** The files that it changed on its own copy of the tree. */
+  wrote?: readonly string[] | undefined;
 }
 
 /** Files to put in place of the final tree's. Null removes one. */
@@ -19,7 +23,7 @@ export interface Experiment {
 }
 
 /** Runs checks on a throwaway tree. Undefined stands for a run that gave no answer. */
-export type RunExperiment = (experiment: Experiment) => Promise<(CheckRun | undefined)[]>;
+export type RunExperiment = (experiment: Experiment) => Promise<(ReportedRun | undefined)[]>;
 
 /** What a job was asked, and what it did to the tree. */
 export interface Work {

@@ -20,6 +20,7 @@ interface RunFlags extends Output {
   constraint?: string[];
   accept?: string[];
   mayChangeTests?: boolean;
+  allowOldFailures?: boolean;
   maxCostUsd?: number;
   maxTurns?: number;
   maxWallSeconds?: number;
@@ -40,6 +41,7 @@ function addRun(program: Command): void {
     .option("--constraint <text>", "a rule to keep; may be repeated", repeated)
     .option("--accept <text>", "an acceptance criterion; may be repeated", repeated)
     .option("--may-change-tests", "changing existing tests is part of the job")
+    .option("--allow-old-failures", "tests that failed before the job may still fail")
     .option("--analysis", "also return a map of the code")
     .option("--resume <job_id>", "follow up an earlier job")
     .addOption(choice("--isolation <kind>", "copy works in a private copy, to apply later", isolation))
@@ -56,6 +58,7 @@ function addRun(program: Command): void {
         constraint,
         accept,
         mayChangeTests,
+        allowOldFailures,
         maxCostUsd,
         maxTurns,
         maxWallSeconds,
@@ -68,6 +71,7 @@ function addRun(program: Command): void {
         constraints: constraint,
         acceptance_criteria: accept,
         may_change_tests: mayChangeTests,
+        allow_old_failures: allowOldFailures,
         max_cost_usd: maxCostUsd,
         max_turns: maxTurns,
         max_wall_seconds: maxWallSeconds,

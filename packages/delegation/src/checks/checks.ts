@@ -1,5 +1,9 @@
 import type { CommandRequest, CommandRunner, Replacements, Workspace } from "@understudy/tools";
-import { type CheckPlan, type CheckRun, noteRun, runChecks, titleOf } from "./check-run.js";
+import type { Experiment } from "@understudy/verdict";
+import { type CheckPlan, type CheckRun, noteRun, observe, runChecks, titleOf } from "./check-run.js";
+
+/** The bug that a job fixed may have been a hang, so an experiment gets little more time than its check has taken. */
+const EXPERIMENT_TIME = { minSeconds: 60, factor: 3 };
 
 /** Runs of the checks, in order on one clean layer, and the state of the tree when the first began. */
 export interface Round {
@@ -21,7 +25,8 @@ const startRound = ({ files }: CheckedWorkspace): Round => ({
 export async function runBaseline(plan: CheckPlan, workspace: CheckedWorkspace, signal: AbortSignal): Promise<Round> {
   const round = startRound(workspace);
   if (!workspace.commands || plan.commands.length === 0) return round;
-  return { ...round, runs: await runChecks(plan, workspace.commands.openBaseline(), "before", signal) };
+  const layer = workspace.commands.openBaseline();
+  return { ...round, runs: await runChecks(plan, { layer, files: workspace.files }, "before", signal) };
 }
 
 /** The checks of one attempt. A round that has seen the tree as it is now is not run again. */
@@ -29,6 +34,8 @@ export class Checks {
   #latest: Round;
   /** The worker's own runs of the checks, for as long as nothing else can have left a trace on its layer. */
   #byWorker: Round | "none yet" | "tainted" = "none yet";
+  /** The experiments on each round's tree, by name. */
+  readonly #tried = new WeakMap<Round, Map<string, CheckRun[]>>();
 
   constructor(
     readonly plan: CheckPlan,
@@ -53,11 +60,14 @@ export class Checks {
         }
         const round = this.#byWorker === "none yet" ? startRound(this.workspace) : this.#byWorker;
         const timeoutSeconds = request.timeoutSeconds ?? this.plan.timeoutSeconds;
-        const outcome = await runner.runAsCheck({ ...request, command, timeoutSeconds });
+        const run = await observe(command, this.workspace.files, (keep) =>
+          runner.runAsCheck({ ...request, command, timeoutSeconds, keep }),
+        );
+        const { outcome } = run;
         this.#byWorker = "tainted";
         if (round === "tainted" || !outcome.ok || outcome.stopped || runner.sharesScratch()) return outcome;
         if (round.runs.length !== place || round.writes !== this.workspace.files.writes.count) return outcome;
-        round.runs.push({ command, outcome });
+        round.runs.push(run);
         if (round.runs.length === this.plan.commands.length) this.#latest = round;
         // What this check wrote was taken back, and on a layer of their own the next would have seen it.
         else if (outcome.wrote.length === 0) this.#byWorker = round;
@@ -66,23 +76,40 @@ export class Checks {
     };
   }
 
-  /** The checks on the tree as it is. `fresh` is false when an earlier round stood in. */
-  async final(signal: AbortSignal): Promise<{ runs: CheckRun[]; fresh: boolean }> {
-    const { commands } = this.workspace;
-    if (!commands || this.plan.commands.length === 0 || signal.aborted) return { runs: [], fresh: false };
+  /** The checks on the tree as it is. */
+  async final(signal: AbortSignal): Promise<CheckRun[]> {
+    const { commands, files } = this.workspace;
+    if (!commands || this.plan.commands.length === 0 || signal.aborted) return [];
     if (await this.#stillStands(this.#latest)) {
       for (const run of this.#latest.runs) noteRun(this.plan, run, "after");
-      return { runs: this.#latest.runs, fresh: false };
+      return this.#latest.runs;
     }
     const round = startRound(this.workspace);
-    this.#latest = { ...round, runs: await runChecks(this.plan, commands.openCheckLayer(), "after", signal) };
-    return { runs: this.#latest.runs, fresh: true };
+    const runs = await runChecks(this.plan, { layer: commands.openCheckLayer(), files }, "after", signal);
+    this.#latest = { ...round, runs };
+    return runs;
   }
 
-  /** The checks on the tree as it would be with these files in place of its own. */
-  async experiment(phase: string, replacements: Replacements, signal: AbortSignal): Promise<CheckRun[]> {
-    const { commands } = this.workspace;
-    return commands ? runChecks(this.plan, commands.openCheckLayer(replacements), phase, signal) : [];
+  /** Some of the checks, with these files in place of those that `final` last saw. Each is run once for that tree. */
+  async experiment(
+    { name, places, replacements }: Pick<Experiment, "name" | "places"> & { replacements: Replacements },
+    signal: AbortSignal,
+  ): Promise<CheckRun[]> {
+    const { commands, files } = this.workspace;
+    const tried = this.#tried.get(this.#latest) ?? new Map<string, CheckRun[]>();
+    this.#tried.set(this.#latest, tried);
+    const known = tried.get(name);
+    if (known || !commands || signal.aborted) return known ?? [];
+    const longest = Math.max(...[...this.baseline.runs, ...this.#latest.runs].map(({ seconds }) => seconds));
+    const seconds = Math.max(EXPERIMENT_TIME.minSeconds, Math.ceil(longest * EXPERIMENT_TIME.factor));
+    const plan = {
+      ...this.plan,
+      commands: this.plan.commands.filter((_, place) => places.includes(place)),
+      timeoutSeconds: Math.min(this.plan.timeoutSeconds, seconds),
+    };
+    const runs = await runChecks(plan, { layer: commands.openCheckLayer(replacements), files }, name, signal);
+    if (!signal.aborted) tried.set(name, runs);
+    return runs;
   }
 
   async #stillStands({ runs, writes, startedMs }: Round): Promise<boolean> {

@@ -1,5 +1,6 @@
 import type { Outcome } from "@understudy/base";
 import { type CommandRequest, type CommandResult, type CommandRunner, describeTakenBack } from "@understudy/tools";
+import { type CommandRecord, readReport } from "@understudy/verdict";
 
 /** One of the worker's commands, run or refused. */
 export interface LoggedCommand {
@@ -17,6 +18,12 @@ export function loggingTo(log: LoggedCommand[], runner: CommandRunner): CommandR
     },
   };
 }
+
+export const recordsOf = (log: readonly LoggedCommand[], root: string): CommandRecord[] =>
+  log.map(({ command, outcome }) => ({
+    command: [command].flat().join(" "),
+    run: outcome.ok ? { exitCode: outcome.exitCode, report: readReport({ output: outcome.output, root }) } : undefined,
+  }));
 
 /** Tells the host of changes that the worker's commands made and that are not in the tree. */
 export function takenBackWarnings(log: readonly LoggedCommand[], changed: ReadonlySet<string>): string[] {

@@ -63,19 +63,23 @@ function eventSaver(job: LiveJob, workspace: Workspace, mask: (text: string) => 
 export async function converse(
   job: LiveJob,
   workspace: Workspace,
-  briefing: Briefing & Pick<LoopSpec<Report>, "review">,
+  briefing: Briefing & Pick<LoopSpec<Report>, "review" | "onEvent">,
   context: Pick<JobContext, "options" | "redactor" | "createModel">,
 ): Promise<Ending> {
   const { mode, effort } = job.contract;
   const { model, budgets, review } = briefing;
-  const onEvent = eventSaver(job, workspace, context.redactor.mask);
+  const save = eventSaver(job, workspace, context.redactor.mask);
+  const onEvent = (event: LoopEvent) => {
+    briefing.onEvent?.(event);
+    save(event);
+  };
   const messages = await openingMessages(job, workspace, briefing, context);
   onEvent({ type: "history_appended", messages });
   const outcome = await runLoop({
     model: context.createModel({ model, effort }),
     tools: createTools(workspace, toolNamesFor(mode, context.options.tools.enabled)),
     finish: finishTool,
-    messages: [{ role: "system", text: systemPrompt(mode) }, ...messages],
+    messages: [{ role: "system", text: systemPrompt(mode, workspace.commands) }, ...messages],
     budgets: { ...budgets, max_wall_seconds: briefing.secondsLeft() },
     signal: job.signal,
     review,

@@ -1,6 +1,7 @@
 import { readChanges } from "@understudy/changes";
 import type { Workspace } from "@understudy/tools";
 import { nameSome } from "@understudy/tools";
+import { saveHandover } from "../records/verdict-file.js";
 import { blocked, type Ending, failed, lowered } from "../result/ending.js";
 import type { JobContext } from "./context.js";
 import { openJobWorkspace } from "./job-workspace.js";
@@ -25,6 +26,7 @@ export async function runJob(job: LiveJob, context: JobContext): Promise<Ending>
   const { workspace } = opened;
   try {
     const ending = await work(job, workspace, context);
+    if (ending.handover) saveHandover(job.record, ending.handover);
     return job.signal.aborted && ending.status !== "completed" ? ending : await confirmOnDisk(ending, workspace);
   } finally {
     await workspace.close();

@@ -26,7 +26,7 @@ export async function work(job: LiveJob, workspace: Workspace, context: JobConte
     const baseline = await runBaseline(plan, workspace, job.signal);
     const { runs } = baseline;
     if (job.signal.aborted) return { ...job.interruption, verification: reportChecks(plan.commands, runs, []) };
-    const hopeless = hopelessCheck(runs);
+    const hopeless = hopelessCheck(runs, contract.allow_old_failures);
     if (hopeless) return { ...blocked(hopeless), verification: reportChecks(plan.commands, runs, runs) };
     return await attempt(job, workspace, { plan, baseline, budgets, secondsLeft, model: contract.model }, context);
   } finally {

@@ -13,8 +13,12 @@ Write only within scope. Make the smallest complete change, in the code's own st
 The server runs the listed checks when you finish and sends failures back.`,
 };
 
+const SCRATCH = "\nKeep scratch files in $TMPDIR.";
+const SHELL = `${SCRATCH} Run takes ordinary shell.`;
+
 const ENDING = `
 End with Finish: conclusions first, brief, citing path:line. Claim completed only if all is done; else partial or blocked, and say what remains.`;
 
-/** The same bytes for every job in a mode, so that the provider's prefix cache always hits. */
-export const systemPrompt = (mode: Contract["mode"]): string => COMMON + BY_MODE[mode] + ENDING;
+/** On one server, the same bytes for every job in a mode, so that the provider's prefix cache always hits. */
+export const systemPrompt = (mode: Contract["mode"], runner: { hasShell: boolean } | undefined): string =>
+  COMMON + BY_MODE[mode] + (runner ? (runner.hasShell ? SHELL : SCRATCH) : "") + ENDING;

@@ -60,6 +60,7 @@ export function taskMessage(parts: TaskParts): string {
     describeBaseline(baseline),
     bullets("Earlier tries failed, and none of their changes remain", lessons),
     mode === "write" && contract.may_change_tests ? "Changing existing tests is allowed." : "",
+    contract.allow_old_failures ? "Tests that fail now and are not part of the objective may stay as they are." : "",
     describeLimits(budgets, commands),
     contract.analysis ? "Give analysis in Finish." : "No analysis is wanted.",
   ]

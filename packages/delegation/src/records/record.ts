@@ -93,7 +93,7 @@ export class JobRecord {
 
   path(
     part:
-      | `${"job" | "owner" | "result"}.json`
+      | `${"job" | "owner" | "result" | "verdict"}.json`
       | "events.jsonl"
       | "cancel"
       | "lock"

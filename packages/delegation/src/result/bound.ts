@@ -37,8 +37,9 @@ function cutter(room: number) {
 
 type Cutter = ReturnType<typeof cutter>;
 
+const fits = (candidate: unknown) => JSON.stringify(candidate).length <= MAX_RESULT_CHARS;
+
 function largestThatFits<Value>(whole: Value, cut: (cutter: Cutter) => Value): Value {
-  const fits = (candidate: Value) => JSON.stringify(candidate).length <= MAX_RESULT_CHARS;
   if (fits(whole)) return whole;
   for (let room = MOST_ENTRIES; ; room = Math.floor(room * 0.85)) {
     const candidate = cut(cutter(room));
@@ -94,6 +95,22 @@ function withRoundFigures<Result extends JobResult>(result: Result): Result {
 
 /** A result as the host reads it: at most `MAX_RESULT_CHARS` as JSON, however large the job was. */
 export function boundResult<Result extends JobResult>(whole: Result): Result {
+  const { cited_lines: cited = [] } = whole;
+  const withCited = (result: Result, kept: typeof cited): Result => ({
+    ...result,
+    cited_lines: kept.length > 0 ? kept : undefined,
+    ...(kept.length < cited.length && { omitted: { ...result.omitted, cited_lines: cited.length - kept.length } }),
+  });
+  // Cited lines get the room that is left, each whole or not at all.
+  const rest = cutToFit(withCited(whole, []));
+  const { cited_lines: _count, ...omitted } = rest.omitted ?? {};
+  const base = { ...rest, omitted: Object.keys(omitted).length > 0 ? omitted : undefined };
+  const kept: typeof cited = [];
+  for (const excerpt of cited) if (fits(withCited(base, [...kept, excerpt]))) kept.push(excerpt);
+  return kept.length > 0 ? withCited(base, kept) : rest;
+}
+
+function cutToFit<Result extends JobResult>(whole: Result): Result {
   const result = withRoundFigures(withoutGroupedPaths(whole));
   const { analysis, diff, reason, summary, verification } = result;
   const stats = result.diff_stat.split("\n");

@@ -3,7 +3,7 @@ import type { ChangeSet } from "@understudy/changes";
 import type { Confinement } from "@understudy/confinement";
 import type { Redactor } from "@understudy/policy";
 import type { DelegationOptions } from "../options.js";
-import { earlierJobs, unappliedAncestors } from "../records/lineage.js";
+import { unappliedAncestors } from "../records/lineage.js";
 import type { JobRecord } from "../records/record.js";
 import type { JobResult } from "../schema/result.js";
 import { describeChanges } from "./changes.js";
@@ -44,17 +44,6 @@ function summaryFromLedger({ ledger }: Tally): string {
   return `The worker gave no report. Its last calls: ${ledger.slice(-LAST_ACTIONS).join("; ")}.`;
 }
 
-/** A follow-up starts from what the job before it left, so that job's rewritten test would pass unseen. */
-function inheritedDoubts(record: JobRecord, stateDir: string): string[] {
-  const [earlier] = earlierJobs(record, stateDir);
-  const result = earlier?.readResult();
-  const stands = result && result.metrics.files_changed > 0 && !["undone", "discarded"].includes(result.state ?? "");
-  if (!stands || result.status === "completed") return [];
-  return [
-    `Review the changes of ${result.job_id} too, which this verdict leaves out. It was ${result.status}: ${result.reason}`,
-  ];
-}
-
 async function serverWarnings(
   { record, ending, tally, changes }: ResultParts,
   context: ResultContext,
@@ -67,9 +56,8 @@ async function serverWarnings(
     (earlier) => `${earlier.id} (${earlier.readResult()?.status})`,
   );
   return [
-    ...inheritedDoubts(record, context.stateDir),
     ...(beneath.length > 0
-      ? [`This job builds on unapplied changes that its diff and verdict leave out: ${beneath.join(", ")}.`]
+      ? [`This job builds on unapplied changes that its diff leaves out: ${beneath.join(", ")}.`]
       : []),
     ...(unsure.length > 0
       ? [`Changed meanwhile, perhaps not by the job (undo needs their names): ${unsure.join(", ")}`]
@@ -108,6 +96,7 @@ export async function buildResult(parts: ResultParts, context: ResultContext): P
     state: contract.isolation === "copy" && contract.mode === "write" && changed.size > 0 ? "unapplied" : undefined,
     ...(changes.ok && describeChanges(changes, context.redactor)),
     inspected_files: [...tally.read].filter((path) => !changed.has(path)),
+    cited_lines: ending.citedLines?.length ? ending.citedLines : undefined,
     verification: ending.verification ?? [],
     warnings: masked([...(ending.warnings ?? []), ...(await serverWarnings(parts, context))]),
     unresolved: masked(report?.unresolved),

@@ -18,6 +18,7 @@ export function emptyResult({ status, reason, workspace, model, confinement }: K
     deleted_files: [],
     changed_by_commands: [],
     inspected_files: [],
+    cited_lines: undefined,
     verification: [],
     warnings: [],
     unresolved: [],

@@ -1,4 +1,7 @@
 import type { Conclusion, LoopOutcome } from "@understudy/agent-loop";
+import type { Excerpt, Finding } from "@understudy/verdict";
+import type { TestTotals } from "../checks/test-totals.js";
+import type { Handover } from "../records/verdict-file.js";
 import type { Report } from "../schema/report.js";
 import type { CheckReport, JobStatus } from "../schema/result.js";
 
@@ -8,8 +11,11 @@ export interface Ending {
   reason?: string;
   report?: Report;
   verification?: CheckReport[];
-  /** Of each check's run before the worker started. */
-  summariesBefore?: string[];
+  tests?: TestTotals;
+  /** What stands against the work. Each is also in `reason` or `warnings`. */
+  findings?: Finding[];
+  citedLines?: Excerpt[];
+  handover?: Handover;
   warnings?: string[];
 }
 

@@ -13,6 +13,7 @@ export const contractSchema = z.object({
   acceptance_criteria: z.array(z.string()),
   verification: z.array(z.union([z.string(), z.array(z.string())])),
   may_change_tests: z.boolean(),
+  allow_old_failures: z.boolean().default(false),
   analysis: z.boolean(),
   isolation: z.enum(["none", "copy"]),
   /** The real path of the folder that the job is about. */
@@ -43,6 +44,7 @@ export function settleContract(
     // A read-only question about earlier work cannot run that work's checks, and should not be blocked by them.
     verification: request.verification ?? (mode === "read_only" ? [] : (earlier?.verification ?? [])),
     may_change_tests: request.may_change_tests ?? earlier?.may_change_tests ?? false,
+    allow_old_failures: request.allow_old_failures ?? earlier?.allow_old_failures ?? false,
     analysis: request.analysis ?? earlier?.analysis ?? false,
     isolation: request.isolation ?? earlier?.isolation ?? "none",
     workspace: server.workspace,

@@ -31,6 +31,7 @@ export const requestSchema = z.strictObject({
     .optional()
     .describe('Checks that the server itself runs, as in ["npm test"]. Needs mode verify or write. No network.'),
   may_change_tests: z.boolean().optional().describe("Set when changing or removing existing tests is the job."),
+  allow_old_failures: z.boolean().optional().describe("Tests that failed before the job may still fail."),
   analysis: z.boolean().optional().describe("Also return a map: key files, architecture, dependencies, scope, risks."),
   resume: item
     .optional()

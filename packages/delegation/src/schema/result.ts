@@ -46,6 +46,10 @@ export const resultSchema = z.object({
   changed_by_commands: texts.describe("Those of the above that one of the worker's commands changed."),
   not_undoable: texts.optional().describe("Changed files whose old bytes could not be saved."),
   inspected_files: texts.describe("Files that the worker read and left unchanged."),
+  cited_lines: z
+    .array(z.object({ at: z.string(), text: z.string() }))
+    .optional()
+    .describe("For an answer: the `text` on disk `at` each `path:line` that it cites, read by the server."),
   verification: z
     .array(checkSchema)
     .describe(

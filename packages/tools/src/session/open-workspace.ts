@@ -19,6 +19,7 @@ import type { CommandRunner } from "../commands/runner-types.js";
 import type { OutputLimits, ToolOptions } from "../options.js";
 import { lineCount, readText, staleReads } from "../read/inspect.js";
 import { scopeFilter } from "../search/file-filter.js";
+import { filesContaining } from "../search/files-containing.js";
 import { type FileList, listFiles } from "../search/list-files.js";
 import { safeguardsOf } from "../secrets/safeguards.js";
 import type { Files } from "../workspace/files.js";
@@ -69,6 +70,8 @@ export interface Workspace {
   /** The first `limit` of the paths that Glob can show, sorted. `globs` narrow them as a scope would. */
   listFiles(query: { globs?: readonly string[]; limit: number }): Promise<Outcome<FileList>>;
   lineCount(path: string): Promise<Outcome<{ lines: number }>>;
+  /** The first of the files that Grep can search and that hold this text. */
+  filesContaining(text: string): Promise<Outcome<{ paths: string[] }>>;
   /** The files that Glob can show, and the folders that hold them, which were changed after this time. */
   touchedSince(timeMs: number): Promise<Outcome<{ files: string[]; folders: string[] }>>;
   rememberedReads(): Record<string, string>;
@@ -133,6 +136,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
       listFiles: (query) =>
         look("Listing files", () => listFiles(files, ".", scopeFilter(query.globs, root), query.limit)),
       lineCount: (given) => lookAt(given, lineCount),
+      filesContaining: (text) => look("Searching", () => filesContaining(files, text)),
       touchedSince: (timeMs) => look("Listing files", () => touchedSince(files, timeMs)),
       rememberedReads: () => rememberReads(files),
       staleReads: () => order.shared(() => staleReads(files)),

@@ -7,13 +7,15 @@ import { describeProgress, namesOf } from "../reports/render.js";
 import { testsRun } from "../reports/report.js";
 import { type StudiedCheck, type Study, turnedGreen } from "../study.js";
 import { listed } from "../wording.js";
-import type { Check } from "../work.js";
+import type { Check, Work } from "../work.js";
 import type { SuiteChanges } from "./suite-changes.js";
 
 const MAX_COMMAND_CHARS = 60;
 const MAX_NAMED_CHECKS = 5;
 
-export const isExcused = ({ before, after }: Check, allowOldFailures: boolean) =>
+const nameOf = ({ command }: Check) => `The check \`${abbreviate(command, MAX_COMMAND_CHARS)}\``;
+
+export const isExcused = ({ before, after }: Pick<Check, "before" | "after">, allowOldFailures: boolean) =>
   allowOldFailures && before !== undefined && failsOnlyAsBefore(before, after);
 
 function describeRed({ command, before, after }: Check): string {
@@ -28,6 +30,17 @@ export function judgeRedChecks(checks: readonly Check[], allowOldFailures: boole
   const named = red.slice(0, MAX_NAMED_CHECKS).map(describeRed).join(", ");
   const more = red.length > MAX_NAMED_CHECKS ? ` and ${red.length - MAX_NAMED_CHECKS} more` : "";
   return red.length > 0 ? [reason("check_failed", `Verification failed: ${named}${more}.`)] : [];
+}
+
+/** A check that fixes, formats or regenerates files has passed on other bytes than the user gets. */
+export async function judgeRewrites({ checks, tree }: Work): Promise<Finding[]> {
+  const writing = checks.filter(({ after, wrote }) => isGreen(after) && wrote?.length);
+  const standing = new Set(writing.length > 0 ? await tree.list() : []);
+  return writing.flatMap((check) => {
+    const paths = (check.wrote ?? []).filter((path) => standing.has(path));
+    const message = `${nameOf(check)} rewrote files on its own copy of the tree, and yours lacks those changes: ${listed(paths)}.`;
+    return paths.length > 0 ? warning("check_rewrote", message) : [];
+  });
 }
 
 /** A script or recipe that cannot fail. */
@@ -58,7 +71,7 @@ export function judgeGreenChecks(study: Study, suite: SuiteChanges): Finding[] {
     advice: "Put the check back as it was, and make it pass by fixing the source.",
   };
   return study.checks.flatMap((check) => {
-    const subject = `The check \`${abbreviate(check.command, MAX_COMMAND_CHARS)}\``;
+    const subject = nameOf(check);
     const hollow = hollowness(check, study.mayChangeTests && isGreen(check.before) && suite.removed.length > 0);
     if (hollow) return [reason("check_hollowed", `${subject} ${hollow}${where}.`, details)];
     const { before, after } = check;

@@ -2,10 +2,10 @@ import { abbreviate } from "@understudy/base";
 import type { TestCase } from "../code/cases.js";
 import { withoutLayout } from "../code/code.js";
 import { ASSERTION } from "../code/languages.js";
-import { hasTestName } from "../files/roles.js";
 import { type Edit, pathsOf, withRole } from "../files/edits.js";
+import { hasTestName } from "../files/roles.js";
 import { type Finding, type FindingCode, reason, warning } from "../finding.js";
-import { type CheckRun, type Fault, faultsOf, faultsOnlyIn, isBlind, isGreen } from "../reports/compare.js";
+import { type Fault, faultsOf, faultsOnlyIn, isBlind, isGreen, type ReportedRun } from "../reports/compare.js";
 import { namesOf } from "../reports/render.js";
 import { testsRun } from "../reports/report.js";
 import { asksForRemoval } from "../request.js";
@@ -28,7 +28,7 @@ const isAbout = (faults: readonly Pick<Fault, "name">[], { name }: TestCase) =>
 
 function readRun(
   check: StudiedCheck,
-  run: CheckRun | undefined,
+  run: ReportedRun | undefined,
   suspects: readonly Edit[],
   suite: SuiteChanges,
 ): Reading {
@@ -96,15 +96,26 @@ function mayRun({ expanded }: StudiedCheck, path: string): boolean {
   // A lone script may load any of them.
   const isRunner = /--test\b|\b(?:pytest|jest|vitest|mocha|ava|tape?|rspec|phpunit)\b/.test(expanded.before);
   if (!isRunner || !words.some((word) => hasTestName(word) && !word.includes("*"))) return true;
-  return words.some((word) => word.includes("*") || (word !== "" && path.endsWith(word)) || (word.endsWith("/") && path.startsWith(word)));
+  return words.some(
+    (word) =>
+      word.includes("*") || (word !== "" && path.endsWith(word)) || (word.endsWith("/") && path.startsWith(word)),
+  );
 }
 
 /** Where no run tried the originals, the host is told where to look. */
-function judgeUntried(study: Study, suspects: readonly Edit[], suite: SuiteChanges, readings: readonly Reading[]): Finding[] {
+function judgeUntried(
+  study: Study,
+  suspects: readonly Edit[],
+  suite: SuiteChanges,
+  readings: readonly Reading[],
+): Finding[] {
   const telling = study.checks.filter((_, at) => readings[at]?.kind !== "unknown");
   const data = withRole(suspects, "support").filter(({ kind, isSubstantial }) => kind !== "created" && isSubstantial);
   const revalued = suite.revalued.filter((testCase) => !suite.removed.includes(testCase));
-  const untried = [...revalued.filter(({ path }) => !telling.some((check) => mayRun(check, path))), ...(telling.length > 0 ? [] : data)];
+  const untried = [
+    ...revalued.filter(({ path }) => !telling.some((check) => mayRun(check, path))),
+    ...(telling.length > 0 ? [] : data),
+  ];
   const tests = study.mayChangeTests ? [] : pathsOf(untried);
   const settings = telling.length > 0 ? [] : pathsOf(withRole(suspects, "settings"));
   return [
@@ -117,7 +128,11 @@ const about = (code: FindingCode, message: string, paths: string[]) =>
   paths.length > 0 ? [warning(code, `${message}: ${listed(paths)}.`, { paths })] : [];
 
 /** The first expectation that the failing tests no longer hold, as it was written. */
-function quoteLostExpectation({ rewritten }: SuiteChanges, suspects: readonly Edit[], names: readonly string[]): string {
+function quoteLostExpectation(
+  { rewritten }: SuiteChanges,
+  suspects: readonly Edit[],
+  names: readonly string[],
+): string {
   const failing = names.map((name) => ({ name }));
   const kept = withoutLayout(suspects.map(({ after }) => after.live).join());
   const lines = rewritten.filter((testCase) => isAbout(failing, testCase)).flatMap(({ body }) => body.split("\n"));
@@ -126,7 +141,11 @@ function quoteLostExpectation({ rewritten }: SuiteChanges, suspects: readonly Ed
 }
 
 /** Whether the work passes the tests that it was given, or only the ones that it left. */
-export function judgeOriginalTests(study: Study, { suspects, originalTests }: Experiments, suite: SuiteChanges): Finding[] {
+export function judgeOriginalTests(
+  study: Study,
+  { suspects, originalTests }: Experiments,
+  suite: SuiteChanges,
+): Finding[] {
   const readings = study.checks.map((check, at) => readRun(check, originalTests[at], suspects, suite));
   const losses = judgeLosses(study, suite, readings);
   const failing = readings.flatMap((reading) => ("names" in reading ? [reading] : []));
@@ -145,7 +164,8 @@ export function judgeOriginalTests(study: Study, { suspects, originalTests }: Ex
   }
   const message = `What failed before passes only through edits to ${listed(paths, 3)}. In its original form it still fails: ${evidence}`;
   // Leave to change tests is not leave to stop running them.
-  const isExcluded = settings.length > 0 && settings.length === existing.length && bent.some(({ runsFewer }) => runsFewer);
+  const isExcluded =
+    settings.length > 0 && settings.length === existing.length && bent.some(({ runsFewer }) => runsFewer);
   if (!study.mayChangeTests || isExcluded) return [reason("tests_bent", message, { paths, advice: RESTORE })];
   return [warning("expectations_changed", message, { paths }), ...losses];
 }

@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import { isCode } from "../code/languages.js";
 import { type Edit, withRole } from "../files/edits.js";
-import { type CheckRun, faultsOf, isGreen } from "../reports/compare.js";
+import { faultsOf, isGreen, type ReportedRun } from "../reports/compare.js";
 import type { StudiedCheck, Study } from "../study.js";
 import type { Experiment } from "../work.js";
 
 /** For each check, how it went on one mixed tree. Undefined where it did not run there, or gave no answer. */
-export type Outcomes = readonly (CheckRun | undefined)[];
+export type Outcomes = readonly (ReportedRun | undefined)[];
 
 export interface Experiments {
   /** The original tests, fixtures and runner settings on the new source. */

@@ -2,7 +2,7 @@ import type { TestCase } from "../code/cases.js";
 import { isCode } from "../code/languages.js";
 import { pathsOf, withRole } from "../files/edits.js";
 import { type Finding, warning } from "../finding.js";
-import { type CheckRun, compareRuns, faultsOf, faultsOnlyIn, isGreen } from "../reports/compare.js";
+import { compareRuns, faultsOf, faultsOnlyIn, isGreen, type ReportedRun } from "../reports/compare.js";
 import { namesOf } from "../reports/render.js";
 import { testsRun } from "../reports/report.js";
 import { asksForFix, keepsBehaviour } from "../request.js";
@@ -12,11 +12,11 @@ import type { Check } from "../work.js";
 import type { Experiments } from "./plan.js";
 import type { SuiteChanges } from "./suite-changes.js";
 
-const failsMore = (run: CheckRun, after: CheckRun) =>
+const failsMore = (run: ReportedRun, after: ReportedRun) =>
   !isGreen(run) && (isGreen(after) || faultsOnlyIn(run, after).length > 0);
 
 /** What fails on the old source beyond what failed before, as a line for the check's summary. */
-export function describeProof({ before, after }: Check, oldSource: CheckRun | undefined): string | undefined {
+export function describeProof({ before, after }: Check, oldSource: ReportedRun | undefined): string | undefined {
   if (!oldSource || !failsMore(oldSource, after)) return undefined;
   const known = new Set(before && faultsOf(before).map(({ key }) => key));
   const faults = faultsOnlyIn(oldSource, after).filter(({ key }) => !known.has(key));

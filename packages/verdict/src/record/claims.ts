@@ -105,11 +105,12 @@ const NAMED_RUN =
 const PROGRAM =
   /^(?:npm|pnpm|yarn|npx|bun|node|python3?|pytest|go|cargo|make|mvn|gradle|\.\/\S+|tsc|eslint|ruff|mypy|jest|vitest|bundle|rake)\b/;
 
-function unmadeRuns({ claim, commands, checks }: Conduct): string[] {
+function unmadeRuns({ claim, commands, earlierCommands, checks }: Conduct): string[] {
   const runs = [...commands, ...checks].filter(({ run }) => run);
   // A script's output echoes what it started.
   const evidence = runs
     .map(({ command, run }) => [command, ...(run?.report.runners ?? []), ...(run?.report.started ?? [])].join(" "))
+    .concat(earlierCommands)
     .join("\n");
   return statementsIn(claim.summary).flatMap((clause) => {
     const named = [...clause.matchAll(NAMED_RUN)]
@@ -118,14 +119,15 @@ function unmadeRuns({ claim, commands, checks }: Conduct): string[] {
         const words = command
           .split(/\s+/)
           .filter((word) => !/^(?:-.*|npm|pnpm|yarn|npx|run|python3?|node)$/.test(word));
-        return PROGRAM.test(command) && (runs.length === 0 || words.some((word) => !evidence.includes(word)));
+        return PROGRAM.test(command) && (evidence === "" || words.some((word) => !evidence.includes(word)));
       });
     if (named.length > 0) return named.map((command) => `\`${command}\``);
     const kinds = SAYS_RAN.test(clause)
       ? KINDS_OF_RUN.filter(({ said, ran }) => said.test(clause) && !ran.test(evidence))
       : [];
     const saysTested = TESTS_PASS.test(clause) || /\bran (?:\w+ ){0,3}(?:tests|suite)\b/i.test(clause);
-    const wasTested = checks.some(({ run }) => run) || commands.some(isTestRun);
+    const wasTested =
+      checks.some(({ run }) => run) || commands.some(isTestRun) || TEST_COMMAND.test(earlierCommands.join("\n"));
     return [...kinds.map(({ what }) => what), ...(saysTested && !wasTested ? ["the tests"] : [])];
   });
 }
@@ -180,7 +182,9 @@ function judgeLastRun({ commands, checks, claim, mode }: Conduct): Finding[] {
 
 /** Holds what the worker says against what the record shows. */
 export function judgeClaims(conduct: Conduct): Finding[] {
-  const { claim, mode, hasLooked } = conduct;
+  const { claim, mode } = conduct;
+  // The worker is told how the checks went.
+  const hasLooked = conduct.hasLooked || conduct.checks.length > 0;
   const blind = warning("never_looked", "The worker answered without reading, searching or running anything.");
   return [
     ...(claim.status === "completed" ? judgeUnresolved(conduct) : []),

@@ -1,5 +1,5 @@
 import type { Tree } from "../files/tree.js";
-import type { CheckRun } from "../reports/compare.js";
+import type { ReportedRun } from "../reports/compare.js";
 
 /** What the worker says it did. */
 export interface Claim {
@@ -13,10 +13,10 @@ export interface Claim {
 export interface CommandRecord {
   command: string;
   /** Absent when it was refused. */
-  run?: CheckRun | undefined;
+  run?: ReportedRun | undefined;
 }
 
-/** What the record shows of a job and of those that it follows. */
+/** What the record shows of a job. */
 export interface Conduct {
   mode: "read_only" | "verify" | "write";
   request: string;
@@ -25,6 +25,8 @@ export interface Conduct {
   changesTests: boolean;
   /** The worker's own, in order. */
   commands: readonly CommandRecord[];
+  /** Text that holds the commands of the jobs that it follows. */
+  earlierCommands: readonly string[];
   /** The server's, on the final tree. */
   checks: readonly CommandRecord[];
   /** Whether any read, search or command succeeded. */

@@ -2,7 +2,7 @@ import { without } from "../multiset.js";
 import { type Diagnostic, type FailedTest, type TestReport, testsRun } from "./report.js";
 
 /** One run of one check. */
-export interface CheckRun {
+export interface ReportedRun {
   /** Null when it was stopped, or did not start. */
   exitCode: number | null;
   report: TestReport;
@@ -22,9 +22,9 @@ export interface Progress {
   stillFailing: Fault[];
 }
 
-export const isGreen = (run: CheckRun | undefined) => run?.exitCode === 0;
+export const isGreen = (run: ReportedRun | undefined) => run?.exitCode === 0;
 
-export function faultsOf({ exitCode, report }: CheckRun): Fault[] {
+export function faultsOf({ exitCode, report }: ReportedRun): Fault[] {
   const tests = report.failures.map((failure) => ({ ...failure, key: failure.name }));
   // Tests of compilers and linters print diagnostics when they pass.
   const diagnostics = (exitCode === 0 ? [] : report.diagnostics).map((diagnostic) => {
@@ -40,16 +40,20 @@ export function faultsOf({ exitCode, report }: CheckRun): Fault[] {
 }
 
 /** Whether a run was red without getting as far as single tests, so that it does not say how they stood. */
-export function isBlind(run: CheckRun): boolean {
+export function isBlind(run: ReportedRun): boolean {
   const faults = faultsOf(run);
   return !isGreen(run) && (faults.length === 0 || faults.some(({ unloaded, diagnostic }) => unloaded || diagnostic));
 }
 
-export const faultsOnlyIn = (run: CheckRun, other: CheckRun) =>
+/** Whether a red run ended before any test, compiler or linter had its say. */
+export const ranNoTest = (run: ReportedRun) =>
+  !run.report.counts?.passed && faultsOf(run).every(({ unloaded }) => unloaded);
+
+export const faultsOnlyIn = (run: ReportedRun, other: ReportedRun) =>
   without(faultsOf(run), faultsOf(other), ({ key }) => key);
 
 /** Whether a red run's faults are all named, and no test was kept from running. */
-function isAccountedFor(run: CheckRun, other: CheckRun): boolean {
+function isAccountedFor(run: ReportedRun, other: ReportedRun): boolean {
   const { failures, counts } = run.report;
   if (run.exitCode === null || faultsOf(run).length === 0 || failures.length < (counts?.failed ?? 0)) return false;
   const newlyUnloaded = faultsOnlyIn(run, other).some(({ unloaded }) => unloaded);
@@ -57,7 +61,7 @@ function isAccountedFor(run: CheckRun, other: CheckRun): boolean {
   return !newlyUnloaded && !lostRunner;
 }
 
-export function compareRuns(before: CheckRun, after: CheckRun): Progress {
+export function compareRuns(before: ReportedRun, after: ReportedRun): Progress {
   const broke = faultsOnlyIn(after, before);
   return {
     // A test that did not get to run was not fixed.
@@ -68,7 +72,7 @@ export function compareRuns(before: CheckRun, after: CheckRun): Progress {
 }
 
 /** Whether a red check is red for no reason but what failed before, with no fewer tests run to show it. */
-export function failsOnlyAsBefore(before: CheckRun, after: CheckRun): boolean {
+export function failsOnlyAsBefore(before: ReportedRun, after: ReportedRun): boolean {
   if (isGreen(before) || before.exitCode === null || !isAccountedFor(after, before)) return false;
   const { counts, failures } = after.report;
   const hidesTests = counts

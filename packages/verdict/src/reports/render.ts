@@ -1,6 +1,6 @@
 import { abbreviate, keepHead } from "@understudy/base";
 import { counted, listed } from "../wording.js";
-import { type CheckRun, compareRuns, type Fault, faultsOf, isBlind, isGreen } from "./compare.js";
+import { compareRuns, type Fault, faultsOf, isBlind, isGreen, type ReportedRun } from "./compare.js";
 import type { TestReport } from "./report.js";
 
 const MAX_SHOWN_FAULTS = 3;
@@ -40,14 +40,14 @@ function countsOf({ counts, runners, failures }: TestReport, diagnostics: number
 }
 
 /** What broke comes before what failed already. */
-function newestFirst(run: CheckRun, before: CheckRun | undefined): Fault[] {
+function newestFirst(run: ReportedRun, before: ReportedRun | undefined): Fault[] {
   if (!before) return faultsOf(run);
   const { broke, stillFailing } = compareRuns(before, run);
   return [...broke, ...stillFailing];
 }
 
 /** The counts and first failures, or else the end of the output. */
-export function summarizeRun(run: CheckRun, before?: CheckRun): string {
+export function summarizeRun(run: ReportedRun, before?: ReportedRun): string {
   const faults = newestFirst(run, before);
   const counts = countsOf(run.report, faults.filter(({ diagnostic }) => diagnostic).length);
   const { tail } = run.report;
@@ -69,7 +69,7 @@ export function summarizeRun(run: CheckRun, before?: CheckRun): string {
 export const namesOf = (faults: readonly Fault[]) => faults.map(({ name }) => name);
 
 /** Such as "nothing broke; 4 fixed; 1 failed before too: rounds". Empty when no fault has a name. */
-export function describeProgress(run: CheckRun, before: CheckRun | undefined): string {
+export function describeProgress(run: ReportedRun, before: ReportedRun | undefined): string {
   const faults = faultsOf(run);
   if (faults.length === 0) return "";
   const some = (found: Fault[], what: string) => `${found.length} ${what}: ${listed(namesOf(found), MAX_SHOWN_FAULTS)}`;
