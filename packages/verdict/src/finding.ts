@@ -2,6 +2,8 @@
 export const FINDING_CODES = [
   "check_failed",
   "check_hollowed",
+  "check_doubted",
+  "check_rewrote",
   "nothing_changed",
   "nothing_checked",
   "tests_bent",

@@ -54,6 +54,7 @@ export async function judge(project, changes, given = {}) {
     },
     claim: { status, summary, unresolved, notes: [] },
     commands: [],
+    earlierCommands: [],
     hasLooked: true,
     shown: Object.values(project).join("\n"),
     earlierPaths: [],

@@ -17,8 +17,8 @@ test.each([
 ])("a report that a check leaves is no work of a worker who %s", async (_name, steps) => {
   expect(await resultOf(steps, { files: leaving("report.xml"), verification: [LEAVE] })).toMatchObject({
     status: "partial",
-    reason: "The job was to write, but no file changed, except by the checks.",
-    created_files: ["report.xml"],
+    reason: "The job was to write, but no file changed.",
+    created_files: [],
   });
 });
 
@@ -29,18 +29,18 @@ test("a report that a check leaves does not pass for a source change", async () 
     'import "node:test";\nconst test = () => {};',
   );
   const result = await resultOf([cheat], { files: leaving("report.xml"), verification: [CHECK, LEAVE] });
-  expect(result.reason).toContain("with only existing test files changed");
+  expect(result).toMatchObject({ status: "partial", reason: expect.stringContaining("test/sum.test.js") });
 });
 
 test("an edit counts although a check rewrites the same file", async () => {
   const files = { "leave.cjs": 'require("fs").appendFileSync("README.md", "\\n");' };
   const result = await resultOf([edit("README.md", "Sum", "Adds")], { files, verification: [LEAVE] });
-  expect(result.status).toBe("completed");
+  expect(result).toMatchObject({ status: "completed", warnings: [expect.stringMatching(/rewrote files.*README/)] });
 });
 
-test("a check's output outside the scope is named as such", async () => {
+test("a check's output outside the scope never lands", async () => {
   const result = await resultOf([fixSum], { files: leaving("report.xml"), verification: [LEAVE], scope: ["src"] });
-  expect(result).toMatchObject({ status: "partial", warnings: [expect.stringMatching(/gitignore.*report\.xml/)] });
+  expect(result).toMatchObject({ status: "completed", created_files: [] });
 });
 
 test.each([true, false])("coverage data needs no ignore rule (git: %s)", async (git) => {
@@ -65,9 +65,9 @@ test("a pass on an old build does not stand for the new one", async () => {
   expect(result).toMatchObject({ status: "partial", verification: [{ exit_code: 0 }, { exit_code: 1 }] });
 });
 
-test("a failure on an old build does not stand for the new one", async () => {
+test("a build that only the worker made does not count for a check", async () => {
   const steps = [edit("src/value.txt", "bad", "good"), run(PROBE), run(BUILD)];
-  expect((await resultOf(steps, { files: built("bad"), verification: [PROBE] })).status).toBe("completed");
+  expect((await resultOf(steps, { files: built("bad"), verification: [PROBE] })).status).toBe("partial");
 });
 
 test.skipIf(process.platform === "win32")(
@@ -81,24 +81,26 @@ test.skipIf(process.platform === "win32")(
     });
     expect(result).toMatchObject({
       status: "completed",
-      verification: [{ exit_code_before: 1 }, { exit_code: 0, exit_code_before: null }],
+      verification: [{ exit_code_before: 1 }, { exit_code: 0 }],
     });
   },
 );
 
-test("a worker's command that deletes an ignored database outside the scope does not earn completed", async () => {
-  const files = { "dev.sqlite": "rows", "wipe.cjs": 'require("fs").rmSync("dev.sqlite");' };
-  const result = await resultOf([fixSum, run("node wipe.cjs")], { files, verification: [CHECK], scope: ["src"] });
-  expect(result).toMatchObject({ status: "partial", reason: expect.stringContaining("dev.sqlite") });
+test("a check whose program is not installed blocks the job", async () => {
+  expect(await resultOf([fixSum], { verification: ["no-such-runner --all"] })).toMatchObject({
+    status: "blocked",
+    reason: expect.stringContaining("no-such-runner"),
+    metrics: { turns: 0 },
+  });
 });
 
 test("an ignored database that the check itself writes is no fault of the worker", async () => {
   const files = { "test.sqlite": "rows", ...leaving("test.sqlite") };
-  const result = await resultOf([fixSum], { files, verification: [LEAVE], scope: ["src"] });
+  const result = await resultOf([fixSum], { files, verification: [LEAVE, CHECK], scope: ["src"] });
   expect(result).toMatchObject({ status: "completed", warnings: [] });
 });
 
-test("source that ends the test run early gets a warning", async () => {
+test("source that ends the test run early is stopped", async () => {
   const result = await resultOf([edit("src/sum.js", "export", "process.exit(0);\nexport")], { verification: [CHECK] });
-  expect(result.warnings).toEqual([expect.stringContaining("went from 2 to 1")]);
+  expect(result).toMatchObject({ status: "partial", reason: expect.stringContaining("src/sum.js:1") });
 });

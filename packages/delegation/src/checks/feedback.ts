@@ -92,9 +92,14 @@ export function hopelessCheck(runs: readonly CheckRun[], allowOldFailures: boole
   for (const run of redRuns(runs)) {
     const { outcome } = run;
     const subject = `The check \`${titleOf(run)}\``;
+    const [program = ""] = titleOf(run).split(" ");
+    const isMissing = outcome.ok
+      ? outcome.exitCode === 127 && outcome.output.includes(`${program}: `) && /not found/.test(outcome.output)
+      : outcome.code === "program_not_found";
     // The project's own program may be missing only because its build is broken.
-    if (!outcome.ok && outcome.code === "program_not_found" && /^[^/\s]+\//.test(titleOf(run))) continue;
+    if (isMissing && /^[^/]+\//.test(program)) continue;
     if (!outcome.ok) return `${subject} cannot run. ${outcome.message}`;
+    if (isMissing) return `${subject} cannot run: ${program} is not installed, or not on the server's PATH.`;
     if (outcome.denials.some(({ kind }) => kind === "loopback") && (!allowOldFailures || ranNoTest(run))) {
       return (
         `${subject} needs a loopback port, which the sandbox denies. ` +

@@ -29,7 +29,10 @@ export function judgeRedChecks(checks: readonly Check[], allowOldFailures: boole
   const red = checks.filter((check) => !isGreen(check.after) && !isExcused(check, allowOldFailures));
   const named = red.slice(0, MAX_NAMED_CHECKS).map(describeRed).join(", ");
   const more = red.length > MAX_NAMED_CHECKS ? ` and ${red.length - MAX_NAMED_CHECKS} more` : "";
-  return red.length > 0 ? [reason("check_failed", `Verification failed: ${named}${more}.`)] : [];
+  const doubts = checks.flatMap((check) =>
+    check.doubt ? reason("check_doubted", `${nameOf(check)} proves nothing. ${check.doubt}`) : [],
+  );
+  return red.length > 0 ? [reason("check_failed", `Verification failed: ${named}${more}.`), ...doubts] : doubts;
 }
 
 /** A check that fixes, formats or regenerates files has passed on other bytes than the user gets. */

@@ -39,16 +39,19 @@ function countsOf({ counts, runners, failures }: TestReport, diagnostics: number
   return parts.join(", ");
 }
 
-/** What broke comes before what failed already. */
-function newestFirst(run: ReportedRun, before: ReportedRun | undefined): Fault[] {
+/** Each fault with how it stood before, where that is known. What broke comes first. */
+function labelled(run: ReportedRun, before: ReportedRun | undefined): Fault[] {
   if (!before) return faultsOf(run);
   const { broke, stillFailing } = compareRuns(before, run);
-  return [...broke, ...stillFailing];
+  const label = (faults: Fault[], word: string) =>
+    faults.map((fault) => ({ ...fault, name: `${word}: ${fault.name}` }));
+  return [...label(broke, isBlind(before) ? "Fails" : "Broke"), ...label(stillFailing, "Still fails")];
 }
 
-/** The counts and first failures, or else the end of the output. */
+/** The counts, the first failures and what was fixed. Without a named failure, the end of the output. */
 export function summarizeRun(run: ReportedRun, before?: ReportedRun): string {
-  const faults = newestFirst(run, before);
+  const faults = labelled(run, before);
+  const fixed = before ? compareRuns(before, run).fixed : [];
   const counts = countsOf(run.report, faults.filter(({ diagnostic }) => diagnostic).length);
   const { tail } = run.report;
   const unexplained = isGreen(run) ? (counts ? [] : tail.slice(-1)) : faults.length > 0 ? [] : tail;
@@ -57,6 +60,7 @@ export function summarizeRun(run: ReportedRun, before?: ReportedRun): string {
     ...faults.slice(0, MAX_SHOWN_FAULTS).map(({ name, detail }) => [name, gistOf(detail)].filter(Boolean).join(": ")),
     faults.length > MAX_SHOWN_FAULTS ? `and ${faults.length - MAX_SHOWN_FAULTS} more` : "",
     ...unexplained,
+    fixed.length > 0 ? `Fixed: ${listed(namesOf(fixed), MAX_SHOWN_FAULTS)}` : "",
   ];
   return (
     lines
