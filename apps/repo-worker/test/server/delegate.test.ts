@@ -21,7 +21,7 @@ describe.each(["v1", "v2"])("with the %s client", (sdk) => {
       deleted_files: [],
       changed_by_commands: [],
       inspected_files: ["README.md"],
-      verification: [{ argv: CHECK, exit_code: 0, exit_code_before: 1, summary: expect.stringContaining("pass 2") }],
+      verification: [{ argv: CHECK, exit_code: 0, exit_code_before: 1, summary: "2 passed\nFixed: adds" }],
       warnings: [],
       unresolved: [],
       assumptions: [],
@@ -183,7 +183,7 @@ test("model, effort and a lower cost limit come from the request; a higher limit
 });
 
 test("a model without a price has no cost, and a warning", async () => {
-  const { delegate } = await serve([finish()], { simulator: { models: ["local-model"] } });
+  const { delegate } = await serve([read("src/sum.js"), finish()], { simulator: { models: ["local-model"] } });
   const result = await delegate({ objective: "Look.", model: "local-model" });
   expect(result.metrics).not.toHaveProperty("cost_usd");
   expect(result.session_usage).not.toHaveProperty("cost_usd");

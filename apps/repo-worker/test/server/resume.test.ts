@@ -55,8 +55,8 @@ test("a follow-up does not hide what made the job before it partial", async () =
   const { delegate, script } = await serve([edit("test/sum.test.js", "3), 5", "3), -1"), finish()]);
   const { job_id } = await delegate({ objective: "Fix sum.", mode: "write", verification: [CHECK] });
   script([edit("README.md", "Sum", "Adds"), finish()]);
-  const { warnings } = await delegate({ objective: "Go on.", resume: job_id });
-  expect(warnings).toEqual([expect.stringMatching(new RegExp(`${job_id}.*partial.*test/sum.test.js`))]);
+  const result = await delegate({ objective: "Go on.", resume: job_id });
+  expect(result).toMatchObject({ status: "partial", reason: expect.stringContaining("test/sum.test.js") });
 });
 
 test("an unapplied job cannot be followed up in place", async () => {
