@@ -95,6 +95,7 @@ export async function execute(job: Job, stage: Stage, command: LayerCommand): Pr
   });
   const relocating = relocation?.output(masking.write);
   const relocate = (text: string) => relocation?.toMirror(text) ?? text;
+  const restoreScratch = relocation?.scratch(temporary.folder);
   const running = eitherSignal(command.signal);
   const growing = [temporary.folder, home.folder, ...(view.kind === "overlay" ? [view.upper] : [])];
   let exceeded: Denial | undefined;
@@ -118,6 +119,7 @@ export async function execute(job: Job, stage: Stage, command: LayerCommand): Pr
     )
     .finally(running.abort);
   relocating?.end();
+  restoreScratch?.();
   masking.end();
   const limit = exceeded;
   const merged = ended.ok ? ended.merged : undefined;

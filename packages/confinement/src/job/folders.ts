@@ -1,10 +1,14 @@
-import { constants, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { constants, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
-import { entryAt, removeTree } from "@understudy/base";
+import { entryAt, ifReachable, removeTree } from "@understudy/base";
 import { type Claim, claimFolder, shareFolder } from "../state/claim.js";
 import { CACHES, JOBS, MIRRORS, projectFolder } from "../state/layout.js";
 import { COPYABLE_CACHES } from "../toolchain/build-caches.js";
+
+/** A socket's path may have 103 bytes on macOS, and Python adds 32 to the temporary folder's. */
+const MAX_TEMPORARY_BYTES = 70;
 
 /** Where one job keeps things in the state folder. */
 export interface JobFolders {
@@ -15,6 +19,8 @@ export interface JobFolders {
   buildCache(user: "checks" | "worker"): Promise<string>;
   /** A file with this content, made once. */
   fileWith(content: string | Buffer): string;
+  /** The folder itself, or a link to it where its path leaves no room for a socket's name. */
+  shortPathTo(folder: string): string;
   remove(): Promise<void>;
 }
 
@@ -24,6 +30,7 @@ export function makeJobFolders(stateFolder: string, top: string): JobFolders {
   const own = mkdtempSync(join(state, JOBS, "j"));
   shareFolder(own);
   const claims = new Map<string, Claim & { files: string }>();
+  const links = new Map<string, string>();
   const files = new Map<string, string>();
   return {
     state,
@@ -43,7 +50,15 @@ export function makeJobFolders(stateFolder: string, top: string): JobFolders {
       files.set(key, file);
       return file;
     },
+    shortPathTo(folder) {
+      if (Buffer.byteLength(folder) <= MAX_TEMPORARY_BYTES || process.platform === "win32") return folder;
+      const link = links.get(folder) ?? `/tmp/understudy-${randomBytes(6).toString("hex")}`;
+      if (!links.has(folder)) ifReachable(() => symlinkSync(folder, link));
+      links.set(folder, link);
+      return entryAt(link) ? link : folder;
+    },
     async remove() {
+      for (const link of links.values()) rmSync(link, { force: true });
       for (const claim of claims.values()) claim.release();
       await removeTree(own);
     },

@@ -62,7 +62,7 @@ export function openLayers(given: LayersSpec): Layers {
     layer.folder ??= join(ownFolders().own, String(layerCount++));
     const shared = (folder: string, mountedAt: string) => {
       mkdirSync(folder, { recursive: true });
-      return { folder, shownAt: confinement.mounts ? mountedAt : folder };
+      return { folder, shownAt: confinement.mounts ? mountedAt : ownFolders().shortPathTo(folder) };
     };
     return {
       home: shared(join(layer.folder, "home"), "/run/understudy/home"),

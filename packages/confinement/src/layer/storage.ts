@@ -8,6 +8,8 @@ export interface Relocation {
   /** For arguments, the working folder and scripts. */
   toMirror(text: string): string;
   environment(env: Record<string, string>): Record<string, string>;
+  /** Makes the scripts in a scratch folder name the mirror. What it gives makes them, and new reports, name the project. */
+  scratch(folder: string): () => void;
   /** Wraps a receiver of output, whose pieces may end within a path. */
   output(receive: (text: string) => void): { write(text: string): void; end(): void };
 }

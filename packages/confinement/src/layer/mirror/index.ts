@@ -1,4 +1,4 @@
-import { catchDiskErrors } from "@understudy/base";
+import { catchDiskErrors, type Failure, failure } from "@understudy/base";
 import { foldersAbove } from "../../project/project.js";
 import type { Storage } from "../storage.js";
 import type { Leftovers } from "./content.js";
@@ -14,7 +14,8 @@ export function openMirror(spec: MirrorSpec): Storage {
   function storageOf(leftovers: Leftovers): Storage {
     layers.add(leftovers);
     return {
-      prepare: (patch, hidden, signal) =>
+      prepare: async (patch, hidden, signal) =>
+        refuseUnplainPath(spec) ??
         catchDiskErrors("Copying the project for a command", () => {
           mirror ??= createMirror(spec);
           const isKept = (path: string, leftover: unknown) => [...layers].some((each) => each.get(path) === leftover);
@@ -35,6 +36,17 @@ export function openMirror(spec: MirrorSpec): Storage {
   }
 
   return storageOf(new Map());
+}
+
+/** Relocation puts the mirror's path where the project's stood, in scripts and first lines that do not quote it. */
+function refuseUnplainPath({ mounts, mirrorsFolder, top }: MirrorSpec): Failure | undefined {
+  if (mounts || process.platform === "win32") return undefined;
+  const character = mirrorsFolder.match(/[\s"'`$&|;:<>()*?#\\]/g)?.find((each) => !top.includes(each));
+  if (character === undefined) return undefined;
+  return failure(
+    "unusable_state_folder",
+    `Commands would run under ${mirrorsFolder}, and the ${JSON.stringify(character)} in that path would break their scripts. Choose another state folder (DEEPSEEK_MCP_STATE_DIR, or stateDir in the library).`,
+  );
 }
 
 /** A folder that a command made only for these paths goes with them. */

@@ -3,6 +3,7 @@ import type { MirrorView } from "../../backends/boundary.js";
 import type { Prepared } from "../storage.js";
 import { collectLeftovers } from "./collect.js";
 import type { Leftovers } from "./content.js";
+import { createDoubtFinder } from "./doubt.js";
 import { openProject } from "./project.js";
 import { createMove } from "./relocate.js";
 import { createRelocation } from "./relocation.js";
@@ -30,6 +31,7 @@ export function createMirror(spec: MirrorSpec): Mirror {
   const move = spec.mounts ? undefined : createMove(spec.top, slot.folder);
   const parts = { spec, slot, project, tree, repositories, move };
   const sync = createSync(parts);
+  const findDoubt = move && !spec.closesOriginal ? createDoubtFinder(parts, move) : undefined;
   let unrecorded = slot.record ? 0 : WORTH_A_RECORD;
   let isInherited = true;
   /** The layer whose command has not been collected. */
@@ -91,7 +93,11 @@ export function createMirror(spec: MirrorSpec): Mirror {
         ok: true,
         view,
         relocation,
-        collect: async () => ({ ...(await collect(wanted.leftovers)), wasOvertaken: project.snapshot.hasChanged }),
+        async collect() {
+          const collected = await collect(wanted.leftovers);
+          const doubt = await findDoubt?.(wanted, relocation?.hasNamedOriginal() === true);
+          return { ...collected, ...(doubt && { doubt }), wasOvertaken: project.snapshot.hasChanged };
+        },
       };
     },
     renew: sync.renew,

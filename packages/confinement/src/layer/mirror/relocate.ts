@@ -39,12 +39,15 @@ export function createMove(from: string, to: string): Move {
     if (!pairs.has(name)) pairs.set(name, targets[index] ?? to);
   });
   const names = [...pairs.keys()];
+  // The mirror's path holds the project's when the state folder lies in it, and must not be moved twice.
+  const kept = isWithin(to, from) ? targets.map((target) => [target, target] as const) : [];
+  const replaced = [...kept, ...pairs];
   const asBytes = (text: string) => Buffer.from(text).toString("latin1");
-  const replaceBytes = replacer(new Map([...pairs].map(([name, target]) => [asBytes(name), asBytes(target)])));
+  const replaceBytes = replacer(new Map(replaced.map(([name, target]) => [asBytes(name), asBytes(target)])));
   return {
     from,
     to,
-    text: replacer(pairs),
+    text: replacer(new Map(replaced)),
     everywhere: (text) => [...pairs].reduce((moved, [name, target]) => moved.split(name).join(target), text),
     reversed: () => createMove(to, from),
     bytes(bytes) {

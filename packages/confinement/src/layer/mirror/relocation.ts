@@ -2,6 +2,7 @@ import { delimiter, dirname } from "node:path";
 import type { Relocation } from "../storage.js";
 import { findOutsideEditables } from "./python.js";
 import type { Move } from "./relocate.js";
+import { relocateScratch } from "./scratch.js";
 
 export interface WatchedRelocation extends Relocation {
   /** Whether the command's own output named the original. */
@@ -15,10 +16,13 @@ const OVERLAP_CHARS = 4096;
 export function createRelocation(move: Move): WatchedRelocation {
   const { to: mirror, from: top } = move;
   let hasNamedOriginal = false;
-  // The mirror's own path may hold the project's, and must not be moved twice.
-  const toMirror = (text: string) => text.split(mirror).map(move.text).join(mirror);
+  const toMirror = move.text;
   return {
     toMirror,
+    scratch(folder) {
+      relocateScratch(folder, move);
+      return () => relocateScratch(folder, move.reversed());
+    },
     hasNamedOriginal: () => hasNamedOriginal,
     environment(env) {
       const moved = Object.fromEntries(Object.entries(env).map(([name, value]) => [name, toMirror(value)]));

@@ -1,18 +1,19 @@
-import { symlinkSync, writeFileSync } from "node:fs";
+import { readlinkSync, writeFileSync } from "node:fs";
 import { forEachPaced, isSystemError } from "@understudy/base";
 import { nameOf, parentOf } from "../../project/project.js";
 import type { Patch } from "../layer.js";
+import { cloneInBulk } from "./clone.js";
 import { type Leftovers, type Override, type Patched, readPatch } from "./content.js";
-import { copyEntry, copyRelocated, isInstalled } from "./copy.js";
+import { copyEntry, isInstalled, link, relocateGenerated, writeMoved } from "./copy.js";
 import { findIgnored } from "./ignored.js";
 import { closest, liesIn } from "./names.js";
 import type { Project } from "./project.js";
-import type { Move } from "./relocate.js";
+import { type Move, relocateLink } from "./relocate.js";
 import type { Repositories } from "./repositories.js";
 import { createShelf } from "./shelf.js";
 import type { Slot } from "./slot.js";
 import type { MirrorSpec } from "./spec.js";
-import { isFile, isFolder, modeOf, type Stamp, timeOf } from "./stamp.js";
+import { isFile, isFolder, isLink, modeOf, type Stamp, timeOf } from "./stamp.js";
 import { renewTimes } from "./times.js";
 import type { Tree } from "./tree.js";
 
@@ -36,6 +37,12 @@ export interface Wanted {
   leftovers: Leftovers;
   /** Whether any open layer still has this leftover. */
   isKept(path: string, leftover: Override): boolean;
+}
+
+interface FileFacts {
+  isGenerated: boolean;
+  /** The mirror has a plain copy already. */
+  isCloned: boolean;
 }
 
 /** Makes the mirror show the project, then a patch, then one layer's leftovers. */
@@ -118,24 +125,29 @@ export function createSync({ spec, slot, project, tree, repositories, move }: Mi
     for (const [path, override] of overrides) if (shown.get(path) !== override) pending.add(path);
   }
 
-  function write(path: string, stamp: Stamp, override: Override | undefined, isGenerated: boolean): void {
+  function write(path: string, stamp: Stamp, override: Override | undefined, file: FileFacts): void {
     const from = beneath(path).file ?? "";
     const isLent = !override && project.treatmentOf(path) === "lent";
     if (isFolder(stamp) && (!isLent || spec.mounts)) {
       tree.makeFolder(path, modeOf(stamp));
       return;
     }
-    tree.put(path, (to) => {
-      try {
+    try {
+      const isRelocated = move && file.isGenerated && isFile(stamp) && !isLent;
+      const moved = isRelocated ? relocateGenerated(path, stamp, move, project.snapshot) : undefined;
+      if (file.isCloned && moved === undefined) return;
+      tree.put(path, (to) => {
         if (override?.source === "command") shelf.restore(override, to);
         else if (isLent && spec.mounts) writeFileSync(to, "");
-        else if (isLent) symlinkSync(from, to, "junction");
-        else if (move) copyRelocated({ path, from, to, stamp, isGenerated }, move, project.snapshot);
-        else copyEntry(from, to, stamp);
-      } catch (error) {
-        if (override || !isSystemError(error) || !GONE.includes(error.code)) throw error;
-      }
-    });
+        else if (isLent) link(from, from, to);
+        else if (move && isLink(stamp)) link(relocateLink(path, readlinkSync(from), move), from, to);
+        else if (moved) writeMoved(to, moved, stamp);
+        else if (moved !== null) copyEntry(from, to, stamp);
+      });
+    } catch (error) {
+      if (override || !isSystemError(error) || !GONE.includes(error.code)) throw error;
+      tree.remove(path);
+    }
   }
 
   async function settlePending(overrides: ReadonlyMap<string, Override>, signal?: AbortSignal): Promise<string[]> {
@@ -166,10 +178,13 @@ export function createSync({ spec, slot, project, tree, repositories, move }: Mi
       let folder = tree.hasFolder(path) ? path : parentOf(path);
       while (isNeedless(folder) && tree.removeIfEmpty(folder)) folder = parentOf(folder);
     });
+    const isCopied = (path: string) =>
+      !overrides.has(path) && stampAt(path) !== undefined && project.treatmentOf(path) === "copied";
+    const cloned = await cloneInBulk(paths, { top: spec.top, project: project.snapshot, tree, isCopied, signal });
     await forEachPaced(paths, (path) => {
       signal?.throwIfAborted();
       const [stamp, override] = [stampAt(path), overrides.get(path)];
-      if (stamp) write(path, stamp, override, isGenerated(path));
+      if (stamp) write(path, stamp, override, { isGenerated: isGenerated(path), isCloned: cloned.has(path) });
       if (override) shown.set(path, override);
     });
 

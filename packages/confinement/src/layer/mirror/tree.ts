@@ -3,7 +3,7 @@ import { chmodSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, unlink
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { entryAt, namesIn } from "@understudy/base";
-import { parentOf } from "../../project/project.js";
+import { childOf, parentOf } from "../../project/project.js";
 import type { Slot } from "./slot.js";
 import { createSnapshot, type Snapshot } from "./snapshot.js";
 import { isFolder, modeOf } from "./stamp.js";
@@ -20,6 +20,8 @@ export interface Tree {
   hasFolder(path: string): boolean;
   /** Makes its parents too, in the place of whatever else is there. */
   makeFolder(path: string, mode?: number): void;
+  /** Makes its parents, and removes whatever is there. */
+  makeRoomFor(path: string): void;
   /** Clears the place, and has `write` fill it. */
   put(path: string, write: (file: string) => void): void;
   remove(path: string): void;
@@ -65,11 +67,20 @@ export function openTree(slot: Slot): Tree {
     note(path);
   }
 
+  function makeRoomFor(path: string): void {
+    const folder = parentOf(path);
+    makeFolder(folder);
+    remove(path);
+    if (!entryAt(locate(path))) return;
+    // A disk that ignores case has it under another spelling. It could be a link that leads out of the mirror.
+    rmSync(locate(path), { recursive: true, force: true });
+    for (const name of snapshot.namesIn(folder)) note(childOf(folder, name));
+  }
+
   function makeFolder(path: string, mode?: number): void {
     const isNew = !hasFolder(path);
     if (isNew) {
-      makeFolder(parentOf(path));
-      remove(path);
+      makeRoomFor(path);
       mkdirSync(locate(path), { recursive: true });
       note(path);
     }
@@ -88,11 +99,11 @@ export function openTree(slot: Slot): Tree {
     locate,
     hasFolder,
     makeFolder,
+    makeRoomFor,
     remove,
     noteAll,
     put(path, write) {
-      makeFolder(parentOf(path));
-      remove(path);
+      makeRoomFor(path);
       try {
         write(locate(path));
       } finally {

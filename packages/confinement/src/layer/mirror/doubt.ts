@@ -1,0 +1,51 @@
+import { readFileSync } from "node:fs";
+import { forEachPaced, ifReachable } from "@understudy/base";
+import { isInstalled } from "./copy.js";
+import type { Move } from "./relocate.js";
+import { isFile, type Stamp, sizeOf } from "./stamp.js";
+import type { MirrorParts, Wanted } from "./sync.js";
+
+const MAX_SEARCHED_BYTES = 1024 * 1024;
+/** These name a project's folder in passing, and no test takes a path from them. */
+const ONLY_MENTIONS =
+  /\.(?:md|mdx|rst|adoc|log|map)$|(?:^|\/)(?:\.(?:git(?:hub)?|idea|vscode|devcontainer|claude)\/|(?:[^/]*(?:docker|container)file|(?:docker-)?compose\.)[^/]*$)/i;
+const REMEDY = 'commands.confinement "none" cannot close the original. Use a relative path, or another confinement.';
+
+/** Why a command that could reach the original may have given the original's outcome, and not the layer's. */
+export type FindDoubt = (wanted: Wanted, hasNamedOriginal: boolean) => Promise<string | undefined>;
+
+export function createDoubtFinder({ project, tree }: MirrorParts, move: Move): FindDoubt {
+  /** The stamps at which files were found not to name the original. */
+  const cleared = new Map<string, Stamp>();
+
+  /** The mirror's copies of generated files are relocated already, so this finds what could not be. */
+  async function findNamingFile(): Promise<string | undefined> {
+    let found: string | undefined;
+    await forEachPaced(tree.snapshot.below(""), (path) => {
+      const stamp = tree.snapshot.get(path) ?? "";
+      if (found || !isFile(stamp) || cleared.get(path) === stamp) return;
+      const isSearched = sizeOf(stamp) <= MAX_SEARCHED_BYTES && !isInstalled(path) && !ONLY_MENTIONS.test(path);
+      const bytes = isSearched ? ifReachable(() => readFileSync(tree.locate(path))) : undefined;
+      if (bytes && !bytes.includes(0) && move.bytes(bytes)) found = path;
+      else cleared.set(path, stamp);
+    });
+    return found;
+  }
+
+  function findChangedLoan(): string | undefined {
+    const loans = project.lent().flatMap((path) => [path, ...project.snapshot.below(path)]);
+    return loans.find((path) => project.treatmentOf(path) === "lent" && project.snapshot.hasChanged(path));
+  }
+
+  return async ({ patch, leftovers }, hasNamedOriginal) => {
+    const loan = findChangedLoan();
+    if (loan)
+      return `${loan} changed in the project itself meanwhile. Being too large to copy, it was shown by a link.`;
+    // Where the two agree, either gives the same outcome. A file that only the layer has is missed loudly.
+    const differs =
+      patch.size > 0 || [...leftovers.values()].some((left) => isFile(left.beneath) && !left.isOnlyTouched);
+    if (!differs) return undefined;
+    const witness = hasNamedOriginal ? "Its output" : await findNamingFile();
+    return witness && `${witness} names the project's own folder, so the command may have read the original. ${REMEDY}`;
+  };
+}
