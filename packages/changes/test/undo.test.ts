@@ -106,3 +106,19 @@ it("removes the folders that the job created, once they are empty", async () => 
   await job.undo();
   expect(Object.keys(project.snapshot())).toEqual(["existing", "shared", "shared/user"]);
 });
+
+it("leaves the only copy of what was moved out of a file that cannot be restored", async () => {
+  const project = createProject({ old: "renamed\n", long: "stays\n  moved\n}\n", resaved: "twice\n", other: "o\n" });
+  const job = project.startJob();
+  await job.edit({ old: null, new: "renamed\n", long: "stays\n", part: "moved\n}\n", other: "job\n}\n" });
+  await job.edit({ resaved: null, copy: "twice\n" });
+  project.write({ old: "user\n", long: "stays\nuser\n", resaved: "twice\nuser\n" });
+  const conflicts = ["long", "new", "old", "part", "resaved"];
+  expect(await job.undo()).toEqual({ ...NOTHING, restored: ["copy", "other"], conflicts });
+  expect(await job.undo(["part"])).toEqual({ ...NOTHING, restored: ["part"] });
+
+  project.write({ old: null });
+  expect((await job.undo()).restored).toEqual(["new", "old"]);
+  project.write({ new: "user\n" });
+  expect(await job.redo(["old", "new"])).toEqual({ ...NOTHING, conflicts: ["new", "old"] });
+});

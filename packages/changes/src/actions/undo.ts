@@ -8,7 +8,8 @@ import { FolderEditor, openTree, requireRoot } from "../tree/folder.js";
 import { foldersOf, isAtOrUnder } from "../tree/paths.js";
 import type { View } from "../tree/tree.js";
 import { sameVersion } from "../tree/version.js";
-import type { FolderRequests } from "../write/plan.js";
+import { halvesOfMoves } from "../write/moved-lines.js";
+import { type FolderRequests, planSteps } from "../write/plan.js";
 import { settle } from "../write/settle.js";
 import { transact } from "../write/transact.js";
 
@@ -25,7 +26,7 @@ export interface UndoSpec {
 /** A file that is already as it should be is in none of the lists. */
 export interface UndoReport {
   restored: string[];
-  /** Changed by someone else since, and left untouched. */
+  /** Left untouched: changed by someone else since, or holding the only copy of lines that belong in such a file. */
   conflicts: string[];
   /** Perhaps not the job's work, and restored only when named. */
   skipped: string[];
@@ -40,12 +41,14 @@ interface Restoration {
   report: UndoReport;
   /** Filled with what is to be written. */
   steps: Step[];
+  /** Filled with what cannot be written, since the job's edits and someone else's cannot be told apart. */
+  entangled: Pick<Step, "path" | "after">[];
 }
 
 /** Puts back what the job changed, in each file that is still as the job left it. */
 export function undoChanges(spec: UndoSpec): Promise<Outcome<UndoReport>> {
   const { root, paths, inScope = () => true } = spec;
-  return restore(spec, "undo", async ({ log, blobs, view, report, steps }) => {
+  return restore(spec, "undo", async ({ log, blobs, view, report, steps, entangled }) => {
     const unattributed = unattributedIn(log);
     const changes = chosen(netChanges(log, blobs, paths && new Set(unattributed)), paths);
     await forEachPaced(changes, (change) => {
@@ -55,7 +58,7 @@ export function undoChanges(spec: UndoSpec): Promise<Outcome<UndoReport>> {
       if (!change.entangled && sameVersion(view.read(path).version, before)) {
         if (before === null && !log.undone.has(path) && isBehindLink(view, path)) report.conflicts.push(path);
       } else if (!isUndoable(change, blobs)) report.not_undoable.push(path);
-      else if (change.entangled) report.conflicts.push(path);
+      else if (change.entangled) entangled.push({ path, after: before });
       else if (change.guessed && !paths && !inScope(path)) report.skipped.push(path);
       else steps.push({ path, before: after, after: before, by: "tool" });
     });
@@ -107,8 +110,9 @@ function restore(
       return failure("not_changed", `The job did not change ${JSON.stringify(unknown)}. Name paths from its result.`);
     }
     const report: UndoReport = { restored: [], conflicts: [], skipped: [], not_undoable: [] };
-    const steps: Step[] = [];
-    const folders = reversing(await choose({ log, blobs, view: tree.editor.view(), report, steps }));
+    const restoration: Restoration = { log, blobs, view: tree.editor.view(), report, steps: [], entangled: [] };
+    const folders = reversing(await choose(restoration));
+    const steps = await withoutConflicts(restoration, folders);
     const { written, conflicts, refused } = await transact({
       action,
       tree,
@@ -126,6 +130,19 @@ function restore(
       not_undoable: [...report.not_undoable, ...refused].sort(),
     } as const;
   });
+}
+
+/** Reports the files that cannot be restored, with those that must stay because of them, and gives the other steps. */
+async function withoutConflicts({ blobs, view, report, steps, entangled }: Restoration, folders: FolderRequests) {
+  const current: Step[] = [];
+  await forEachPaced(steps, (step) => {
+    if (sameVersion(view.read(step.path).version, step.before)) current.push(step);
+  });
+  const possible = new Set(planSteps(view, current, folders).steps);
+  const stuck = [...entangled, ...steps.filter((step) => !possible.has(step))];
+  const held = halvesOfMoves([...possible], stuck, view, blobs);
+  report.conflicts = [...report.conflicts, ...[...stuck, ...held].map(({ path }) => path)];
+  return [...possible].filter((step) => !held.has(step));
 }
 
 function reversing(steps: readonly FolderStep[]): FolderRequests {

@@ -8,7 +8,7 @@ import { sameVersion, type Version } from "./version.js";
 /** Shows `root` with changes of its own, which it keeps under `folder`: an empty place, made at the first write. */
 export function openDraft(root: string, folder: string): Tree {
   const editor = new DraftEditor(root, folder);
-  return { ...treeOver(root, editor, () => new Map(editor.files)), draftFolder: folder };
+  return { ...treeOver(root, editor, () => editor.patch()), draftFolder: folder };
 }
 
 class DraftEditor implements Editor {
@@ -28,6 +28,13 @@ class DraftEditor implements Editor {
 
   view(): DraftView {
     return new DraftView(this);
+  }
+
+  /** Hides a file that the user has since put where the draft has a folder. */
+  patch(): Map<string, string | null> {
+    const original = new DiskView(this.root);
+    const displaced = [...this.ownFolders].filter((path) => original.stat(path)?.isDirectory() === false);
+    return new Map([...displaced.map((path) => [path, null] as const), ...this.files]);
   }
 
   swap(path: string, from: Version, to: NewContent | null): Version | undefined {

@@ -1,27 +1,28 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Environment, fieldsOf, findGit, type Git, relativeName, runGit, workTreeOf } from "@understudy/base";
+import {
+  type Environment,
+  entryAt,
+  fieldsOf,
+  findGit,
+  type Git,
+  relativeName,
+  runGit,
+  workTreeOf,
+} from "@understudy/base";
 import type { Tree } from "@understudy/changes";
 
 /** Those of the paths, relative to the root, that git ignores and does not track. Undefined if git could not say. */
 export type FindIgnored = (paths: readonly string[]) => Promise<Set<string> | undefined>;
 
+export const holdsIgnoreRules = (path: string): boolean => path === ".gitignore" || path.endsWith("/.gitignore");
+
 /** `folder` is private, and takes an empty repository for asking about a project that has none. */
 export function createIgnoreRules(tree: Tree, env: Environment, folder: string): FindIgnored {
-  const trackedByWorkTree = new Map<string, Promise<Set<string>>>();
-
   function withoutRepository(git: Git, workTree: string): Git {
     for (const name of ["objects", "refs"]) mkdirSync(join(folder, name), { recursive: true, mode: 0o700 });
     writeFileSync(join(folder, "HEAD"), "ref: refs/heads/none\n");
     return { ...git, cwd: workTree, env: { ...git.env, GIT_DIR: folder, GIT_WORK_TREE: workTree } };
-  }
-
-  function trackedThoughIgnored(git: Git): Promise<Set<string>> {
-    const list = async () =>
-      new Set(fieldsOf((await runGit(git, ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"])) ?? ""));
-    const tracked = trackedByWorkTree.get(git.cwd) ?? list();
-    trackedByWorkTree.set(git.cwd, tracked);
-    return tracked;
   }
 
   async function ignoredIn(workTree: string | undefined, paths: readonly string[], git: Git) {
@@ -42,18 +43,41 @@ export function createIgnoreRules(tree: Tree, env: Environment, folder: string):
     const ignored = new Set<string>();
     const git = paths.length > 0 ? findGit(tree.root, env) : undefined;
     if (!git) return ignored;
-    for (const [workTree, group] of groupByWorkTree(tree.root, paths)) {
+    const upToLink = createLinkFinder(tree.root);
+    const matched = new Set<string>();
+    for (const [workTree, group] of groupByWorkTree(tree.root, paths.map(upToLink))) {
       const found = await ignoredIn(workTree, group, git);
       if (!found) return undefined;
-      for (const path of found) ignored.add(path);
+      for (const path of found) matched.add(path);
     }
+    for (const path of paths) if (matched.has(upToLink(path))) ignored.add(path);
     // Rules that an isolated job has added are not in the user's folder yet.
-    if (tree.draftFolder && [...tree.patch()].some(([path, file]) => file && /(?:^|\/)\.gitignore$/.test(path))) {
+    if (tree.draftFolder && [...tree.patch()].some(([path, file]) => file && holdsIgnoreRules(path))) {
       const created = paths.filter((path) => !tree.stat(path));
       for (const path of (await matchRules(withoutRepository(git, tree.draftFolder), created)) ?? []) ignored.add(path);
     }
     return ignored;
   };
+}
+
+async function trackedThoughIgnored(git: Git): Promise<Set<string>> {
+  return new Set(
+    fieldsOf((await runGit(git, ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"])) ?? ""),
+  );
+}
+
+/** Git refuses a path beyond a link, as when a command puts a folder in a link's place. The link stands for it. */
+function createLinkFinder(root: string): (path: string) => string {
+  const links = new Map<string, string | undefined>();
+  function linkAbove(path: string): string | undefined {
+    const end = path.lastIndexOf("/");
+    if (end < 0) return undefined;
+    const folder = path.slice(0, end);
+    if (!links.has(folder))
+      links.set(folder, linkAbove(folder) ?? (entryAt(join(root, folder))?.isSymbolicLink() ? folder : undefined));
+    return links.get(folder);
+  }
+  return (path) => linkAbove(path) ?? path;
 }
 
 /** Without the index, which git would otherwise scan once for each path. */

@@ -4,6 +4,7 @@ import type { Write } from "@understudy/changes";
 import * as z from "zod";
 import { type FileTool, pathSchema } from "../workspace/file-tool.js";
 import type { Files } from "../workspace/files.js";
+import { foldersOf } from "../workspace/folders.js";
 import { locate, locateEntry, namesFolder, type Place } from "../workspace/locate.js";
 import { isSameFile, pathChanged } from "../workspace/open-file.js";
 import { writeChanges } from "../workspace/write-changes.js";
@@ -82,6 +83,8 @@ function judgeTarget(files: Files, source: Survey, given: string): Outcome<Place
   if (linked && !(linked.ok && files.tree.stat(linked.path)?.isFile())) {
     return failure("folder_link", `Refused: ${source.path} is a link, and not to a file. Move what it leads to.`);
   }
+  const inTheWay = [...foldersOf([target.path])].find((folder) => files.tree.stat(folder)?.isFile());
+  if (inTheWay) return failure("not_a_folder", `Refused: ${inTheWay} is a file, so nothing can move into it.`);
   const occupant = files.tree.stat(target.path);
   // On a disk that ignores case, a change of case finds the source itself at the new name.
   if (occupant && !isSameFile(occupant, source.stats)) {

@@ -1,4 +1,13 @@
-import { chmodSync, existsSync, readdirSync, readlinkSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { openDraft, undoChanges } from "@understudy/changes";
 import { expect, test } from "vitest";
@@ -78,6 +87,29 @@ describeEach(ALL, (name) => {
     expect((await shell(script)).landed).toEqual([".gitignore", "inner/a.o"]);
   });
 
+  test("a folder's own ignore rules hold when a command removes or makes them", async () => {
+    const rules = { ".gitignore": "dist\n", "dist/.gitignore": "*.map\n", "uploads/.gitignore": "*\n!.gitignore\n" };
+    const root = commitAll(makeFolder({ ...rules, "uploads/photo": "only copy" }));
+    const { shell } = await openRunner(name, root);
+    const script =
+      "rm -r dist uploads; mkdir report app; echo '*' > report/.gitignore; echo '*.o' > app/.gitignore; touch report/a app/a.o app/a.c";
+    expect(await shell(script)).toMatchObject({
+      landed: ["app/.gitignore", "app/a.c", "uploads/.gitignore"],
+      layerOnly: ["uploads/photo"],
+    });
+    expect([read(root, "uploads/photo"), has(root, "dist/.gitignore")]).toEqual(["only copy", true]);
+  });
+
+  test("empty folders go with what a command removes, and a folder can take a link's place", async () => {
+    const root = makeFolder({ ".gitignore": "tmp/\n", "a/x": "x", "b/x": "x" });
+    for (const folder of ["a/empty", "b/empty/inner", "tmp"]) mkdirSync(join(root, folder), { recursive: true });
+    symlinkSync("a", join(commitAll(root), "link"));
+    const { shell } = await openRunner(name, root);
+    const result = await shell("rm -r a b tmp link; echo file > b; mkdir link; echo inner > link/x");
+    expect(result).toMatchObject({ landed: ["a/x", "b", "b/x", "link", "link/x"], takenBack: [] });
+    expect([has(root, "a"), has(root, "tmp")]).toEqual([false, true]);
+  });
+
   test("a file that the user saves or deletes while a command runs stays theirs", async () => {
     const root = commitAll(makeFolder({ saved: "old\n", deleted: "old\n", free: "old\n", "gone/a": "a" }));
     const { shell, runner } = await openRunner(name, root);
@@ -138,7 +170,7 @@ describeEach(ALL, (name) => {
         "node_modules/dep/index.js": "real\n",
         "a.txt": "old\n",
         "build.sh": "#!/bin/sh\nmkdir -p dist; echo base > dist/base; echo formatted > a.txt",
-        "show.sh":
+        "verify.sh":
           '#!/bin/sh\ncat a.txt dist/* node_modules/dep/index.js; cat ~/planted "$TMPDIR/planted" 2>/dev/null; true',
       }),
     );
@@ -146,7 +178,7 @@ describeEach(ALL, (name) => {
     const baseline = runner.openBaseline();
     expect(await baseline.run({ command: "./build.sh" })).toMatchObject({ exitCode: 0, wrote: ["a.txt"] });
     await baseline.close();
-    expect((await run("./show.sh")).output).toBe("old\nbase\nreal\n");
+    expect((await run("./verify.sh")).output).toBe("old\nbase\nreal\n");
     const plant = name.startsWith("none") ? "" : 'echo > ~/planted; echo > "$TMPDIR/planted"';
     await shell(
       `echo new > a.txt; echo fake > dist/base; echo fake > dist/more; echo fake > node_modules/dep/index.js; ${plant}`,
@@ -156,7 +188,7 @@ describeEach(ALL, (name) => {
       [new Map([["a.txt", { bytes: Buffer.from("replaced\n") }]]), "replaced"],
     ]) {
       const layer = runner.openCheckLayer(replacements);
-      expect((await layer.run({ command: "./show.sh" })).output).toBe(`${first}\nbase\nreal\n`);
+      expect((await layer.run({ command: "./verify.sh" })).output).toBe(`${first}\nbase\nreal\n`);
       await layer.close();
     }
     expect([read(root, "a.txt"), read(root, "node_modules/dep/index.js"), has(root, "dist")]).toEqual([

@@ -24,9 +24,17 @@ function filesIn(tree, paths = [...TOP_NAMES, "ignored"]) {
   return Object.fromEntries(entries);
 }
 
-const changed = (one, other) => Object.keys({ ...one, ...other }).filter((path) => one[path] !== other[path]).sort();
+const changed = (one, other) =>
+  Object.keys({ ...one, ...other })
+    .filter((path) => one[path] !== other[path])
+    .sort();
 const only = (files, paths) => Object.fromEntries(paths.map((path) => [path, files[path]]));
-const userLines = (files) => new Set(Object.values(files).join("\n").match(/user-\d+/g));
+const userLines = (files) =>
+  new Set(
+    Object.values(files)
+      .join("\n")
+      .match(/user-\d+/g),
+  );
 const lost = (before, after) => [...userLines(before)].filter((line) => !userLines(after).has(line));
 
 /** A user, a job in place and an isolated job, all on one project. */
@@ -55,7 +63,19 @@ async function createWorld(name, seed, log) {
   function userEdits() {
     const script = dice.below(12) === 0 ? dice.pick(["git checkout -- .", "git add -A"]) : dice.edits("user", 3);
     log(`user:\n${script}`);
+    const before = filesIn(real);
     runBare(root, script);
+    for (const line of lost(before, filesIn(real))) spare.add(line);
+  }
+
+  /** Undo may remove a line that the user has deleted elsewhere, or that was copied. */
+  const spare = new Set();
+  function noteCopies(files) {
+    const lines =
+      Object.values(files)
+        .join("\n")
+        .match(/user-\d+/g) ?? [];
+    for (const [index, line] of lines.entries()) if (lines.indexOf(line) < index) spare.add(line);
   }
 
   /** Notes what a job's step removed, and gives the paths that it changed. */
@@ -63,6 +83,8 @@ async function createWorld(name, seed, log) {
     const after = filesIn(job.tree);
     if (job.isIsolated) expect(filesIn(real), "an isolated job leaves the folder alone").toEqual(realBefore);
     const paths = changed(before, after);
+    noteCopies(after);
+    if (paths.length > 0) job.journal.wentOn = job.journal.wasUndone;
     for (const line of lost(only(before, paths), only(after, paths))) job.journal.taken.add(line);
     return paths;
   }
@@ -94,7 +116,10 @@ async function createWorld(name, seed, log) {
     const written = account(job, before, realBefore);
     expect(written, "it reports what landed").toEqual(landed);
     const theirs = [...changed(atStart, before), "ignored/a"];
-    expect(written.filter((path) => theirs.includes(path)), "the user's files stay theirs").toEqual([]);
+    expect(
+      written.filter((path) => theirs.includes(path)),
+      "the user's files stay theirs",
+    ).toEqual([]);
     // An overlay shows the user's later edits to a running command, and a mirror does not.
     if (meeting === "early") return;
     runBare(seen.root, script);
@@ -140,10 +165,16 @@ async function createWorld(name, seed, log) {
   /** An undo can be redone, and a redo undone, to the byte. */
   async function undoOrRedo(action) {
     const journal = dice.pick(journals.slice(-3));
+    // Only a sandbox writes after an undo, and it has no redo.
+    if (action === "redo" && journal.wentOn) return;
+    journal.wasUndone = true;
     const before = filesIn(real);
+    noteCopies(before);
     const { restored, lost = [] } = await restore(action, journal);
-    const copied = (line) => journal.copied?.has(line);
-    expect(lost.filter((line) => !copied(line)), `${action} loses no line of the user's`).toEqual([]);
+    expect(
+      lost.filter((line) => !spare.has(line)),
+      `${action} loses no line of the user's`,
+    ).toEqual([]);
     if (restored.length === 0 || dice.below(2) === 0) return;
     const [there, back] = action === "undo" ? [undoChanges, redoChanges] : [redoChanges, undoChanges];
     const spec = { folder: journal.folder, root, paths: restored };
@@ -165,7 +196,10 @@ async function createWorld(name, seed, log) {
     if (!outcome.ok) expect(outcome.code).toBe("conflict");
     const after = filesIn(real);
     expect(changed(before, after), "apply writes all or nothing").toEqual(outcome.applied ?? []);
-    expect(lost(before, after).filter((line) => !from.taken.has(line)), "apply loses no line of the user's").toEqual([]);
+    expect(
+      lost(before, after).filter((line) => !from.taken.has(line)),
+      "apply loses no line of the user's",
+    ).toEqual([]);
     if (!outcome.ok) return;
     await restore("undo", journal);
     expect(filesIn(real), "an apply can be undone").toEqual(before);

@@ -50,6 +50,7 @@ test("Move overwrites nothing, and a change of case is a rename", async () => {
   const ws = await workspaceWith({ a: "a", b: "b", "d/c": "c", "x.ts": "x" });
   symlinkSync("missing", ws.at("dangling"));
   for (const to of ["b", "d", "dangling"]) expect((await ws.move("a", to)).error).toBe("already_exists");
+  expect((await ws.move("a", "b/inner")).error).toBe("not_a_folder");
   for (const to of ["d", "d/inner"]) expect((await ws.move("d", to)).error).toBe("move_into_itself");
   await ws.move("x.ts", "X.ts");
   expect(readdirSync(ws.root).sort()).toEqual(["X.ts", "a", "b", "d", "dangling"]);

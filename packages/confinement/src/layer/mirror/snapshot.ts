@@ -1,8 +1,9 @@
 import { readdirSync, type Stats } from "node:fs";
 import { entryAt, forEachPaced, hasSettled, ifReachable } from "@understudy/base";
 import { childOf, nameOf, parentOf } from "../../project/project.js";
+import { closest } from "./names.js";
 import { findRecent } from "./recent.js";
-import { digestOf, isFolder, type Stamp, stampOf } from "./stamp.js";
+import { digestOf, isFolder, isLink, type Stamp, stampOf } from "./stamp.js";
 
 /** Below this many entries, starting `find` costs more than it saves. */
 const WORTH_A_SEARCH = 1500;
@@ -72,6 +73,7 @@ export function createSnapshot(spec: SnapshotSpec, saved?: SavedSnapshot): Snaps
   function dropBelow(folder: string, changed?: Map<string, Stamp | undefined>): void {
     for (const [name, stamp] of listings.get(folder) ?? []) {
       changed?.set(`${folder}/${name}`, stamp);
+      digests.delete(`${folder}/${name}`);
       dropBelow(`${folder}/${name}`, changed);
     }
     listings.delete(folder);
@@ -150,7 +152,9 @@ export function createSnapshot(spec: SnapshotSpec, saved?: SavedSnapshot): Snaps
       if (stats) listing?.set(nameOf(path), stampOf(stats));
       else listing?.delete(nameOf(path));
     },
-    hasChanged(path) {
+    hasChanged(given) {
+      // Nothing lies under a link, wherever it leads.
+      const path = closest(given, (at) => isLink(get(at))) ?? given;
       const stats = entryAt(`${root}/${path}`);
       return (stats && stampOf(stats)) !== get(path) || isRewritten(path);
     },
