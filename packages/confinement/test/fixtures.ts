@@ -68,10 +68,11 @@ export function commitAll(root) {
 export function openJob(name, root, { options = {}, pathOptions = {}, ...rest } = {}) {
   const [backEnd, layer] = name.split(" ");
   if (!rest.confinement && !selected[backEnd].ok) throw new Error(selected[backEnd].message);
+  const redactor = createRedactor([API_KEY]);
   const layers = openLayers({
     root,
     paths: createPathPolicy({ options: pathOptions }),
-    redactor: createRedactor([API_KEY]),
+    redactor,
     options: commandOptionsSchema.parse({ layer, ...options }),
     env: process.env,
     confinement: selected[backEnd]?.confinement,
@@ -79,7 +80,7 @@ export function openJob(name, root, { options = {}, pathOptions = {}, ...rest } 
     ...rest,
   });
   onTestFinished(() => layers.close());
-  return { layers, ...drive(layers.first, root) };
+  return { layers, redactor, ...drive(layers.first, root) };
 }
 
 function drive(layer, root) {

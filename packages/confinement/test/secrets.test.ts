@@ -2,7 +2,6 @@ import { linkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { MASK } from "@understudy/policy";
 import { expect, test } from "vitest";
-import { maskValues, valuesToMask } from "../src/project/secret-values.js";
 import {
   ALL,
   API_KEY,
@@ -60,10 +59,11 @@ describeEach(ALL, (name) => {
     };
     const root = commitAll(makeFolder({ ...tracked, ".gitignore": "b.pem\ncredentials\n" }));
     writeFiles(root, { "certs/b.pem": SECRET, "test/.aws/credentials": SECRET });
-    const { output } = await openJob(name, root).shell(
+    const { shell, redactor } = openJob(name, root);
+    const { output } = await shell(
       `git status --short; cat certs/* test/.aws/*; . ./.env.test; echo $MODE $TOKEN; [ $TOKEN = ${FIXTURE} ] && echo same`,
     );
-    expect(output).toBe(`cert\naws\ntesting ${MASK}\nsame\n`);
+    expect(redactor.mask(output)).toBe(`cert\naws\ntesting ${MASK}\nsame\n`);
   });
 
   test("a tracked secret file that the user has filled in is shown as it was committed", async () => {
@@ -90,30 +90,4 @@ describeEach(ALL, (name) => {
     expect(await blamed('throw new Error("DATABASE_URL is required")')).toEqual(["variable DATABASE_URL"]);
     expect(await blamed('throw new Error("SERVICE_KEY is required")')).toEqual([]);
   });
-});
-
-test.for([
-  ['export API_TOKEN="abc def 123" # note', ["abc def 123"]],
-  ["//localhost/:_authToken=abc123xyz\nregistry=https://localhost/", ["abc123xyz"]],
-  ['{"client_secret": "s3cr3t-one","id":"project-1234"}', ["project-1234", "s3cr3t-one"]],
-  ['{\n  "key": "value-0001",\n  "n": 1\n}', ["value-0001"]],
-  ["database:\r\n  password: password\r\n  host: localhost\r\n", ["password: password"]],
-  ["0123456789abcdef0123\n", ["0123456789abcdef0123"]],
-  ["NODE_ENV=development\nHOST=127.0.0.1\nLANG=en_US.UTF-8\nDEBUG=1\n# KEY=commented-out", []],
-])("the values to mask in %j", ([text, values]) => {
-  expect(valuesToMask([text])).toEqual(values);
-});
-
-test("a value is masked wherever the output is cut into pieces", () => {
-  const text = `${"x".repeat(150_000)}${FIXTURE} and\n${FIXTURE}`;
-  for (let cut = 149_999; cut < text.length; cut++) {
-    let output = "";
-    const masking = maskValues([FIXTURE], (piece) => {
-      output += piece;
-    });
-    masking.write(text.slice(0, cut));
-    masking.write(text.slice(cut));
-    masking.end();
-    expect(output.slice(149_999)).toBe(`x${MASK} and\n${MASK}`);
-  }
 });

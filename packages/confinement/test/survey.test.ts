@@ -24,8 +24,25 @@ test("the quick filter on names loses nothing that the policy calls secret", asy
   const root = makeFolder(Object.fromEntries(files.map((file) => [file, ""])));
   const found = (await surveyorOf(root, paths)()).findings.map(({ path }) => path);
   const isFound = (file) => found.some((path) => file === path || file.startsWith(`${path}/`));
-  expect(files.filter(isFound)).toEqual(files.filter((file) => paths.isSecret(file)));
+  expect(files.filter(isFound)).toEqual(files.filter((file) => paths.isSecretFile(file)));
   expect(files.filter((file) => !isFound(file))).toHaveLength(2);
+});
+
+test("copies and backups of secret files are found, and plain files in a folder of secrets", async () => {
+  const secrets = [
+    "credentials_old.json",
+    "credentials.json.bak",
+    "a.pem.20240101",
+    ".a.key.swp",
+    "id_rsa_work",
+    ".env2",
+    "secrets/aws",
+    "b-copy.p12",
+    "own.txt.orig",
+  ];
+  const root = makeFolder(Object.fromEntries([...secrets, "secrets/index.ts", "env.ts"].map((file) => [file, ""])));
+  const survey = surveyorOf(root, createPathPolicy({ options: { extra_secret_paths: ["own.txt"] } }));
+  expect(namesOf(await survey(), "secret")).toEqual(secrets.sort());
 });
 
 test("folders that swap places are listed again", async () => {

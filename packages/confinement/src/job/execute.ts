@@ -5,7 +5,6 @@ import type { SharedFolder } from "../backends/boundary.js";
 import type { Denial } from "../backends/denial.js";
 import type { LayerCommand, LayerRun } from "../layer/layer.js";
 import type { Storage } from "../layer/storage.js";
-import { maskValues } from "../project/secret-values.js";
 import type { Survey } from "../project/survey.js";
 import { linkGradleDownloads, linkJestCache } from "../toolchain/build-caches.js";
 import { commandEnvironment } from "../toolchain/environment.js";
@@ -46,13 +45,13 @@ export async function execute(job: Job, stage: Stage, command: LayerCommand): Pr
   const { top } = job.project;
   const { survey, home, temporary } = stage;
   const { cwd } = command;
+  const isConfined = confinement.name !== "none";
   const activation = activate(cwd, top, env);
-  const program = resolveProgram(command.argv[0] ?? "", { cwd, top, env, activation });
+  const program = resolveProgram(command.argv[0] ?? "", { cwd, top, env, activation, isConfined });
   if (!program.ok) return program;
 
-  const { hidden, replaced, cleanCopies, values } = await planConcealment(job, survey);
+  const { hidden, replaced, cleanCopies } = await planConcealment(job, survey);
   const neighbours = await job.findNeighbours(survey, command);
-  const isConfined = confinement.name !== "none";
   const cache = await folders.buildCache(command.isCheck ? "checks" : "worker");
   const buildCache = { folder: cache, shownAt: confinement.mounts ? "/run/understudy/cache" : cache };
   if (isConfined && surroundings.gradleHome) linkGradleDownloads(cache, surroundings.gradleHome);
@@ -88,12 +87,12 @@ export async function execute(job: Job, stage: Stage, command: LayerCommand): Pr
   };
 
   let output = "";
-  const masking = maskValues(values, (text) => {
+  const receive = (text: string) => {
     output += text;
     if (output.length > 2 * MAX_EVIDENCE_CHARS) output = output.slice(-MAX_EVIDENCE_CHARS);
     command.onOutput(text);
-  });
-  const relocating = relocation?.output(masking.write);
+  };
+  const relocating = relocation?.output(receive);
   const relocate = (text: string) => relocation?.toMirror(text) ?? text;
   const restoreScratch = relocation?.scratch(temporary.folder);
   const running = eitherSignal(command.signal);
@@ -108,7 +107,7 @@ export async function execute(job: Job, stage: Stage, command: LayerCommand): Pr
         timeoutMs: command.timeoutMs,
         maxFileBytes: options.max_file_bytes,
         signal: running.signal,
-        onOutput: relocating?.write ?? masking.write,
+        onOutput: relocating?.write ?? receive,
         onSpawn: (pid) =>
           watchLimits({ pid, folders: growing }, options, running.signal, (denial) => {
             exceeded = denial;
@@ -120,7 +119,6 @@ export async function execute(job: Job, stage: Stage, command: LayerCommand): Pr
     .finally(running.abort);
   relocating?.end();
   restoreScratch?.();
-  masking.end();
   const limit = exceeded;
   const merged = ended.ok ? ended.merged : undefined;
   const collected = await prepared.collect(merged).finally(() => merged?.release());

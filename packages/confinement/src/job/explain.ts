@@ -4,7 +4,7 @@ import { type Environment, isWithin, relativeName, textOf } from "@understudy/ba
 import { MASK } from "@understudy/policy";
 import type { Boundary } from "../backends/boundary.js";
 import { type Denial, deny } from "../backends/denial.js";
-import { entriesOf, smallTextOf } from "../project/secret-values.js";
+import { smallTextOf } from "../project/small-text.js";
 import { describeLimit } from "./limits.js";
 import type { LayersSpec } from "./spec.js";
 
@@ -101,7 +101,8 @@ function inferVariables({ env, redactor }: LayersSpec, failed: FailedCommand, li
   if (missing.length === 0) return [];
   // Passing a key to commands is no advice to give.
   const isPassable = (value: string | undefined) => value && redactor.mask(value) !== MASK;
-  const definesOne = (file: string) => entriesOf(smallTextOf(file)).some(({ name }) => name && missing.includes(name));
+  const definition = new RegExp(`^[\\s{]*(?:export )?["']?(?:${missing.join("|")})["']? *[=:]`, "m");
+  const definesOne = (file: string) => definition.test(smallTextOf(file));
   const files = failed.hidden.slice(0, MAX_SECRETS_READ).filter(definesOne);
   return [
     ...missing.filter((name) => isPassable(env[name])).map((name) => deny("variable", name)),

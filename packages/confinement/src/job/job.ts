@@ -1,3 +1,4 @@
+import { secretValuesIn } from "@understudy/policy";
 import type { Project } from "../project/project.js";
 import { createSurveyor, type Survey } from "../project/survey.js";
 import { createTrackedFinder, type FindTracked } from "../project/tracked.js";
@@ -16,6 +17,8 @@ export interface Job {
   /** The text of each file that a new home folder gets. */
   homeFiles: Promise<Record<string, string>>;
   survey(): Promise<Survey>;
+  /** Takes the text of a secret file. */
+  maskValuesOf(text: string): void;
   findTracked: FindTracked;
   findNeighbours: ReturnType<typeof createNeighbourFinder>;
 }
@@ -25,6 +28,7 @@ export function startJob(spec: LayersSpec, project: Project, folders: JobFolders
   const { top } = project;
   const home = realHomeOf(env);
   const findTracked = createTrackedFinder(top, env);
+  const learned = new Set<string>();
   return {
     spec,
     project,
@@ -33,6 +37,10 @@ export function startJob(spec: LayersSpec, project: Project, folders: JobFolders
     homeFiles: spec.confinement.name === "none" ? Promise.resolve({}) : gitHomeFiles(top, home, env),
     surroundings: findSurroundings(spec, top),
     survey: createSurveyor(project),
+    maskValuesOf(text) {
+      if (!learned.has(text)) spec.redactor.learn(secretValuesIn(text));
+      learned.add(text);
+    },
     findTracked,
     findNeighbours: createNeighbourFinder({ top, home, env, paths, findTracked }),
   };

@@ -9,6 +9,7 @@ import {
   type Outcome,
   realPathOf,
   removeTree,
+  statOf,
 } from "@understudy/base";
 import type { Layer, LayerCommand, LayerRun, Layers } from "../layer/layer.js";
 import { openOverlay } from "../layer/overlay/index.js";
@@ -99,6 +100,7 @@ export function openLayers(given: LayersSpec): Layers {
 
   async function run(layer: LayerState, command: LayerCommand): Promise<Outcome<LayerRun>> {
     if (closing.signal.aborted || layer.isClosed) return closed();
+    if (!statOf(spec.root)?.isDirectory()) return failure("not_a_folder", `The workspace ${spec.root} is gone.`);
     const { home, temporary } = foldersOf(layer);
     job ??= startJob(spec, project, ownFolders());
     start = { timeMs: await nextDiskTime(job.folders.own), survey: await job.survey() };

@@ -5,11 +5,13 @@ import type { PathPolicy } from "@understudy/policy";
 export interface Project {
   top: string;
   isSecret(path: string): boolean;
+  /** For a path that is known to be a file. */
+  isSecretFile(path: string): boolean;
   /** Secret because the operator says so, and not only by its look. */
   isListedSecret(path: string): boolean;
   isDependency(path: string): boolean;
   isVcsInternal(path: string): boolean;
-  /** They cover every secret file. */
+  /** They match every secret file, or the file of which it is a copy, except in a folder whose files are all secret. */
   secretGlobs: readonly string[];
 }
 
@@ -21,6 +23,7 @@ export function describeProject(top: string, root: string, paths: PathPolicy): P
   return {
     top,
     isSecret: rule(paths.isSecret),
+    isSecretFile: rule(paths.isSecretFile),
     isListedSecret: rule(paths.isListedSecret),
     isDependency: rule(paths.isDependency),
     isVcsInternal: rule(paths.isVcsInternal),

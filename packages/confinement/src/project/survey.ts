@@ -1,6 +1,6 @@
 import { type Dirent, existsSync, readdirSync, type Stats } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { entryAt, hasSettled, ifReachable } from "@understudy/base";
+import { entryAt, hasSettled, ifReachable, statOf } from "@understudy/base";
 import { childOf, type Project } from "./project.js";
 
 /** Something that a command may not treat as an ordinary file. */
@@ -52,10 +52,11 @@ export function createSurveyor(project: Project): () => Promise<Survey> {
     const entries = ifReachable(() => readdirSync(`${project.top}/${folder}/.`, { withFileTypes: true }));
     // A command could open it up, and nobody knows what it holds.
     if (!entries) listing.findings.push({ kind: "secret", path: folder, isFolder: true, isLink: false });
+    const isAnyFileSecret = project.isSecretFile(childOf(folder, "any"));
     for (const entry of entries ?? []) {
       listing.names.push(entry.name);
       listing.hasVirtualEnvironment ||= entry.name === "pyvenv.cfg";
-      if (entry.isFile() && !mayBeSecret.test(entry.name)) continue;
+      if (entry.isFile() && !isAnyFileSecret && !mayBeSecret.test(entry.name)) continue;
       const path = childOf(folder, entry.name);
       const kind = classify(entry, path);
       if (kind) listing.findings.push({ kind, path, isFolder: entry.isDirectory(), isLink: entry.isSymbolicLink() });
@@ -66,8 +67,11 @@ export function createSurveyor(project: Project): () => Promise<Survey> {
 
   function classify(entry: Dirent, path: string): Finding["kind"] | undefined {
     if (entry.isSocket()) return "socket";
-    const isSecret = project.isSecret(path);
-    if (!entry.isDirectory() && !entry.isSymbolicLink()) return isSecret ? "secret" : undefined;
+    if (!entry.isDirectory() && !entry.isSymbolicLink()) return project.isSecretFile(path) ? "secret" : undefined;
+    const isSecret =
+      entry.isSymbolicLink() && statOf(`${project.top}/${path}`)?.isFile()
+        ? project.isSecretFile(path)
+        : project.isSecret(path);
     // A virtual environment is sometimes called `.env`, and a source package `venv`.
     const needsSign = isSecret || entry.name === "venv";
     if (needsSign ? existsSync(`${project.top}/${path}/pyvenv.cfg`) : project.isDependency(path)) return "packages";
@@ -93,19 +97,20 @@ export function createSurveyor(project: Project): () => Promise<Survey> {
   };
 }
 
-/** Passes every file name that one of the globs could match, and few others: the policy is too slow to ask about all. */
+/**
+ * Passes every file name that one of the globs could match, those of copies and backups too, and few others: the
+ * policy is too slow to ask about all. A copy's name has additions before the extension or at either end.
+ */
 function nameFilter(globs: readonly string[]): RegExp {
-  const lastNames = globs.map((glob) => glob.replace(/(?:\/\*\*)+$/, "").replace(/^.*\//, ""));
-  const shapes = [...new Set(lastNames)].map((name) =>
-    name
+  const shapes = globs.map((glob) => {
+    const name = glob.replace(/(?:\/\*\*)+$/, "").replace(/^.*\//, "");
+    const parts = name
       .replace(/\[.*\]/, "*")
-      .replace(/[^\w*?]/g, "\\$&")
-      .replaceAll("?", ".")
-      .replace(/\*+/g, ".*"),
-  );
-  // Unanchored, a leading wildcard costs one scan for all such shapes, not one each.
-  const endings = shapes.filter((shape) => shape.startsWith(".*")).map((shape) => shape.slice(2));
-  const wholes = shapes.filter((shape) => !shape.startsWith(".*"));
+      .replace(/(?<=[^*?])\.\w+$/, "*$&")
+      .split(/[*?]+/)
+      .filter(Boolean);
+    return parts.map((part) => part.replace(/\W/g, "\\$&")).join(".*");
+  });
   // The policy folds unusual spellings, so those always pass.
-  return new RegExp(`(?:${[`^(?:${wholes.join("|")})`, ...endings].join("|")})$|[^\\w@+.-]|\\.$`, "i");
+  return new RegExp([...new Set(shapes), "[^\\w@+.-]", "\\.$"].join("|"), "i");
 }

@@ -29,15 +29,27 @@ export function activate(cwd: string, top: string, env: Environment): Activation
   };
 }
 
+interface Lookup {
+  cwd: string;
+  top: string;
+  env: Environment;
+  activation: Activation;
+  isConfined: boolean;
+}
+
 /** A path is taken at its word, since the file may exist only on the layer. */
 export function resolveProgram(
   name: string,
-  { cwd, top, env, activation }: { cwd: string; top: string; env: Environment; activation: Activation },
+  { cwd, top, env, activation, isConfined }: Lookup,
 ): Outcome<{ path: string }> {
   if (basename(name) !== name) return { ok: true, path: resolve(cwd, name) };
-  const installed = FROM_PATH_ONLY.test(name) ? [] : programsIn(activation.folders, name);
-  const path = installed[0] ?? findProgram(name, env, top) ?? (FROM_PATH_ONLY.test(name) || findProgram(name, env));
-  if (typeof path === "string") return { ok: true, path };
+  const mayBeOwn = !FROM_PATH_ONLY.test(name);
+  const path =
+    (mayBeOwn ? programsIn(activation.folders, name)[0] : undefined) ??
+    findProgram(name, env, top) ??
+    // PATH may name a folder of the project, as direnv sets it. The worker can write there.
+    (mayBeOwn && isConfined ? findProgram(name, env) : undefined);
+  if (path) return { ok: true, path };
   return failure(
     "program_not_found",
     `${JSON.stringify(name)} was not found on PATH or among the project's installed packages. Use another command, or report that it is missing.`,
