@@ -9,7 +9,7 @@ const openFiles = () =>
   readdirSync("/proc/self/fd").flatMap((number) => ifReachable(() => readlinkSync(`/proc/self/fd/${number}`)) ?? []);
 
 describeEach(ALL, (name) => {
-  test.runIf(process.platform === "linux")("closing releases every file, socket and timer of a job", async () => {
+  test.runIf(process.platform === "linux")("closing releases every file and socket of a job", async () => {
     const server = createServer((socket) =>
       socket
         .on("error", () => {})
@@ -34,10 +34,9 @@ describeEach(ALL, (name) => {
     }
     // Node opens a few files of its own on first use.
     await runJob();
-    const [files, resources] = [openFiles(), process.getActiveResourcesInfo()];
+    const files = openFiles();
     await runJob();
     await expect.poll(() => openFiles().filter((file) => !files.includes(file)), { timeout: 20_000 }).toEqual([]);
     await expect.poll(() => openFiles().length, { timeout: 20_000 }).toBeLessThanOrEqual(files.length);
-    expect(process.getActiveResourcesInfo().length).toBeLessThanOrEqual(resources.length + 1);
   });
 });

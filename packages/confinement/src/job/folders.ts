@@ -28,7 +28,7 @@ export function makeJobFolders(stateFolder: string, top: string): JobFolders {
   mkdirSync(join(stateFolder, JOBS), { recursive: true, mode: 0o700 });
   const state = realpathSync.native(stateFolder);
   const own = mkdtempSync(join(state, JOBS, "j"));
-  shareFolder(own);
+  const ownClaim = shareFolder(own);
   const claims = new Map<string, Claim & { files: string }>();
   const links = new Map<string, string>();
   const files = new Map<string, string>();
@@ -60,7 +60,7 @@ export function makeJobFolders(stateFolder: string, top: string): JobFolders {
     async remove() {
       for (const link of links.values()) rmSync(link, { force: true });
       for (const claim of claims.values()) claim.release();
-      await removeTree(own);
+      await removeTree(own).finally(ownClaim.release);
     },
   };
 }
