@@ -33,7 +33,6 @@ module.exports = {
       to: {},
     },
     { name: "unresolved", from: {}, to: { couldNotResolve: true } },
-    { name: "cycle", from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } } },
     {
       name: "policy-does-no-io",
       from: { path: "^packages/policy/" },

@@ -1,7 +1,10 @@
 export { CHAT_FAULTS, type FaultName } from "./chat/faults.js";
+export type { ReplyStep } from "./chat/reply.js";
 export type { ChatBody, ChatMessage } from "./chat/request-schema.js";
-export type { WireUsage } from "./chat/usage.js";
+export type * from "./chat/script.js";
+export type * from "./record.js";
 export { startSimulator } from "./server.js";
 export type * from "./types.js";
 export { WEB_FAULTS, type WebFaultName } from "./web/faults.js";
 export { escapePunctuation } from "./web/fetch.js";
+export type { Page, SearchHit, WebOptions } from "./web/options.js";

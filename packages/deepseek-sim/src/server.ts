@@ -2,8 +2,9 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import { sendError } from "./http/exchange.js";
+import type { RecordedRequest } from "./record.js";
 import { createRouter } from "./routes.js";
-import type { RecordedRequest, Simulator, SimulatorOptions } from "./types.js";
+import type { Simulator, SimulatorOptions } from "./types.js";
 
 const KEEP_ALIVE_MS = 600_000;
 const DEFAULT_API_KEY = "sk-simulated-key-for-loopback-only-Zq7X";

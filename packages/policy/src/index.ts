@@ -2,8 +2,8 @@ export type { AllowedCommand, CommandSpec, CommandVerdict } from "./commands/all
 export { filterOverrides } from "./commands/git/filters.js";
 export { judgeCheck, judgeCommand } from "./commands/judge.js";
 export { childEnvironment } from "./environment.js";
+export { globProblem } from "./glob-limits.js";
 export { type CommandRules, commandRulesSchema, type PathOptions, pathOptionsSchema } from "./options.js";
-export { globProblem } from "./paths/glob-limits.js";
 export { createPathPolicy, type PathPolicy, type PathPolicySpec, secretRefusal } from "./paths/policy.js";
 export { checkScope } from "./paths/scope.js";
 export { splitsRule } from "./paths/sub-root.js";

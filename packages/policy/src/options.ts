@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { globProblem } from "./paths/glob-limits.js";
+import { globProblem } from "./glob-limits.js";
 
 const globList = z
   .array(

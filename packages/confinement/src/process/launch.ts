@@ -1,20 +1,6 @@
 import type { Outcome } from "@understudy/base";
-import type { Command, Ending } from "./command.js";
-import type { Mark } from "./mark.js";
-import { supervise } from "./supervise.js";
-
-export interface Launch extends Command {
-  /** Every process that carries it is ended with the command. */
-  mark?: Mark;
-  /** Open files to hand on, numbered from `FIRST_INPUT_FD`. */
-  inputs?: readonly number[];
-  /** Descriptors of this process in whose place the command gets /dev/null. */
-  inherited?: readonly number[];
-  /** Receives each line that the back end writes to `EVENTS_FD`, and may answer it. */
-  onEvent?(line: string): string | undefined;
-  /** Says whether a command that waits at `throughGate` may start. */
-  onGate?(): Promise<boolean>;
-}
+import type { Ending } from "./command.js";
+import { type Launch, supervise } from "./supervise.js";
 
 export const EVENTS_FD = "4";
 export const FIRST_INPUT_FD = 6;

@@ -3,8 +3,21 @@ import { closeSync, openSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { Duplex } from "node:stream";
 import { failure, ifReachable, type Outcome } from "@understudy/base";
-import type { Ending } from "./command.js";
-import type { Launch } from "./launch.js";
+import type { Command, Ending } from "./command.js";
+import type { Mark } from "./mark.js";
+
+export interface Launch extends Command {
+  /** Every process that carries it is ended with the command. */
+  mark?: Mark;
+  /** Open files to hand on, numbered from `FIRST_INPUT_FD`. */
+  inputs?: readonly number[];
+  /** Descriptors of this process in whose place the command gets /dev/null. */
+  inherited?: readonly number[];
+  /** Receives each line that the back end writes to `EVENTS_FD`, and may answer it. */
+  onEvent?(line: string): string | undefined;
+  /** Says whether a command that waits at `throughGate` may start. */
+  onGate?(): Promise<boolean>;
+}
 
 /** Between asking a command to stop and killing it. */
 const GRACE_MS = 150;

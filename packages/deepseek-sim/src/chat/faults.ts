@@ -1,10 +1,10 @@
 import { cutAfter, type Exchange, pause, sendError } from "../http/exchange.js";
 import { httpFaults, namesOf } from "../http/faults.js";
-import type { ReplyStep } from "../types.js";
+import type { WireUsage } from "../record.js";
 import { contextOverflowMessage } from "./check-request.js";
 import { CONTEXT_TOKENS, unknownModelMessage } from "./models.js";
+import type { ReplyStep } from "./reply.js";
 import type { ChatBody } from "./request-schema.js";
-import type { WireUsage } from "./usage.js";
 import type { Wire } from "./wire.js";
 
 const KEEP_ALIVE_MS = 20;

@@ -1,4 +1,4 @@
-import { BYTES_PER_TOKEN, countTokens } from "./usage.js";
+import { BYTES_PER_TOKEN, countTokens } from "./tokens.js";
 
 const STEP_TOKENS = 128;
 const STEP_BYTES = STEP_TOKENS * BYTES_PER_TOKEN;

@@ -1,8 +1,23 @@
 import { randomInt, randomUUID } from "node:crypto";
-import type { ReplyStep } from "../types.js";
 import { effortOf, outputCap } from "./models.js";
 import type { ChatBody, ChatMessage } from "./request-schema.js";
-import { BYTES_PER_TOKEN, countTokens } from "./usage.js";
+import { BYTES_PER_TOKEN, countTokens } from "./tokens.js";
+
+export interface ReplyStep {
+  text?: string;
+  /** Sent only when the request has thinking on. */
+  reasoning?: string;
+  /** String arguments are sent as they are, so they may be invalid or cut off. */
+  calls?: readonly { name: string; arguments: object | string }[];
+  /** By default `tool_calls` when there are calls, else `stop`. */
+  finishReason?: string;
+  /** The model that the reply names, when it is not the one that the request implies. */
+  model?: string;
+  /** Time in the queue, before the first token. */
+  delayMs?: number;
+  /** Time between the chunks of a streamed reply. */
+  chunkDelayMs?: number;
+}
 
 export interface Reply {
   model: string;

@@ -1,14 +1,15 @@
 import { begin, type Exchange, pause, sendError } from "../http/exchange.js";
 import { parseBody } from "../http/parse-body.js";
-import type { ChatRequest, ReplyStep, Script, SimulatorOptions, Step } from "../types.js";
 import { checkRequest, contextOverflowMessage } from "./check-request.js";
 import { badReplies, brokenReplies, CHAT_FAULTS, isIn, rejections, UNFINISHED } from "./faults.js";
 import { CONTEXT_TOKENS, servedModel, unknownModelMessage } from "./models.js";
 import { PrefixCache } from "./prefix-cache.js";
 import { renderMessage, renderPrompt } from "./render-prompt.js";
-import { asMessage, generateReply } from "./reply.js";
+import { asMessage, generateReply, type ReplyStep } from "./reply.js";
 import { type ChatBody, chatBodySchema } from "./request-schema.js";
-import { countTokens, usageOf } from "./usage.js";
+import type { ChatOptions, ChatRequest, Script, Step } from "./script.js";
+import { countTokens } from "./tokens.js";
+import { usageOf } from "./usage.js";
 import { toWire, type Wire } from "./wire.js";
 
 interface Accepted {
@@ -17,7 +18,7 @@ interface Accepted {
   prompt: Buffer;
 }
 
-export function createChatRoute(options: SimulatorOptions): (exchange: Exchange) => Promise<void> {
+export function createChatRoute(options: ChatOptions): (exchange: Exchange) => Promise<void> {
   const nextStep = playScript(options.script ?? []);
   const cache = new PrefixCache();
 
@@ -54,7 +55,7 @@ export function createChatRoute(options: SimulatorOptions): (exchange: Exchange)
 }
 
 /** Answers a request that the service would reject, and returns any other. */
-function accept(exchange: Exchange, options: SimulatorOptions): Accepted | undefined {
+function accept(exchange: Exchange, options: ChatOptions): Accepted | undefined {
   const { models = [], contextTokens = CONTEXT_TOKENS } = options;
   const reject = (message: string, status = 400) => void sendError(exchange, { status, message });
   const parsed = parseBody(exchange, chatBodySchema);

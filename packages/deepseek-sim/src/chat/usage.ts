@@ -1,21 +1,6 @@
+import type { WireUsage } from "../record.js";
 import type { Reply } from "./reply.js";
-
-/** Stands in for the tokenizer: between the real rates for source code (about 4.5) and JSON (about 2.8). */
-export const BYTES_PER_TOKEN = 4;
-
-export interface WireUsage {
-  prompt_tokens: number;
-  completion_tokens: number;
-  total_tokens: number;
-  prompt_tokens_details: { cached_tokens: number };
-  completion_tokens_details?: { reasoning_tokens: number };
-  prompt_cache_hit_tokens: number;
-  prompt_cache_miss_tokens: number;
-}
-
-export function countTokens(text: string | Buffer): number {
-  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
-}
+import { countTokens } from "./tokens.js";
 
 export function usageOf(reply: Reply, promptTokens: number, hitTokens: number): WireUsage {
   const reasoningTokens = countTokens(reply.reasoning ?? "");

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
+import type { WireUsage } from "../record.js";
 import { asMessage, type Reply } from "./reply.js";
 import type { ChatBody } from "./request-schema.js";
-import type { WireUsage } from "./usage.js";
 
 const FINGERPRINT = "0123456789abcdef0123456789abcdef";
 const CHARS_PER_CHUNK = 4;

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
-import type { RecordedRequest } from "../types.js";
+import type { RecordedRequest } from "../record.js";
 
 /** One request and the means to answer it. */
 export interface Exchange {

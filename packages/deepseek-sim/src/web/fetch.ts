@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { WebOptions } from "../types.js";
-import type { WebEndpoint } from "./route.js";
+import type { WebEndpoint } from "./endpoint.js";
+import type { WebOptions } from "./options.js";
 
 /** What the live service does to every fetched page. */
 export function escapePunctuation(text: string): string {

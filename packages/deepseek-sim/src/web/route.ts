@@ -1,17 +1,11 @@
-import type * as z from "zod";
 import { type Exchange, pause, sendError, sendJson } from "../http/exchange.js";
 import { parseBody } from "../http/parse-body.js";
-import type { RecordedRequest, WebOptions } from "../types.js";
+import type { RecordedRequest } from "../record.js";
+import type { WebEndpoint } from "./endpoint.js";
 import { WEB_FAULTS, type WebFaultName, webFaults } from "./faults.js";
 import { fetchEndpoint } from "./fetch.js";
+import type { WebOptions } from "./options.js";
 import { searchEndpoint } from "./search.js";
-
-export interface WebEndpoint<Body> {
-  schema: z.ZodType<Body>;
-  /** The message of the 400 that a well-typed body earns, if any. */
-  check(body: Body): string | undefined;
-  answer(body: Body): Promise<object | undefined>;
-}
 
 export function createWebRoutes(options: WebOptions) {
   const { faults = [], qps = Number.POSITIVE_INFINITY, delayMs } = options;
@@ -38,10 +32,11 @@ export function createWebRoutes(options: WebOptions) {
       lastSecond = lastSecond.filter((at) => record.at - at < 1000);
       if (lastSecond.length >= qps) return webFaults.rate_limited(exchange);
       lastSecond.push(record.at);
-      record.fault = nextFault(record);
+      const fault = nextFault(record);
+      record.fault = fault;
       if (delayMs) await pause(exchange, delayMs);
       const answer = await endpoint.answer(parsed.body);
-      if (record.fault) return webFaults[record.fault](exchange, JSON.stringify(answer ?? {}));
+      if (fault) return webFaults[fault](exchange, JSON.stringify(answer ?? {}));
       return answer ? sendJson(exchange, answer) : webFaults.not_found(exchange);
     };
   }

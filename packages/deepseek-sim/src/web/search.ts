@@ -1,17 +1,6 @@
 import { isIP } from "node:net";
-import * as z from "zod";
-import type { SearchHit, WebOptions } from "../types.js";
-import type { WebEndpoint } from "./route.js";
-
-const searchBodySchema = z.object({
-  query: z.string(),
-  count: z.int().optional(),
-  ori_question: z.string().nullish(),
-  localization: z.string().optional(),
-  need_content: z.boolean().optional(),
-});
-
-export type SearchBody = z.output<typeof searchBodySchema>;
+import type { WebEndpoint } from "./endpoint.js";
+import { type SearchBody, type SearchHit, searchBodySchema, type WebOptions } from "./options.js";
 
 export function searchEndpoint({ search, pages }: WebOptions): WebEndpoint<SearchBody> {
   return {

@@ -1,6 +1,6 @@
+import { globProblem } from "../glob-limits.js";
 import { quoted, type Refusal, refuse, type Verdict } from "../verdict.js";
 import { compileGlob, expandBraces, hasWildcard } from "./glob.js";
-import { globProblem } from "./glob-limits.js";
 import { toWorkspacePath, UNKNOWN_ROOT } from "./workspace-path.js";
 
 const MAX_SCOPE_ENTRIES = 1000;
