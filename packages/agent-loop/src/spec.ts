@@ -20,6 +20,8 @@ export interface LoopSpec<Report> {
    * to the model, and the loop goes on.
    */
   review?(conclusion: Conclusion<Report>, signal: AbortSignal): Promise<string | undefined>;
+  /** What was spent outside this loop, as by `review`, and counts against its `max_cost_usd`. */
+  otherCostUsd?(): number;
   onEvent?(event: LoopEvent): void;
 }
 

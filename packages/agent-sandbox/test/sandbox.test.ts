@@ -106,3 +106,23 @@ test.each(Object.keys(ADAPTERS))(
     expect(existsSync(join(sandbox.root, "b"))).toBe(false);
   },
 );
+
+test("changes, diff and undo cover tools and commands, and leave the user's edits alone", async () => {
+  const sandbox = await sandboxWith({ a: "one\n", b: "two\n", c: "three\n" });
+  const text = (name) => readFileSync(join(sandbox.root, name), "utf8");
+  await sandbox.call("Edit", { file_path: "a", old_string: "one", new_string: "1" });
+  await sandbox.call("Run", { command: "sed -i s/two/2/ b && rm c && echo new > d" });
+  expect((await sandbox.changes()).map(({ path, kind, byCommand }) => [path, kind, byCommand])).toEqual([
+    ["a", "modified", false],
+    ["b", "modified", true],
+    ["c", "deleted", true],
+    ["d", "created", true],
+  ]);
+  expect(await sandbox.diff("b")).toMatch(/^diff --git a\/b b\/b\n.*-two\n\+2\n$/s);
+  writeFileSync(join(sandbox.root, "a"), "mine\n");
+  expect(await sandbox.undo()).toEqual({ restored: ["b", "c", "d"], conflicts: ["a"], not_undoable: [] });
+  expect(["a", "b", "c"].map(text)).toEqual(["mine\n", "two\n", "three\n"]);
+  expect((await sandbox.call("Run", { command: "cat *" })).data.output).toBe("mine\ntwo\nthree\n");
+  await sandbox.close();
+  await expect(sandbox.changes()).rejects.toMatchObject({ code: "closed" });
+});

@@ -21,6 +21,7 @@ interface RunFlags extends Output {
   accept?: string[];
   mayChangeTests?: boolean;
   allowOldFailures?: boolean;
+  escalateTo?: string;
   maxCostUsd?: number;
   maxTurns?: number;
   maxWallSeconds?: number;
@@ -48,6 +49,9 @@ function addRun(program: Command): void {
     .option("--workspace <folder>", "a sub-folder or linked worktree to work in")
     .option("--model <name>", "overrides the configured model")
     .addOption(choice("--effort <level>", "how much the model thinks", effort))
+    .option("--attempts <count>", "up to 5 fresh tries, of which one lands", Number)
+    .option("--escalate-to <model>", "a stronger model for the last try")
+    .option("--review", "a second worker checks the diff against the contract")
     .option("--max-cost-usd <dollars>", "lowers the cost limit", Number)
     .option("--max-turns <count>", "lowers the turn limit", Number)
     .option("--max-wall-seconds <seconds>", "lowers the time limit", Number)
@@ -59,6 +63,7 @@ function addRun(program: Command): void {
         accept,
         mayChangeTests,
         allowOldFailures,
+        escalateTo,
         maxCostUsd,
         maxTurns,
         maxWallSeconds,
@@ -72,6 +77,7 @@ function addRun(program: Command): void {
         acceptance_criteria: accept,
         may_change_tests: mayChangeTests,
         allow_old_failures: allowOldFailures,
+        escalate_to: escalateTo,
         max_cost_usd: maxCostUsd,
         max_turns: maxTurns,
         max_wall_seconds: maxWallSeconds,

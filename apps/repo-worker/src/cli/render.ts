@@ -73,6 +73,8 @@ export function renderJob(job: JobResult | RunningJob): string[] {
     ...Object.entries(job.analysis ?? {}).flatMap(([field, notes]) => plainSection(field.replace("_", " "), notes)),
     ...renderFiles(job),
     ...section("Checks", job.verification.map(renderCheck)),
+    ...plainSection("Tries", job.attempts),
+    ...plainSection("Review", job.review ? [job.review] : []),
     ...plainSection("Warnings", job.warnings, "yellow"),
     ...plainSection("Cannot be undone", job.not_undoable, "yellow"),
     ...plainSection("Unresolved", job.unresolved),

@@ -9,11 +9,11 @@ const wait_seconds = z
   .optional()
   .describe("Longest wait for the job to end; 0 returns at once. Default: as long as your client allows.");
 
+const isModelName = (name: string | undefined) => !name || modelNameSchema.safeParse(name).success;
+
 export const delegateSchema = requestSchema.extend({
-  model: requestSchema.shape.model.refine(
-    (name) => !name || modelNameSchema.safeParse(name).success,
-    "is not a model name",
-  ),
+  model: requestSchema.shape.model.refine(isModelName, "is not a model name"),
+  escalate_to: requestSchema.shape.escalate_to.refine(isModelName, "is not a model name"),
   effort: effortSchema
     .optional()
     .describe("How much the worker thinks: low for mechanical work, max for hard. Default high."),

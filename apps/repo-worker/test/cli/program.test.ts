@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { BROKEN_SUM, FIXED_SUM, SUM_PROJECT } from "../support/project.js";
 import { setStage } from "../support/stage.js";
-import { finish, fixSum, gate, write } from "../support/steps.js";
+import { finish, fixSum, gate, read, write } from "../support/steps.js";
 
 const FIX = ["run", "Fix sum.", "--mode", "write", "--scope", "src", "--verify", "npm test"];
 
@@ -113,4 +113,22 @@ test("a piped diff of a CRLF file applies", async () => {
   home.write({ patch: (await cli(["diff", job_id], { stripFinalNewline: false })).stdout });
   repo.git("apply", "--reverse", `${home.root}/patch`);
   expect(repo.git("status", "--porcelain")).toBe("");
+});
+
+test("a job goes by last or the start of its id, and its log tells each call in words", async () => {
+  const { cli, script } = await setStage();
+  script([read("README.md"), fixSum, finish()]);
+  const { job_id } = JSON.parse((await cli(["run", "Fix.", "--mode", "write", "--json"])).stdout);
+  expect((await cli(["log", "last"])).stdout).toMatch(/reading README\.md\n {4}.*# Sum.*\nediting src\/sum\.js/s);
+  expect((await cli(["show", job_id.slice(0, 8)])).stdout).toContain(job_id);
+  await cli(["run", "Look."]);
+  expect((await cli(["show", "j_0"])).stderr).toContain("2 jobs start with");
+});
+
+test("try runs a command as a check would, with no key, and leaves the tree alone", async () => {
+  const { cli, repo, sim } = await setStage({ env: { DEEPSEEK_API_KEY: undefined } });
+  const { stdout, exitCode } = await cli(["try", "echo more >> README.md && npm test"]);
+  expect(stdout).toMatch(/adds.*Changed on the layer only\n {2}README\.md.*exit 1/s);
+  expect(exitCode).toBe(1);
+  expect([repo.git("status", "--porcelain"), sim.requests]).toEqual(["", []]);
 });

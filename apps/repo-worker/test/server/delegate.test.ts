@@ -116,7 +116,7 @@ test.each([
   ["a check in read_only mode", {}, { verification: [CHECK] }, /read_only/],
   ["a forbidden check", {}, { mode: "write", verification: [["npm", "install"]] }, /Refused/],
   ["an empty check", {}, { mode: "verify", verification: [[]] }, /not allowed/],
-  ["a check that is not installed", {}, { mode: "write", verification: [["rspec"]] }, /rspec/],
+  ["a check that is not installed", {}, { mode: "write", verification: [["swift", "test"]] }, /swift/],
   ["a scope outside the workspace", {}, { mode: "write", scope: ["../other"] }, /scope/],
   ["an empty scope", {}, { mode: "write", scope: [] }, /empty scope/],
   ["an unknown job to resume", {}, { resume: "j_none" }, /no job/],

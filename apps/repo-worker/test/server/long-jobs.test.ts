@@ -136,9 +136,7 @@ test.each([0, 1, 2, 3, 4, 5])(
 
     const later = await start();
     expect((await later.job({ job_id, wait_seconds: 0 })).status).toBe("failed");
-    // What changed at the very moment of the kill could be the user's, so it is restored only by name.
-    const { skipped } = await later.act(job_id, "undo");
-    if (skipped.length > 0) await later.act(job_id, "undo", { paths: skipped });
+    await later.act(job_id, "undo");
     expect(repo.git("status", "--porcelain")).toBe(" M README.md\n");
     expect(repo.read("README.md")).toBe("# Dirty\n");
   },

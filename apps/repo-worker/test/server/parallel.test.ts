@@ -101,8 +101,7 @@ test.each(BACK_ENDS)(
         state: "unapplied",
         verification: [{ exit_code: 0, exit_code_before: 1 }],
       });
-      const copy = join(stage.stateDir, "jobs", result.job_id, "copy");
-      await expect.poll(() => existsSync(copy), { timeout: 30_000 }).toBe(false);
+      expect(existsSync(join(stage.stateDir, "jobs", result.job_id, "work"))).toBe(false);
       expect((await stage.act(result.job_id, "apply")).applied).toEqual([path]);
       expect(stage.repo.read(path)).toBe("export default 2;\n");
     }

@@ -14,7 +14,8 @@ test.each(["v1", "v2"])("four tools, listed small, flat and honestly annotated (
     ["deepseek_health", true],
   ]);
   expect(listed.tools[0].inputSchema.required).toEqual(["objective"]);
-  expect(JSON.stringify(listed.tools)).not.toMatch(/"(anyOf|oneOf|allOf|\$ref)"/);
+  expect(JSON.stringify(listed.tools)).not.toMatch(/"(oneOf|allOf|\$ref)"/);
+  expect(listed.tools.filter(({ inputSchema }) => inputSchema.anyOf)).toEqual([]);
   for (const field of listed.tools.flatMap(({ inputSchema }) => Object.values(inputSchema.properties))) {
     expect(field).toMatchObject({ type: expect.not.stringContaining("object"), description: expect.any(String) });
   }

@@ -20,15 +20,22 @@ const WRITE = { objective: "Fix sum.", mode: "write" };
 const within = (folder) => [folder, ...readdirSync(folder, { recursive: true }).map((name) => join(folder, name))];
 const recordOf = ({ stateDir }, { job_id }) => join(stateDir, "jobs", job_id);
 
+function age(stage, jobs, days) {
+  const then = new Date(Date.now() - days * 86_400_000);
+  for (const path of jobs.flatMap((job) => within(recordOf(stage, job)))) utimesSync(path, then, then);
+}
+
 test("a record is private, and holds what changed but no copy of the tree", async () => {
   const stage = await serve([fixSum, finish()], {
     git: false,
     files: { ...SUM_PROJECT, "notes.txt": "unrelated-text" },
   });
   await stage.delegate({ ...WRITE, verification: [CHECK] });
-  expect(within(stage.stateDir).filter((path) => statSync(path).mode & 0o077)).toEqual([]);
-  expect(everythingUnder(stage.stateDir)).toContain(BROKEN_SUM);
-  expect(everythingUnder(stage.stateDir)).not.toContain("unrelated-text");
+  const jobs = join(stage.stateDir, "jobs");
+  const folders = readdirSync(stage.stateDir).map((name) => join(stage.stateDir, name));
+  expect([...folders, ...within(jobs)].filter((path) => statSync(path).mode & 0o077)).toEqual([]);
+  expect(everythingUnder(jobs)).toContain(BROKEN_SUM);
+  expect(everythingUnder(jobs)).not.toContain("unrelated-text");
 });
 
 test("a record in format 1 opens whole, and can be undone and followed up", async () => {
@@ -53,18 +60,17 @@ test("a record in format 1 opens whole, and can be undone and followed up", asyn
   expect(stage.repo.read("src/sum.js")).toBe(BROKEN_SUM);
 });
 
-test("old records are swept, but changes that were never applied are kept", async () => {
+test("old records are swept, but never unapplied changes or a record under a day old", async () => {
   const stage = await serve([write("a.txt", "a"), finish()]);
-  const isolated = await stage.delegate({ ...WRITE, isolation: "copy" });
-  const [old, recent] = [await stage.delegate({ objective: "Old." }), await stage.delegate({ objective: "New." })];
-  const eightDaysAgo = new Date(Date.now() - 8 * 86_400_000);
-  for (const path of [old, isolated].flatMap((job) => within(recordOf(stage, job))))
-    utimesSync(path, eightDaysAgo, eightDaysAgo);
-  const kept = () => [isolated, old, recent].map((job) => existsSync(recordOf(stage, job)));
+  const jobs = [await stage.delegate({ ...WRITE, isolation: "copy" })];
+  for (const objective of ["Old.", "Recent.", "New."]) jobs.push(await stage.delegate({ objective }));
+  age(stage, jobs.slice(0, 2), 8);
+  age(stage, [jobs[2]], 2);
+  const kept = () => jobs.map((job) => existsSync(recordOf(stage, job)));
   await stage.start();
-  await expect.poll(kept, { timeout: 30_000 }).toEqual([true, false, true]);
+  await expect.poll(kept, { timeout: 30_000 }).toEqual([true, false, true, true]);
   await stage.start({ env: { DEEPSEEK_MCP_MAX_STATE_BYTES: "1" } });
-  await expect.poll(kept, { timeout: 30_000 }).toEqual([true, false, false]);
+  await expect.poll(kept, { timeout: 30_000 }).toEqual([true, false, false, true]);
 });
 
 test("a sweep keeps the follow-up that links two unapplied jobs", async () => {
@@ -74,17 +80,23 @@ test("a sweep keeps the follow-up that links two unapplied jobs", async () => {
   const other = await stage.delegate({ objective: "Look." });
   stage.script([write("b.txt", "b"), finish()]);
   const { job_id } = await stage.delegate({ objective: "More.", mode: "write", resume: link.job_id });
+  age(stage, [first, link, other], 2);
   await stage.start({ env: { DEEPSEEK_MCP_MAX_STATE_BYTES: "1" } });
   await expect.poll(() => existsSync(recordOf(stage, other)), { timeout: 30_000 }).toBe(false);
   expect((await stage.act(job_id, "apply")).applied).toEqual(["a.txt", "b.txt"]);
 });
 
-test("a copy that an exit left behind is swept", async () => {
-  const stage = await serve([fixSum, finish()]);
-  const copy = join(recordOf(stage, await stage.delegate({ ...WRITE, isolation: "copy" })), "copy");
-  cpSync(stage.repo.root, copy, { recursive: true });
-  await stage.start();
-  await expect.poll(() => existsSync(copy), { timeout: 30_000 }).toBe(false);
+test("the draft that a killed job left behind is swept, and its changes can still be applied", async () => {
+  const pause = gate();
+  const stage = await serve([fixSum, pause]);
+  const started = await stage.delegate({ ...WRITE, isolation: "copy", wait_seconds: 0 });
+  await pause.reached;
+  process.kill(stage.pid, "SIGKILL");
+  const draft = join(recordOf(stage, started), "work");
+  expect(existsSync(draft)).toBe(true);
+  const later = await stage.start();
+  await expect.poll(() => existsSync(draft), { timeout: 30_000 }).toBe(false);
+  expect((await later.act(started.job_id, "apply")).applied).toEqual(["src/sum.js"]);
 });
 
 test("damage to one part of a record is named, and the rest still serves", async () => {
@@ -100,7 +112,7 @@ test("damage to one part of a record is named, and the rest still serves", async
   appendFileSync(part("events.jsonl"), "\0\0\0\n");
   expect((await stage.delegate({ objective: "More.", resume: job_id })).reason).toContain("damaged");
   expect((await stage.act(job_id, "undo")).restored).toEqual(["src/sum.js"]);
-  writeFileSync(part("job.json"), '{"version":2}');
+  writeFileSync(part("job.json"), '{"version":3}');
   expect((await stage.job({ job_id })).error.code).toBe("JOB_TOO_NEW");
   writeFileSync(part("job.json"), "");
   expect((await stage.job({ job_id })).error.code).toBe("JOB_DAMAGED");

@@ -18,21 +18,20 @@ test("undo restores what tools and commands changed, after a restart, and redo p
   const index = () => readFileSync(join(repo.root, ".git/index"));
   const indexBefore = index();
   const { job_id, changed_by_commands } = await delegate({ ...WRITE, scope: ["src"] });
-  expect(changed_by_commands).toEqual(["README.md", "src/dev.sqlite", "src/отчёт 1.txt"]);
+  expect(changed_by_commands).toEqual(["src/отчёт 1.txt"]);
 
   const later = await start({ env: { DEEPSEEK_API_KEY: undefined } });
-  expect(await later.act(job_id, "undo")).toMatchObject({ conflicts: [], skipped: ["README.md"] });
+  expect(await later.act(job_id, "undo")).toMatchObject({ conflicts: [] });
   expect(["src/sum.js", "src/отчёт 1.txt", "src/dev.sqlite", "README.md"].map(repo.read)).toEqual([
     BROKEN_SUM,
     "dirty\n",
     "rows",
-    "# Sum\nx",
+    "# Sum\n",
   ]);
   expect(repo.has("src/a")).toBe(false);
   expect((await later.job({ job_id })).state).toBe("undone");
-  expect((await later.act(job_id, "undo", { paths: ["./README.md"] })).restored).toEqual(["README.md"]);
   await later.act(job_id, "redo");
-  expect(["src/sum.js", "src/a/b.js", "README.md"].map(repo.read)).toEqual([FIXED_SUM, "b", "# Sum\nx"]);
+  expect(["src/sum.js", "src/a/b.js", "src/отчёт 1.txt"].map(repo.read)).toEqual([FIXED_SUM, "b", "dirty\nmore\n"]);
   expect(index()).toEqual(indexBefore);
 });
 
@@ -90,18 +89,15 @@ test("an undo that finds every file already restored by name leaves the job undo
   expect(await act(job_id, "undo")).toMatchObject({ state: "undone", restored: [] });
 });
 
-test.each(["none", "copy"])(
-  "a source folder named venv is watched like any other (isolation: %s)",
-  async (isolation) => {
-    const files = {
-      "x.mjs": 'import fs from "node:fs"; fs.writeFileSync("src/venv/new.py", "");',
-      "src/venv/a.py": "a",
-    };
-    const { delegate } = await serve([edit("src/venv/a.py", "a", "b"), run("node x.mjs"), finish()], {
-      files,
-      git: false,
-    });
-    const result = await delegate({ ...WRITE, isolation });
-    expect(result).toMatchObject({ changed_files: ["src/venv/a.py"], created_files: ["src/venv/new.py"] });
-  },
-);
+test.each(["none", "copy"])("a source folder named venv lands like any other (isolation: %s)", async (isolation) => {
+  const files = {
+    "x.mjs": 'import fs from "node:fs"; fs.writeFileSync("src/venv/new.py", "");',
+    "src/venv/a.py": "a",
+  };
+  const { delegate } = await serve([edit("src/venv/a.py", "a", "b"), run("node x.mjs"), finish()], {
+    files,
+    git: false,
+  });
+  const result = await delegate({ ...WRITE, isolation });
+  expect(result).toMatchObject({ changed_files: ["src/venv/a.py"], created_files: ["src/venv/new.py"] });
+});

@@ -28,6 +28,7 @@ export class Meter {
   constructor(
     private readonly budgets: LoopBudgets,
     private readonly elapsedSeconds: () => number,
+    private readonly otherCostUsd: () => number = () => 0,
   ) {}
 
   startTurn(): number {
@@ -55,7 +56,7 @@ export class Meter {
   }
 
   outOfMoney(): boolean {
-    return this.#costUsd >= this.budgets.max_cost_usd - ROUNDING;
+    return this.#costUsd + this.otherCostUsd() >= this.budgets.max_cost_usd - ROUNDING;
   }
 
   /** The budget that has no room for both a working turn and a closing one. */
@@ -105,7 +106,7 @@ export class Meter {
       },
       {
         budget: "max_cost_usd",
-        used: this.#costUsd,
+        used: this.#costUsd + this.otherCostUsd(),
         working: this.#costUsd / turns,
         closing: this.#costUsd / turns,
         describe: (left) => `${Math.round((100 * left) / this.budgets.max_cost_usd)}% of the cost limit`,

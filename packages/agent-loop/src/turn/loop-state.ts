@@ -29,7 +29,7 @@ export function startLoop<Report>(spec: LoopSpec<Report>): LoopState {
   const toolbox = createToolbox(spec.tools, spec.finish);
   const conversation = new Conversation(spec.messages, toolbox, budgets, emit);
   const deadline = startDeadline(budgets.max_wall_seconds, spec.signal);
-  const meter = new Meter(budgets, deadline.elapsedSeconds);
+  const meter = new Meter(budgets, deadline.elapsedSeconds, spec.otherCostUsd);
   const interruption = (): LoopStop =>
     spec.signal?.aborted ? { kind: "cancelled" } : meter.stop("max_wall_seconds", true);
   return { model: spec.model, toolbox, conversation, deadline, meter, repeats: new RepeatGuard(), emit, interruption };

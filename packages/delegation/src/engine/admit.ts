@@ -23,13 +23,22 @@ export async function whyNoMode(mode: Contract["mode"], services: Services): Pro
   return mode === "write" && !writes ? `tools.enabled has none of ${WRITING_TOOLS.join(", ")}.` : undefined;
 }
 
+function whyNoAttempts({ mode, attempts, escalate_to, review }: Contract): string | undefined {
+  if (mode !== "write" && (attempts > 1 || review)) return `${review ? "review" : "attempts"} needs mode "write".`;
+  if (escalate_to && attempts === 1) return "escalate_to is for the last of several tries. Set attempts, or use model.";
+  return undefined;
+}
+
 /** Why the server cannot honour the contract, if it cannot. */
 async function objection(contract: Contract, paths: PathPolicy, services: Services): Promise<string | undefined> {
-  const { mode, model, scope, verification, workspace } = contract;
+  const { mode, model, escalate_to, scope, verification, workspace } = contract;
   const { allowedModels, options } = services;
-  if (allowedModels.length > 0 && !allowedModels.includes(model)) {
-    return `The model ${model} is not in allowed_models (${allowedModels.join(", ")}).`;
-  }
+  const refused = [model, escalate_to].find(
+    (name) => name && allowedModels.length > 0 && !allowedModels.includes(name),
+  );
+  if (refused) return `The model ${refused} is not in allowed_models (${allowedModels.join(", ")}).`;
+  const noAttempts = whyNoAttempts(contract);
+  if (noAttempts) return noAttempts;
   const noMode = await whyNoMode(mode, services);
   if (noMode) return `This server has no ${mode} mode. ${noMode}`;
   if (mode === "write" && scope?.length === 0)

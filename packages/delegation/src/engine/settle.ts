@@ -17,11 +17,15 @@ function causeOfLoss(record: JobRecord): string {
 }
 
 async function rebuild(record: JobRecord, services: Services): Promise<JobResult> {
-  const ending = failed(`${causeOfLoss(record)} What it changed is listed; undo it, or follow up with resume.`);
   const tally = new Tally(readEvents(record).events);
   const recovered = await recoverJournal(record.path("changes"));
-  if (!recovered.ok) ending.warnings = [recovered.message];
   const changes = await readChanges(record.path("changes"));
+  const isUnlanded = record.head.contract.attempts > 1 && changes.ok && changes.changes.length === 0;
+  const advice = isUnlanded
+    ? "No try had landed, so the tree is untouched; "
+    : "What it changed is listed; undo it, or ";
+  const ending = failed(`${causeOfLoss(record)} ${advice}follow up with resume.`);
+  if (!recovered.ok) ending.warnings = [recovered.message];
   await removeTree(record.path("work")).catch(() => {});
   await learnSecretsOf(record, services);
   const result = await buildResult({ record, ending, tally, changes, endedMs: record.lastActiveMs() }, services);

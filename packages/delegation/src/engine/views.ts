@@ -81,6 +81,8 @@ function logLines(event: JobEvent): string[] {
     return [title, ...(event.opening ?? "").split("\n").flatMap((line) => (line ? `    ${line}` : []))];
   }
   if (event.type === "check") return [`$ ${event.title}`, event.output.trimEnd()];
+  if (event.type === "attempt") return [`== Try ${event.number}, with ${event.model}`];
+  if (event.type === "attempt_ended" || event.type === "review") return [event.text];
   return event.type === "compacted" ? ["(old turns compacted)"] : [];
 }
 

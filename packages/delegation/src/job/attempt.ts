@@ -15,6 +15,7 @@ import type { JobContext } from "./context.js";
 import { type Briefing, converse } from "./converse.js";
 import { type Evidence, handoverOf, judge, pairChecks, runBefore } from "./judge.js";
 import type { LiveJob } from "./live-job.js";
+import { SecondOpinion } from "./second-opinion.js";
 import { Sightings } from "./sightings.js";
 import { unsettledBefore } from "./unsettled.js";
 
@@ -53,6 +54,7 @@ export async function attempt(
   const unsettled = await unsettledBefore(job.record, context.stateDir);
   const evidence: Evidence = { contract, workspace, checks, commandLog, sightings, unsettled };
   const feedback = new Feedback((run) => runBefore(evidence, run), contract.allow_old_failures);
+  const secondOpinion = contract.review ? new SecondOpinion(job, workspace, spec, context) : undefined;
 
   let accepted: { after: CheckRun[]; verdict: Verdict } | undefined;
   async function review(conclusion: Conclusion<Report>, signal: AbortSignal) {
@@ -62,7 +64,10 @@ export async function attempt(
     const changes = await readChanges(workspace.journalFolder);
     if (!changes.ok || signal.aborted) return undefined;
     const verdict = await judge(evidence, { report, changes, after }, signal);
-    const objection = feedback.on(after, verdict.findings);
+    const stands = verdict.findings.every(({ severity }) => severity !== "reason");
+    const work = { changes, checks: reportChecks(plan.commands, baseline.runs, after, verdict.proofs) };
+    const objection =
+      feedback.on(after, verdict.findings) ?? (stands ? await secondOpinion?.objection(work, signal) : undefined);
     if (objection === undefined) accepted = { after, verdict };
     return objection;
   }
@@ -70,7 +75,7 @@ export async function attempt(
   const claimed = await converse(
     job,
     { ...workspace, commands },
-    { ...spec, review: isWriting ? review : undefined, onEvent: sightings.watch },
+    { ...spec, review: isWriting ? review : undefined, onEvent: sightings.watch, otherCostUsd: secondOpinion?.costUsd },
     context,
   );
   const after = accepted?.after ?? (await checks.final(job.signal));
@@ -101,5 +106,6 @@ export async function attempt(
       ...workspace.files.writes.failures,
     ],
   };
-  return lowered(ending, wordsOf(findings, "reason"));
+  const judged = lowered(ending, wordsOf(findings, "reason"));
+  return secondOpinion && changes.ok ? secondOpinion.addTo(judged, changes) : judged;
 }

@@ -8,6 +8,7 @@ import { describeFiles } from "../prompt/orientation.js";
 import { systemPrompt } from "../prompt/system.js";
 import { describeChangedFiles, taskMessage } from "../prompt/task.js";
 import { type Ending, endingOf } from "../result/ending.js";
+import { budgetsFor } from "../schema/contract.js";
 import type { Report } from "../schema/report.js";
 import type { JobContext } from "./context.js";
 import { changedSince } from "./follow-up.js";
@@ -63,11 +64,11 @@ function eventSaver(job: LiveJob, workspace: Workspace, mask: (text: string) => 
 export async function converse(
   job: LiveJob,
   workspace: Workspace,
-  briefing: Briefing & Pick<LoopSpec<Report>, "review" | "onEvent">,
+  briefing: Briefing & Pick<LoopSpec<Report>, "review" | "onEvent" | "otherCostUsd">,
   context: Pick<JobContext, "options" | "redactor" | "createModel">,
 ): Promise<Ending> {
   const { mode, effort } = job.contract;
-  const { model, budgets, review } = briefing;
+  const { model, budgets, review, otherCostUsd } = briefing;
   const save = eventSaver(job, workspace, context.redactor.mask);
   const onEvent = (event: LoopEvent) => {
     briefing.onEvent?.(event);
@@ -83,7 +84,8 @@ export async function converse(
     budgets: { ...budgets, max_wall_seconds: briefing.secondsLeft() },
     signal: job.signal,
     review,
+    otherCostUsd,
     onEvent,
   });
-  return endingOf(outcome, job.interruption, budgets.max_wall_seconds);
+  return endingOf(outcome, job.interruption, budgetsFor(job.contract, context.options.budgets));
 }

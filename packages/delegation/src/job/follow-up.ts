@@ -21,15 +21,23 @@ export interface Earlier {
   objectives: string[];
 }
 
-function conversationIn(events: readonly JobEvent[]): Pick<Earlier, "history" | "seen"> {
-  let history: Message[] = [];
-  const seen: Record<string, string> = {};
+type Conversation = Pick<Earlier, "history" | "seen">;
+
+/** Of several attempts, the chosen one's conversation, or else the last. */
+function conversationIn(events: readonly JobEvent[]): Conversation {
+  const attempts: Conversation[] = [];
+  let talk: Conversation = { history: [], seen: {} };
   for (const event of events) {
-    if (event.type === "compacted") history = [...event.messages];
-    if (event.type === "messages") history.push(...event.messages);
-    if (event.type === "seen") Object.assign(seen, event.files);
+    if (event.type === "attempt") {
+      talk = { history: [], seen: {} };
+      attempts.push(talk);
+    }
+    if (event.type === "attempt_chosen") talk = attempts[event.number - 1] ?? talk;
+    if (event.type === "compacted") talk.history = [...event.messages];
+    if (event.type === "messages") talk.history.push(...event.messages);
+    if (event.type === "seen") Object.assign(talk.seen, event.files);
   }
-  return { history, seen };
+  return talk;
 }
 
 /** Compaction keeps the first task and the latest, and the latest may say no more than "go on". */

@@ -27,7 +27,8 @@ export async function runJob(job: LiveJob, context: JobContext): Promise<Ending>
   try {
     const ending = await work(job, workspace, context);
     if (ending.handover) saveHandover(job.record, ending.handover);
-    return job.signal.aborted && ending.status !== "completed" ? ending : await confirmOnDisk(ending, workspace);
+    const isStopped = job.signal.aborted && ending.status !== "completed";
+    return isStopped || job.contract.isolation === "copy" ? ending : await confirmOnDisk(ending, workspace);
   } finally {
     await workspace.close();
   }

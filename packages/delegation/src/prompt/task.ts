@@ -38,7 +38,7 @@ function describeLimits(budgets: LoopBudgets, commands: TaskParts["commands"]): 
   const { max_turns, max_tool_calls, max_wall_seconds, max_cost_usd, max_context_tokens } = budgets;
   const timeout = commands && Math.min(commands.default_timeout_seconds, commands.max_timeout_seconds);
   return [
-    `You have ${max_turns} turns, ${max_tool_calls} tool calls, ${Math.ceil(max_wall_seconds)} seconds and $${max_cost_usd}, and are warned before any runs out.`,
+    `You have ${max_turns} turns, ${max_tool_calls} tool calls, ${Math.ceil(max_wall_seconds)} seconds and $${Number(max_cost_usd.toPrecision(3))}, and are warned before any runs out.`,
     `Old results are dropped to keep the context under ${max_context_tokens} tokens.`,
     ...(commands ? [`A command gets ${timeout} seconds, or up to ${commands.max_timeout_seconds} if you ask.`] : []),
   ].join(" ");

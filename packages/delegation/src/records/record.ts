@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   BEACON_SUFFIX,
@@ -16,12 +16,12 @@ import * as z from "zod";
 import { contractSchema } from "../schema/contract.js";
 import { type JobResult, resultSchema } from "../schema/result.js";
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const JOB_ID = /^j_[0-9a-z]{15}$/;
 const PRIVATE_FILE = { mode: 0o600 };
 
 const headSchema = z.object({
-  version: z.literal(FORMAT_VERSION),
+  version: z.int().min(1).max(FORMAT_VERSION),
   created_at: z.iso.datetime(),
   /** The root of the server that took the job. */
   root: z.string(),
@@ -108,6 +108,14 @@ export class JobRecord {
   /** The journal of one of several attempts. */
   attemptFolder(number: number): string {
     return join(this.path("attempts"), String(number));
+  }
+
+  /** Makes an attempt's journal the job's, as changes that wait for `apply`. */
+  keepUnapplied(attempt: number): void {
+    this.head.contract.isolation = "copy";
+    replaceFile(this.path("job.json"), JSON.stringify(this.head));
+    rmSync(this.path("changes"), { recursive: true, force: true });
+    renameSync(this.attemptFolder(attempt), this.path("changes"));
   }
 
   isRunning(): boolean {

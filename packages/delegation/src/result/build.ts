@@ -98,6 +98,8 @@ export async function buildResult(parts: ResultParts, context: ResultContext): P
     inspected_files: [...tally.read].filter((path) => !changed.has(path)),
     cited_lines: ending.citedLines?.length ? ending.citedLines : undefined,
     verification: ending.verification ?? [],
+    attempts: ending.attempts && masked(ending.attempts),
+    review: ending.review,
     warnings: masked([...(ending.warnings ?? []), ...(await serverWarnings(parts, context))]),
     unresolved: masked(report?.unresolved),
     assumptions: masked(report?.assumptions),

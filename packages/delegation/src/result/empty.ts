@@ -20,6 +20,8 @@ export function emptyResult({ status, reason, workspace, model, confinement }: K
     inspected_files: [],
     cited_lines: undefined,
     verification: [],
+    attempts: undefined,
+    review: undefined,
     warnings: [],
     unresolved: [],
     assumptions: [],

@@ -2,6 +2,7 @@ import type { Conclusion, LoopOutcome } from "@understudy/agent-loop";
 import type { Excerpt, Finding } from "@understudy/verdict";
 import type { TestTotals } from "../checks/test-totals.js";
 import type { Handover } from "../records/verdict-file.js";
+import type { LoopBudgets } from "@understudy/agent-loop/options";
 import type { Report } from "../schema/report.js";
 import type { CheckReport, JobStatus } from "../schema/result.js";
 
@@ -17,6 +18,13 @@ export interface Ending {
   citedLines?: Excerpt[];
   handover?: Handover;
   warnings?: string[];
+  /** The points that the review finds unmet. Each is also in `warnings`. */
+  unmet?: string[];
+  /** The budget that ended the conversation. */
+  exhausted?: SharedBudget;
+  /** A line for each of several attempts. */
+  attempts?: string[];
+  review?: string;
 }
 
 export const blocked = (reason: string): Ending => ({ status: "blocked", reason });
@@ -31,11 +39,18 @@ export function lowered(ending: Ending, reasons: readonly string[]): Ending {
   return { ...ending, status: "partial", reason: [...reasons, ending.reason ?? ""].join(" ").trim() };
 }
 
-const overBudget = (message: string): Ending => ({
+/** The budgets of which one conversation gets only what is left. */
+export type SharedBudget = "max_wall_seconds" | "max_cost_usd";
+
+const stoppedByBudget = (message: string): Ending => ({
   status: "budget_exceeded",
   reason: `${message} Follow up with resume to go on.`,
 });
-export const outOfTime = (seconds: number) => overBudget(`The job reached max_wall_seconds (${seconds}).`);
+
+export const overBudget = (exhausted: SharedBudget, budgets: LoopBudgets): Ending => ({
+  ...stoppedByBudget(`The job reached ${exhausted} (${budgets[exhausted]}).`),
+  exhausted,
+});
 
 export const toReport = (conclusion: Conclusion<Report>): Report =>
   conclusion.kind === "report" ? conclusion.report : { status: "completed", summary: conclusion.text };
@@ -47,7 +62,7 @@ function claimed(report: Report): Ending {
 }
 
 /** The status that the loop's outcome alone supports. The verdict can only lower it. */
-export function endingOf(outcome: LoopOutcome<Report>, interruption: Ending, wallSeconds: number): Ending {
+export function endingOf(outcome: LoopOutcome<Report>, interruption: Ending, limits: LoopBudgets): Ending {
   const { stop, conclusion } = outcome;
   const report = conclusion && toReport(conclusion);
   const ending = (): Ending => {
@@ -57,8 +72,10 @@ export function endingOf(outcome: LoopOutcome<Report>, interruption: Ending, wal
       case "budget":
         // Work that happened to need every turn is not over budget.
         if (report?.status === "completed" && !stop.refusedWork) return claimed(report);
-        // The loop was given only the time that the first checks left, and would name that figure.
-        return stop.budget === "max_wall_seconds" ? outOfTime(wallSeconds) : overBudget(stop.message);
+        // The loop was given only what was left of the job's limits, and would name those figures.
+        return stop.budget === "max_wall_seconds" || stop.budget === "max_cost_usd"
+          ? overBudget(stop.budget, limits)
+          : stoppedByBudget(stop.message);
       case "repeating":
         return { status: "partial", reason: stop.message };
       case "cancelled":

@@ -20,6 +20,9 @@ export const contractSchema = z.object({
   workspace: z.string(),
   model: z.string(),
   effort: z.string().optional(),
+  attempts: z.number().default(1),
+  escalate_to: z.string().optional(),
+  review: z.boolean().default(false),
   max_cost_usd: z.number().optional(),
   max_turns: z.number().optional(),
   max_wall_seconds: z.number().optional(),
@@ -34,6 +37,9 @@ export function settleContract(
   server: { workspace: string; model: string; mask(text: string): string },
 ): Contract {
   const mode = request.mode ?? earlier?.mode ?? "read_only";
+  // A question about earlier work is asked once, however that work was done.
+  const earlierWork = mode === "write" ? earlier : undefined;
+  const attempts = request.attempts ?? earlierWork?.attempts ?? 1;
   return {
     objective: server.mask(request.objective),
     mode,
@@ -50,6 +56,9 @@ export function settleContract(
     workspace: server.workspace,
     model: request.model || (earlier?.model ?? server.model),
     effort: request.effort ?? earlier?.effort,
+    attempts,
+    escalate_to: request.escalate_to || (attempts > 1 ? earlierWork?.escalate_to : undefined),
+    review: request.review ?? earlierWork?.review ?? false,
     max_cost_usd: request.max_cost_usd ?? earlier?.max_cost_usd,
     max_turns: request.max_turns ?? earlier?.max_turns,
     max_wall_seconds: request.max_wall_seconds ?? earlier?.max_wall_seconds,

@@ -33,6 +33,12 @@ export const jobEventSchema = z.discriminatedUnion("type", [
     words: z.string().optional(),
     opening: z.string().optional(),
   }),
+  /** What follows belongs to this one of several attempts, which has a conversation of its own. */
+  z.object({ type: z.literal("attempt"), number: z.number(), model: z.string() }),
+  z.object({ type: z.literal("attempt_ended"), text: z.string() }),
+  /** The attempt whose changes are the job's, and whose conversation a follow-up continues. */
+  z.object({ type: z.literal("attempt_chosen"), number: z.number() }),
+  z.object({ type: z.literal("review"), text: z.string() }),
   z.object({ type: z.literal("check"), title: z.string(), output: z.string() }),
   z.object({ type: z.enum(["messages", "compacted"]), messages: z.array(messageSchema) }),
   /** The hash of each file as the worker last saw it; later events add to earlier ones. */

@@ -2,6 +2,7 @@ import { modeSchema } from "@understudy/tools/options";
 import * as z from "zod";
 
 export const REQUEST_LIMITS = { objectiveChars: 100_000, listItems: 1000, itemChars: 10_000, checks: 50 } as const;
+const MAX_ATTEMPTS = 5;
 
 // Refinements and not `max`, so that limits nobody should meet cost the host's model no tokens.
 const atMost = <Schema extends z.ZodType<{ length: number }>>(schema: Schema, limit: number, unit: string) =>
@@ -42,6 +43,14 @@ export const requestSchema = z.strictObject({
     .describe("copy: work in a private copy, so writers run in parallel; then apply or discard. Default none."),
   workspace: item.optional().describe("A sub-folder or linked git worktree to work in. Default: the project root."),
   model: item.optional().describe("Overrides the configured model."),
+  attempts: z
+    .int()
+    .min(1)
+    .max(MAX_ATTEMPTS)
+    .optional()
+    .describe("Write mode: up to this many fresh tries (1-5, default 1). Only the winner lands."),
+  escalate_to: item.optional().describe("A stronger model for the last of several attempts."),
+  review: z.boolean().optional().describe("Write mode: a second worker checks the diff against the contract."),
   max_cost_usd: z.number().positive().optional().describe("Lowers this job's cost limit."),
   max_turns: z.int().positive().optional().describe("Lowers its turn limit."),
   max_wall_seconds: z.number().positive().optional().describe("Lowers its time limit."),

@@ -56,6 +56,8 @@ export const resultSchema = z.object({
       "Each check's `argv`, `exit_code` on the final tree, `exit_code_before` the worker started, and `summary`. " +
         "A null exit code means stopped or not run.",
     ),
+  attempts: texts.optional().describe("With `attempts` above 1: a line for each try."),
+  review: z.string().optional().describe("With `review`: how many points were met. The others are in `warnings`."),
   warnings: texts.describe("What the server wants you to look at."),
   unresolved: texts.describe("What the worker left open."),
   assumptions: texts.describe("What the worker assumed."),

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { lstatSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { catchDiskErrors, failure, ifReachable, keepHead, type Outcome, removeTree } from "@understudy/base";
+import { catchDiskErrors, entryAt, failure, ifReachable, keepHead, type Outcome, removeTree } from "@understudy/base";
 import type { Confinement, Layer, LayerRun, Layers, Patch } from "@understudy/confinement";
 import type { CommandOptions } from "@understudy/confinement/options";
 import { createLander } from "../landing/land.js";
@@ -52,6 +52,7 @@ export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { 
   ): Promise<Outcome<Value>> {
     return files.order.alone(async () => {
       const outcome = await catchDiskErrors("Running the command", async (): Promise<Outcome<Value>> => {
+        if (!entryAt(files.root)) return failure("workspace_unusable", `The workspace ${files.root} no longer exists.`);
         await files.secretFiles.catchUp();
         const executed = await execute(executionSpec, layer(), patchOf(tree, top, extra()), request);
         return executed.ok ? { ok: true, ...(await conclude(executed)) } : executed;

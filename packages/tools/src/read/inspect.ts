@@ -28,19 +28,6 @@ export async function readText(files: Files, given: string, maxChars: number) {
   });
 }
 
-export async function lineCount(files: Files, given: string) {
-  const place = locate(files, given, "judgeRead");
-  if (!place.ok) return place;
-  return withFile(files, place, async ({ fd, stats }): Promise<Outcome<{ lines: number }>> => {
-    const window = await readWindow(
-      decodeChunks(fd),
-      { path: place.path, offset: 1, limit: 0, maxChars: 0, count: true },
-      files.redactor,
-    );
-    return window?.total === undefined ? binaryFile(place.path, stats.size) : { ok: true, lines: window.total };
-  });
-}
-
 /** Those of the paths that have changed or gone since the model saw them. */
 export async function staleReads(files: Files, paths: Iterable<string> = files.seen.keys()): Promise<string[]> {
   const stale: string[] = [];

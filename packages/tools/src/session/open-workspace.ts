@@ -17,7 +17,7 @@ import type { PathPolicy, Redactor } from "@understudy/policy";
 import { createCommandRunner } from "../commands/runner.js";
 import type { CommandRunner } from "../commands/runner-types.js";
 import type { OutputLimits, ToolOptions } from "../options.js";
-import { lineCount, readText, staleReads } from "../read/inspect.js";
+import { readText, staleReads } from "../read/inspect.js";
 import { scopeFilter } from "../search/file-filter.js";
 import { filesContaining } from "../search/files-containing.js";
 import { type FileList, listFiles } from "../search/list-files.js";
@@ -69,11 +69,12 @@ export interface Workspace {
   readText(path: string, maxChars: number): Promise<Outcome<{ text: string; cut: boolean }>>;
   /** The first `limit` of the paths that Glob can show, sorted. `globs` narrow them as a scope would. */
   listFiles(query: { globs?: readonly string[]; limit: number }): Promise<Outcome<FileList>>;
-  lineCount(path: string): Promise<Outcome<{ lines: number }>>;
   /** The first of the files that Grep can search and that hold this text. */
   filesContaining(text: string): Promise<Outcome<{ paths: string[] }>>;
   /** The files that Glob can show, and the folders that hold them, which were changed after this time. */
   touchedSince(timeMs: number): Promise<Outcome<{ files: string[]; folders: string[] }>>;
+  /** For the tools of another model, which has read nothing yet and does not reach the scratch folder. */
+  forAnotherReader(): Pick<Workspace, "files" | "route">;
   rememberedReads(): Record<string, string>;
   /** Files that have changed or gone since the model last saw them. */
   staleReads(): Promise<string[]>;
@@ -115,7 +116,8 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
   const lands = spec.commandsWrite ?? true;
   const commands =
     layers && confinement && createCommandRunner({ files, layers, confinement, options, lands, privateFolder });
-  const route = createPathRouter(files, { enclosing: spec.enclosing, scratch: commands?.scratch, privateFolder });
+  const around = { enclosing: spec.enclosing, scratch: commands?.scratch, privateFolder };
+  const route = createPathRouter(files, around);
   const look = <Value>(action: string, work: () => Promise<Value>) => order.shared(() => catchDiskErrors(action, work));
   const lookAt = <Value>(given: string, work: (files: Files, path: string) => Promise<Value>) =>
     look(`Reading ${given}`, () => {
@@ -135,9 +137,11 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
       readText: (given, maxChars) => lookAt(given, (files, path) => readText(files, path, maxChars)),
       listFiles: (query) =>
         look("Listing files", () => listFiles(files, ".", scopeFilter(query.globs, root), query.limit)),
-      lineCount: (given) => lookAt(given, lineCount),
-      filesContaining: (text) => look("Searching", () => filesContaining(files, text)),
       touchedSince: (timeMs) => look("Listing files", () => touchedSince(files, timeMs)),
+      forAnotherReader() {
+        const own = { ...files, ...recallReads() };
+        return { files: own, route: createPathRouter(own, { ...around, scratch: undefined }) };
+      },
       rememberedReads: () => rememberReads(files),
       staleReads: () => order.shared(() => staleReads(files)),
       close: () =>

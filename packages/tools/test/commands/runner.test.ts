@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { toolDefinition } from "@understudy/agent-loop";
-import { createPathPolicy, MASK } from "@understudy/policy";
+import { createPathPolicy } from "@understudy/policy";
 import { expect, test } from "vitest";
 import { createRunTool } from "../../src/commands/index.js";
 import { API_KEY, CONFINING, commitAll, describeEach, makeFolder, openRunner, read } from "./fixtures.js";
@@ -25,10 +25,12 @@ test.for([
   [{ command: "node a.js", workdir: "absent" }, "not_a_folder"],
   [{ command: "ruff check" }, "program_not_found"],
 ])("%j fails as %s", async ([request, code]) => {
-  const root = makeFolder({ ".env": "", "bin/ruff": "#!/bin/sh\n" });
+  const root = makeFolder({ ".env": "" });
   symlinkSync(".env", join(root, "to-secret.js"));
   symlinkSync(makeFolder({ "a.js": "" }), join(root, "outside"));
-  const { runner } = await openRunner("none", root, { env: { PATH: join(root, "bin") } });
+  const PATH = makeFolder();
+  symlinkSync(process.execPath, join(PATH, "node"));
+  const { runner } = await openRunner("none", root, { env: { PATH } });
   expect(await runner.run(request)).toMatchObject({ ok: false, code });
 });
 
@@ -56,9 +58,9 @@ test("Run masks what it shows, and marks a timeout as an error", async () => {
   const root = makeFolder({ ...ECHO, "wait.js": "setTimeout(() => {}, 100_000)" });
   const { runner, call } = await openRunner("none", root);
   const input = { command: ["node", "echo.js", API_KEY], workdir: "sub" };
-  expect(createRunTool(runner).describe(input)).toBe(`node echo.js ${MASK}`);
+  expect(createRunTool(runner).describe(input)).toMatch(/^node echo.js \[masked-secret:\w+]$/);
   const result = await call("Run", input);
-  expect(result.text).toBe(`Exit code 0\nsub ${MASK}`);
+  expect(result.text).toMatch(/^Exit code 0\nsub \[masked-secret:\w+]$/);
   expect(JSON.stringify(result)).not.toContain(API_KEY);
   const stopped = await call("Run", { command: "node wait.js", timeout_seconds: 0.1 });
   expect(stopped).toMatchObject({ error: "timeout", text: expect.stringMatching(/^Timed out/) });

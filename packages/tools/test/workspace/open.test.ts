@@ -79,7 +79,7 @@ test("what was read carries over to a later workspace", async () => {
   expect((await later.write("b", "new")).error).toBe("stale_read");
 });
 
-test("programs can read, count and list under the same rules", async () => {
+test("programs can read and list under the same rules", async () => {
   const { workspace } = await workspaceWith({ "a.md": `key ${KEY}\nend`, "src/b": "x\n".repeat(300_000), "z.pem": "" });
   expect(await workspace.readText("a.md", 100)).toEqual({
     ok: true,
@@ -87,9 +87,6 @@ test("programs can read, count and list under the same rules", async () => {
     cut: false,
   });
   expect(await workspace.readText("a.md", 12)).toEqual({ ok: true, text: "key [masked…", cut: true });
-  expect(await workspace.lineCount("a.md")).toEqual({ ok: true, lines: 2 });
-  expect(await workspace.lineCount("src/b")).toEqual({ ok: true, lines: 300_000 });
-  expect((await workspace.lineCount("z.pem")).code).toBe("secret_path");
   expect(await workspace.listFiles({ limit: 1 })).toMatchObject({ paths: ["a.md"], total: 2 });
   expect(await workspace.listFiles({ globs: ["src"], limit: 5 })).toMatchObject({ paths: ["src/b"], total: 1 });
   expect(workspace.rememberedReads()).toEqual({});
