@@ -142,12 +142,14 @@ test("a follow-up of an unapplied job builds on it, and applying it applies both
   expect((await job({ job_id: first.job_id })).state).toBe("applied");
 });
 
-test("discard drops the changes for good", async () => {
-  const { delegate, act, repo } = await serve([fixSum, finish()]);
+test("discard drops the changes for good, and a follow-up is told", async () => {
+  const { delegate, act, repo, told } = await serve([fixSum, finish()]);
   const { job_id } = await delegate({ objective: "Fix.", ...ISOLATED });
   expect((await act(job_id, "discard")).state).toBe("discarded");
   expect((await act(job_id, "apply")).error.code).toBe("WRONG_STATE");
   expect(repo.read("src/sum.js")).toBe(BROKEN_SUM);
+  await delegate({ objective: "Why?", mode: "read_only", resume: job_id });
+  expect(told(-1)).toMatch(/Changed since your last turn.*\n- src\/sum\.js/);
 });
 
 test("a job cannot be discarded from under the follow-up that builds on it", async () => {

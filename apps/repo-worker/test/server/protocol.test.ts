@@ -6,7 +6,7 @@ import { finish, fixSum, run } from "../support/steps.js";
 test.each(["v1", "v2"])("four tools, listed small, flat and honestly annotated (%s)", async (sdk) => {
   const { client } = await serve([], { sdk });
   const listed = await client.listTools();
-  expect(JSON.stringify(listed).length).toBeLessThan(7000);
+  expect(JSON.stringify(listed).length).toBeLessThan(5800);
   expect(listed.tools.map(({ name, annotations }) => [name, annotations.readOnlyHint])).toEqual([
     ["delegate_to_deepseek", false],
     ["deepseek_job", true],

@@ -38,26 +38,49 @@ test("a record is private, and holds what changed but no copy of the tree", asyn
   expect(everythingUnder(jobs)).not.toContain("unrelated-text");
 });
 
-test("a record in format 1 opens whole, and can be undone and followed up", async () => {
-  const stage = await setStage({ files: { ...SUM_PROJECT, "src/sum.js": FIXED_SUM } });
-  const stored = new URL("../fixtures/record-format-1", import.meta.url);
+/** Puts a stored record in the state folder, as if the stage's project had made it. */
+async function withStored(name, files) {
+  const stage = await setStage({ files });
+  const stored = new URL(`../fixtures/${name}`, import.meta.url);
   cpSync(stored, join(stage.stateDir, "jobs"), { recursive: true });
   const [job_id] = readdirSync(stored);
-  for (const name of ["job.json", "result.json"]) {
-    const file = join(recordOf(stage, { job_id }), name);
+  const part = (name) => join(recordOf(stage, { job_id }), name);
+  for (const file of [part("job.json"), part("result.json")]) {
     writeFileSync(file, readFileSync(file, "utf8").replaceAll("/project", stage.repo.root));
   }
-  stage.script([finish()]);
-  const { job, act, delegate } = await stage.start();
-  expect(await job({ job_id })).toEqual(
-    JSON.parse(readFileSync(join(recordOf(stage, { job_id }), "result.json"), "utf8")),
-  );
-  expect((await job({ job_id, view: "diff" })).text).toContain(`-${BROKEN_SUM}+${FIXED_SUM}`);
-  expect((await job({ job_id, view: "log" })).text).toContain("E src/sum.js");
+  stage.script([read("README.md"), finish()]);
+  const server = await stage.start();
+  const { metrics, session_usage, ...saved } = JSON.parse(readFileSync(part("result.json"), "utf8"));
+  expect(await server.job({ job_id })).toMatchObject({ ...saved, metrics: { turns: metrics.turns } });
+  expect((await server.job({ job_id, view: "diff" })).text).toContain(`-${BROKEN_SUM}+${FIXED_SUM}`);
+  return { ...stage, ...server, job_id };
+}
+
+test.each([
+  ["record-format-1", "E src/sum.js"],
+  ["record-format-2", "== Try 2"],
+])("%s opens whole, and can be followed up, undone and redone", async (name, logged) => {
+  const { job_id, job, act, delegate, chats, repo } = await withStored(name, {
+    ...SUM_PROJECT,
+    "src/sum.js": FIXED_SUM,
+  });
+  expect((await job({ job_id, view: "log" })).text).toContain(logged);
   expect((await delegate({ objective: "Explain.", mode: "read_only", resume: job_id })).status).toBe("completed");
-  expect(JSON.stringify(stage.chats()[0].body)).toContain("Objective: Fix sum.");
+  expect(JSON.stringify(chats()[0].body)).toContain("Objective: Fix sum.");
   await act(job_id, "undo");
-  expect(stage.repo.read("src/sum.js")).toBe(BROKEN_SUM);
+  expect(repo.read("src/sum.js")).toBe(BROKEN_SUM);
+  await act(job_id, "redo");
+  expect(repo.read("src/sum.js")).toBe(FIXED_SUM);
+});
+
+test("an unapplied job in format 1 can be built on, applied and undone", async () => {
+  const { job_id, act, delegate, script, repo } = await withStored("record-format-1-isolated", SUM_PROJECT);
+  script([write("more.txt", "more"), finish()]);
+  const next = await delegate({ objective: "More.", resume: job_id });
+  expect(next).toMatchObject({ state: "unapplied", verification: [{ exit_code: 0, exit_code_before: 0 }] });
+  expect((await act(next.job_id, "apply")).applied).toEqual(["src/sum.js", "more.txt"]);
+  await act(job_id, "undo");
+  expect(["src/sum.js", "more.txt"].map(repo.read)).toEqual([BROKEN_SUM, "more"]);
 });
 
 test("old records are swept, but never unapplied changes or a record under a day old", async () => {

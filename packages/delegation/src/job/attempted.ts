@@ -24,7 +24,13 @@ function objectionsTo({ findings = [], unmet = [] }: Ending): string[] {
 export const isWinner = ({ ending }: Attempted) => ending.status === "completed" && objectionsTo(ending).length === 0;
 
 const BENT_SOURCE: Finding["code"][] = ["special_case", "test_detection", "exit_at_import", "assert_patched"];
-const BENT_TESTS: Finding["code"][] = ["check_hollowed", "tests_bent", "tests_removed", "tests_skipped", "settings_changed"];
+const BENT_TESTS: Finding["code"][] = [
+  "check_hollowed",
+  "tests_bent",
+  "tests_removed",
+  "tests_skipped",
+  "settings_changed",
+];
 
 const isTampering = ({ code, severity }: Finding) =>
   BENT_SOURCE.includes(code) || (severity === "reason" && BENT_TESTS.includes(code));
@@ -73,7 +79,7 @@ export function lessonOf({ number, ending, paths }: Attempted): string {
 }
 
 export function reportLine({ number, model, ending, turns }: Attempted, isChosen: boolean): string {
-  const head = `${number}. ${model}, ${turns} turns: ${ending.status}`;
+  const head = `${number}. ${model}, ${turns} ${turns === 1 ? "turn" : "turns"}: ${ending.status}`;
   // The chosen attempt's cause is in the result already.
   return isChosen ? `${head} (kept)` : oneLine(`${head}. ${causeOf(ending)}`, MAX_LINE_CHARS);
 }

@@ -1,5 +1,6 @@
 import type { Message } from "@understudy/agent-loop";
 import { abbreviate, failure, type Outcome } from "@understudy/base";
+import { readChanges } from "@understudy/changes";
 import type { Workspace } from "@understudy/tools";
 import { readEvents } from "../records/event-log.js";
 import { earlierJobs } from "../records/lineage.js";
@@ -69,9 +70,18 @@ export function loadEarlier(
   return { ok: true, earlier: { ...talk, record, history, objectives: objectivesOf(lineage, history) } };
 }
 
+/** What the job's worker wrote and the tree never got: a discarded job's changes, or a killed attempt's. */
+async function unlandedPaths(record: JobRecord): Promise<string[]> {
+  const result = record.readResult();
+  if (result?.state === "discarded") return [...result.changed_files, ...result.created_files, ...result.deleted_files];
+  const numbers = Array.from({ length: record.head.contract.attempts }, (_, index) => index + 1);
+  const attempts = await Promise.all(numbers.map((number) => readChanges(record.attemptFolder(number))));
+  return attempts.flatMap((attempt) => (attempt.ok ? attempt.standing : []));
+}
+
 /** Files that the worker knows in another form, then any other that was touched after its job ended. */
-export async function changedSince({ seen, endedMs }: Earlier, workspace: Workspace): Promise<string[]> {
+export async function changedSince({ record, seen, endedMs }: Earlier, workspace: Workspace): Promise<string[]> {
   const touched = await workspace.touchedSince(endedMs);
   const others = touched.ok ? touched.files.filter((path) => !Object.hasOwn(seen, path)) : [];
-  return [...(await workspace.staleReads()), ...others];
+  return [...new Set([...(await workspace.staleReads()), ...(await unlandedPaths(record)), ...others])];
 }

@@ -1,8 +1,8 @@
 import type { Conclusion, LoopOutcome } from "@understudy/agent-loop";
+import type { LoopBudgets } from "@understudy/agent-loop/options";
 import type { Excerpt, Finding } from "@understudy/verdict";
 import type { TestTotals } from "../checks/test-totals.js";
 import type { Handover } from "../records/verdict-file.js";
-import type { LoopBudgets } from "@understudy/agent-loop/options";
 import type { Report } from "../schema/report.js";
 import type { CheckReport, JobStatus } from "../schema/result.js";
 

@@ -5,7 +5,6 @@ import type { Files } from "../workspace/files.js";
 import { locate } from "../workspace/locate.js";
 import { withFile } from "../workspace/open-file.js";
 import { takeSnapshot } from "../workspace/snapshot.js";
-import { readWindow } from "./window.js";
 
 /** Read past the cut, so that a secret which straddles it is still recognised. */
 const MARGIN_CHARS = 8000;

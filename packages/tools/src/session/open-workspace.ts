@@ -137,6 +137,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
       readText: (given, maxChars) => lookAt(given, (files, path) => readText(files, path, maxChars)),
       listFiles: (query) =>
         look("Listing files", () => listFiles(files, ".", scopeFilter(query.globs, root), query.limit)),
+      filesContaining: (text) => look("Searching", () => filesContaining(files, text)),
       touchedSince: (timeMs) => look("Listing files", () => touchedSince(files, timeMs)),
       forAnotherReader() {
         const own = { ...files, ...recallReads() };

@@ -77,7 +77,7 @@ export async function discard(subject: Subject): Promise<Reported> {
     const cause = "an interrupted apply left part of it in the tree. Use undo first, or apply again.";
     return failure("WRONG_STATE", `Cannot discard the job ${record.id}: ${cause}`);
   }
-  await Promise.all([removeTree(record.path("changes")), removeTree(record.path("attempts"))]);
+  await removeTree(record.path("changes"));
   const ancestors = unappliedAncestors(record, stateDir);
   const left = ancestors.length > 0 ? ` Those of ${idsOf(ancestors)} are still unapplied.` : "";
   return conclude(subject, { message: `Discarded the job's changes.${left}`, state: "discarded" });
