@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { statfsSync, utimesSync, writeFileSync } from "node:fs";
-import { fieldsOf, ifReachable, isProgram } from "@understudy/base";
+import { entryAt, fieldsOf, ifReachable, isProgram } from "@understudy/base";
 
 const FIND = "/usr/bin/find";
 /** ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS and bcachefs: their times come from this machine's clock. */
@@ -10,6 +10,8 @@ const CLOCK_LAG_MS = 50;
 
 export interface RecentSearch {
   root: string;
+  /** Lists of folders, each searched by a process of its own. */
+  shares: readonly (readonly string[])[];
   sinceMs: number;
   /** A file of ours, outside the root, whose time stands for `sinceMs`. */
   marker: string;
@@ -27,7 +29,7 @@ function hasOwnClock(root: string): boolean {
  * The entries whose status changed since a moment, a time that no program can set. `find` takes a fraction of the
  * time that Node needs to look at each. Undefined where it cannot tell.
  */
-export function findRecent(search: RecentSearch): Promise<string[] | undefined> | undefined {
+export async function findRecent(search: RecentSearch): Promise<string[] | undefined> {
   const { root, sinceMs, marker } = search;
   if (!isProgram(FIND) || !hasOwnClock(root)) return undefined;
   writeFileSync(marker, "");
@@ -37,7 +39,17 @@ export function findRecent(search: RecentSearch): Promise<string[] | undefined> 
     ...search.skippedNames.map((name) => ["-name", name]),
     ...search.skippedPaths.map((path) => ["-path", `./${path.replace(/[[\]*?\\]/g, "\\$&")}`]),
   ].flatMap((test) => ["-type", "d", ...test, "-prune", "-o"]);
-  const child = spawn(FIND, [".", ...skips, "-cnewer", marker, "-print0"], {
+  const found = await Promise.all(
+    search.shares.map((folders) => {
+      const starts = folders.filter((folder) => entryAt(`${root}/${folder}`)).map((path) => (path ? `./${path}` : "."));
+      return starts.length > 0 ? find(root, [...starts, ...skips, "-cnewer", marker, "-print0"]) : [];
+    }),
+  );
+  return found.includes(undefined) ? undefined : found.flatMap((paths) => paths ?? []);
+}
+
+function find(root: string, args: readonly string[]): Promise<string[] | undefined> {
+  const child = spawn(FIND, args, {
     cwd: root,
     env: { LC_ALL: "C" },
     stdio: ["ignore", "pipe", "ignore"],

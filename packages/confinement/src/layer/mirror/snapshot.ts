@@ -1,12 +1,15 @@
 import { readdirSync, type Stats } from "node:fs";
+import { availableParallelism } from "node:os";
 import { entryAt, forEachPaced, hasSettled, ifReachable } from "@understudy/base";
 import { childOf, nameOf, parentOf } from "../../project/project.js";
 import { closest } from "./names.js";
 import { findRecent } from "./recent.js";
+import { shareOut } from "./shares.js";
 import { digestOf, isFolder, isLink, type Stamp, stampOf } from "./stamp.js";
 
 /** Below this many entries, starting `find` costs more than it saves. */
 const WORTH_A_SEARCH = 1500;
+const MAX_SEARCHERS = 6;
 const CLOCK_JUMP_MS = 20;
 
 export interface SavedSnapshot {
@@ -114,12 +117,15 @@ export function createSnapshot(spec: SnapshotSpec, saved?: SavedSnapshot): Snaps
     return inner;
   }
 
-  function search(skippedPaths: readonly string[]) {
+  async function search(skippedPaths: readonly string[]) {
     let entries = 0;
     for (const listing of listings.values()) entries += listing.size;
     const wasClockSetBack = Date.now() < takenAt || clockOffset() < offset - CLOCK_JUMP_MS;
     if (entries < WORTH_A_SEARCH || wasClockSetBack) return undefined;
-    return findRecent({ root, marker, sinceMs: takenAt, skippedNames, skippedPaths });
+    const count = Math.min(availableParallelism(), MAX_SEARCHERS, Math.ceil(entries / WORTH_A_SEARCH));
+    const { split, shares } = shareOut(listings, count, (folder) => !skippedPaths.includes(folder));
+    const recent = await findRecent({ root, shares, marker, sinceMs: takenAt, skippedNames, skippedPaths });
+    return recent && [...split, ...recent];
   }
 
   return {
