@@ -91,6 +91,13 @@ describeEach([...FLAT, "none mirror"], (name) => {
     },
   );
 
+  test("a relative path reaches a folder beside the project, as far as the operator has opened it", async () => {
+    const parent = makeFolder({ "app/a": "", "library/a": "open ", "other/a": "closed" });
+    const { shell } = openJob(name, join(parent, "app"), { options: { readable_paths: [join(parent, "library")] } });
+    const { output } = await shell("cat ../library/a ../other/a 2>/dev/null");
+    expect(output).toBe(name === "none mirror" ? "open closed" : "open ");
+  });
+
   test("a command has room for a socket's name however deep the state folder is", async () => {
     const { node } = openJob(name, makeFolder(), { stateFolder: join(makeFolder(), "deep".repeat(20)) });
     const ran = await node(`

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { ancestorsOf, readJson, replaceFile } from "@understudy/base";
+import { mkdtempSync } from "node:fs";
+import { basename, join } from "node:path";
+import { readJson, replaceFile } from "@understudy/base";
 import * as z from "zod";
 import { claimFolder } from "../../state/claim.js";
 import type { MirrorSpec } from "./spec.js";
+import { surroundMirror } from "./surround.js";
 
 const pairs = z.array(z.tuple([z.string(), z.string()]));
 const snapshot = z.object({ takenAt: z.number(), listings: pairs, digests: pairs });
@@ -44,7 +45,7 @@ export function claimSlot(spec: MirrorSpec): Slot {
     const claim = claimFolder(home);
     if (!claim) continue;
     const folder = join(home, "at", basename(spec.top) || "project");
-    if (!spec.mounts && basename(folder) !== "node_modules") linkOuterModules(spec.top, [dirname(folder), home]);
+    if (!spec.mounts) surroundMirror(folder, spec.top);
     const recordFile = join(home, "record.json");
     // What the copies hold depends on each of these.
     const madeFor = JSON.stringify([RECORD_VERSION, spec.top, folder, spec.mounts, spec.closesOriginal]);
@@ -56,18 +57,5 @@ export function claimSlot(spec: MirrorSpec): Slot {
       save: (next) => replaceFile(recordFile, JSON.stringify({ madeFor, ...next })),
       release: claim.release,
     };
-  }
-}
-
-/** Node looks for packages in the folders above a project too, as in a worktree inside its main checkout. */
-function linkOuterModules(top: string, aboveMirror: readonly string[]): void {
-  const outer = ancestorsOf(top)
-    .map((folder) => join(folder, "node_modules"))
-    .filter((folder) => existsSync(folder));
-  for (const [index, folder] of aboveMirror.entries()) {
-    const [target, link] = [outer[index], join(folder, "node_modules")];
-    mkdirSync(folder, { recursive: true });
-    rmSync(link, { recursive: true, force: true });
-    if (target) symlinkSync(target, link, "junction");
   }
 }
