@@ -13,7 +13,8 @@ export interface BareAssignment {
 }
 
 /** What may stand before a setting: a listing's path and number, a diff sign, a comment, a list's dash, `export`. */
-const LINE_START = /(?:^|\n)(?:[^\s:]+:(?:\d+:)?|\d+[:\t])?[ \t#;>+*-]*(?:(?:export|set|SET|ENV|ARG) +)?(["']?)$/;
+const LINE_START =
+  /(?:^|[\r\n])(?:[^\s:]+:(?:\d+:)?|\d+[:\t])?[ \t\ufeff\u00a0#;>+*-]*(?:(?:export|set|SET|ENV|ARG) +)?(["']?)$/;
 const INSIDE_BRACKETS = /[,({[]\r?\n[^\n]*$/;
 const INI_SECTION = /^[ +-]?\[[\w .:-]+\]\r?$/m;
 const EXPRESSION = /^[-&*!@:$]{0,2}[A-Za-z_][\w$]*(?:[([]|<(?!\/)|!\(|[?!]?\.[A-Za-z_]|->|::)|^[([{<=/\\]|^0x|[({[]$/;
@@ -22,7 +23,8 @@ const YAML_SIGN = /^[!&*|>{[]/;
 
 /** The literal at the start of `rest`, or undefined where it may just as well be a variable or a type. */
 export function bareValue({ before, name, operator, rest }: BareAssignment, syntax: Syntax): string | undefined {
-  if (operator.includes(":") && (operator === ":" || YAML_SIGN.test(rest))) return undefined;
+  if (operator === ":") return syntax === "source" ? undefined : notedValue(rest);
+  if (operator.includes(":") && YAML_SIGN.test(rest)) return undefined;
   if (rest.startsWith("=")) return undefined;
   const isTight = operator === "=";
   // A connection string, a query or an option: text even inside a program.
@@ -43,6 +45,12 @@ export function bareValue({ before, name, operator, rest }: BareAssignment, synt
   if (isTight && (name.startsWith("-") || (isVariable && (syntax !== "source" || /["'`]$/.test(before))))) return word;
   if (syntax === "source") return isTight && word.length >= 12 && looksGenerated(word) ? word : undefined;
   return isUnlikeVariable(word) ? word : undefined;
+}
+
+/** `password:…` is how people write notes, but also a listing's `path:12:`, an image's tag and minified code. */
+function notedValue(rest: string): string | undefined {
+  const word = /^[^\s,;"'`)<]+/.exec(rest)?.[0] ?? "";
+  return !/^\d*:|[.({[=]/.test(word) && isUnlikeVariable(word) ? word : undefined;
 }
 
 function toLineEnd(rest: string, openQuote: string, isTight: boolean): string {

@@ -1,5 +1,6 @@
 import { bareValue } from "./bare-values.js";
 import { findLogins } from "./logins.js";
+import { holdsPlaceholder } from "./placeholder.js";
 import { kindOfName, NAME_HINT, type NameKind } from "./secret-names.js";
 import { isSecretValue } from "./secret-values.js";
 import type { Span } from "./span.js";
@@ -17,7 +18,7 @@ const GAP = String.raw`[ \t]{0,80}`;
 /** A formatter may have moved the value to the next line, which in a diff starts with a sign. */
 const WRAP = String.raw`${GAP}(?:[(\\]?\r?\n[+-]?${GAP})?`;
 const TYPE = String.raw`(?:\??: ?[&\w][\w<>[\]|?.' ]{0,40}?| string|\[\w{0,20}\])`;
-const WRAPPER = String.raw`(?:\[\]byte\(|\[|(?:String::from|Buffer\.from|SecretStr|Some|new String)\()`;
+const WRAPPER = String.raw`(?:\[\]byte\(|\[|(?:String::from|Buffer\.from|SecretStr|Some|new String)\(|Field\((?:default=)?)`;
 
 const sticky = (...ways: string[]) => new RegExp(ways.join("|"), "y");
 
@@ -26,8 +27,9 @@ const BEFORE_QUOTED = sticky(
   // password = "…", "password": "…", ['password'] => '…', password: string = "…", password == "…"
   `(?:${QUOTE})?\\]?${TYPE}??${GAP}(?:=>|:=|[!=]==?|[?|]{0,2}=|:|<-)${WRAP}${WRAPPER}?(?=[bfruL@]?${QUOTE})`,
   // define("DB_PASSWORD", "…"), getenv("DB_PASSWORD", default="…"), env.DB_PASSWORD || "…"
-  `(?<call>${QUOTE}, ?${WRAP}(?:default ?[=:] ?)?)(?=${QUOTE})`,
+  `(?<call>(?:${QUOTE}|(?<=_[A-Z]{1,20})) ?,${WRAP}(?:default ?[=:] ?)?)(?=${QUOTE})`,
   `(?:${QUOTE}[\\])])? (?:\\|\\||\\?\\?|\\?:|or)${WRAP}(?=${QUOTE})`,
+  `${QUOTE}\\)\\.(?:unwrap_or|orElse|getOrElse)\\((?=${QUOTE})`,
   // <add key="Password" value="…"/>, and Terraform's variable "password" { default = "…" }
   `${QUOTE} {1,80}[vV]alue=(?=${QUOTE})`,
   `" \\{[^{}]{0,300}?\\bdefault${GAP}= (?=")`,
@@ -43,7 +45,6 @@ const REST_OF_WORD = /[^\s"'`]*/y;
 const ENDS_A_KEY = /: ?["'{[\w]| =>/y;
 const SETTING_NAME = /^-?[A-Z_\d]+$|(?:^|\.)set|^-?(?:store|key)P|^identified$/;
 const SETTING_CALL = /(?:\.put|setProperty|define|getenv|environ\.get)\( ?["']$/;
-const USER_FIELD = /(?:user(?:_?name)?|uid|login)["']?\]? {0,40}[=:>]/i;
 const LIST_START = /["']? ?[=:](?: ?([[{(]))?/y;
 const BRACKETED_ITEM = /(?:["'],)?[\s+-]{0,80}["']([^"'\n]{1,4096})(?=["'][\s,\]})])/y;
 const DASHED_ITEM = /["']?\r?\n[+-]? {0,80}- ["']?([^\s"']{1,4096})(?=["']?(?:\r?\n|$))/y;
@@ -82,9 +83,11 @@ export function findNamedValues(text: string, syntax: Syntax): Span[] {
     while (start > scanned && NAME_CHARACTER.test(text.charAt(start - 1))) start--;
     while (NAME_CHARACTER.test(text.charAt(end))) end++;
     scanned = end;
-    if (end - start > MAX_NAME_CHARS) continue;
+    if (end - start > MAX_NAME_CHARS || holdsPlaceholder(text.slice(start - 1, end))) continue;
     const name = text.slice(start, end);
-    const kind = /^identified$/i.test(name) ? "password" : kindOfName(name, isLogin(text, name, start));
+    const kind = /^identified$/i.test(name)
+      ? "password"
+      : kindOfName(name, () => text.slice(Math.max(0, start - BEFORE_CHARS), start + BEFORE_CHARS));
     if (!kind) continue;
     const first = secretAfter(text, { start, end }, kind, syntax);
     for (const span of [...(first ? [first] : []), ...listAfter(text, { start, end }, kind)]) {
@@ -94,9 +97,6 @@ export function findNamedValues(text: string, syntax: Syntax): Span[] {
   }
   return spans.concat(findLogins(text));
 }
-
-const isLogin = (text: string, name: string, start: number): boolean =>
-  /pass$|pw|psw/i.test(name) && USER_FIELD.test(text.slice(Math.max(0, start - BEFORE_CHARS), start + BEFORE_CHARS));
 
 /** The secrets in a list under a plural name, in brackets or as YAML writes one. */
 function listAfter(text: string, { start, end }: Span, kind: NameKind): Span[] {
@@ -139,7 +139,8 @@ function literalAfter(text: string, { start, end }: Span, name: string, syntax: 
   const field = matchAt(VALUE_FIELD, text, end);
   const link = !field && matchAt(BEFORE_QUOTED, text, end);
   if (link && !endsString(before, link[0], text.slice(end + link[0].length, end + link[0].length + 2))) {
-    const isSetting = SETTING_CALL.test(before) || (SETTING_NAME.test(name) && !/[,[]\s*["']$/.test(before));
+    const isSetting =
+      SETTING_CALL.test(before) || (SETTING_NAME.test(name) && !/[,[]\s*["']$/.test(before) && link[0][0] !== ",");
     const doubtful = (link.groups?.call ?? link.groups?.spaced) !== undefined && !isSetting;
     return quotedAt(text, end + link[0].length, doubtful);
   }

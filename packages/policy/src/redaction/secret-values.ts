@@ -8,9 +8,9 @@ const MIN_PASSWORD_CHARS = 6;
 const REFERENCE =
   /[$#%]\{[^{}]*\}|\{\{|<[%?]|\{[\w.]*\}|^[$#%]?\{|^\$\(|\$\([\w ]+\)|^\$(?:[A-Z_][A-Z_\d]*|[A-Za-z_]+\d?|\d)$|^<.*>$|^\[.*\]$|^([%@]|__).*\1$|%(?:\(\w+\))?[sv](?![^ ,.:;-])|^env[(:]|^\\\(/;
 const LOCATION =
-  /^(?:[a-z][\w+.-]*:\/\/|(?:arn|urn|file|classpath):|(?:~|\.{1,2}|\$\w+)\/|\/[a-z_.-]+(?:\/|$)|[A-Z]:\\|-----)|^[\w./-]+\.(?:pem|key|crt|pub|json|txt|ya?ml|html?|[jt]sx?|py|php|p12|jks)$/;
+  /^(?:[a-z][\w+.-]*:\/\/|(?:arn|urn|file|classpath):|(?:~|\.{1,2}|\$\w+)\/|\/[a-z_.-]+(?:\/|$)|[A-Z]:\\|-----)|^[\w./%-]+\.(?:pem|key|crt|pub|json|txt|ya?ml|html?|[jt]sx?|py|php|p12|jks)$/;
 const BLANKED = /^.{0,12}(?:x{4}|X{4}|\*{3}|\.{3}|…|•)|^(.)\1+$/;
-const VERSION = /^[~^v]?\d+\.\d+\.\d|@\d{4}-\d\d-\d\d/;
+const VERSION = /(?:^[~^v]?|[a-z]@)\d+\.\d+\.\d|@\d{4}-\d\d-\d\d|^sha(?:1|256|384|512)-/;
 const REGEX = /^\^|\\[dwsS][+*{]|\][+*{]|\.[*+]\)/;
 
 /** Defaults and types, which everybody knows. */
@@ -26,6 +26,7 @@ const STAND_IN = /your|change.?(?:me|this)|replace|example|placeholder|insert|to
 /** With one of these, `my-secret-key` is somebody's secret, where `reset-secret-key` is a name. */
 const BOAST = /^(?:my|super|very|top|insecure)/;
 const SOUNDS_SECRET = /pass|pwd|secret|token|key|auth|credential/i;
+const PROMPT = /pass|secret|token|\bkey\b|char|digit|letter|\bm(?:in|ax)|%|\{/i;
 const SMALL_WORDS = new Set(words("a an the is to of in for not and or be de le la di da with must no"));
 
 const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
@@ -52,20 +53,23 @@ export const isOrdinaryWord = (value: string): boolean => ORDINARY.has(value.toL
 export function isSecretValue(value: string, name: string, kind: NameKind): boolean {
   if (value.length < MIN_PASSWORD_CHARS || holdsPlaceholder(value)) return false;
   if (isNoise(value)) return true;
+  // Chinese and Japanese sentences have no spaces to tell them by.
+  if (/[。，、]/.test(value)) return false;
   if (REFERENCE.test(value) || VERSION.test(value) || LOCATION.test(value) || BLANKED.test(value) || REGEX.test(value))
     return false;
   if (kind === "key") return value.length >= 16 && /^[\w+/=:.%-]+$/.test(value) && looksGenerated(value);
   if (/\s/.test(value)) return kind === "password" && isPassphrase(value);
-  if (kind === "token" || (kind === "pass" && !isMixed(value)))
+  if (kind === "token" || (kind === "pass" && !/[\d!@#]/.test(value)))
     return value.length >= 8 && (looksGenerated(value) || (isMixed(value) && !isVersionedName(value)));
   if (/^[\d.-]+$/.test(value)) return /^\d+$/.test(value) && !"01234567890".includes(value);
+  if (value.replace(/[\W_]/g, "").toLowerCase() === name.replace(/[\W_]/g, "").toLowerCase()) return false;
   if (isMixed(value)) return !isNumberedWord(value, name);
   return looksGenerated(value) || !isLabel(value, name);
 }
 
-/** `utf8`, `oauth2`, `sha256`, `token-1`. */
+/** `utf8`, `oauth2`, `sha256`, `token-1`, `0001_initial`. */
 const isVersionedName = (value: string): boolean =>
-  /^[A-Za-z_.:/-]*(?:\d|16|32|64|128|256|512)(?:[A-Z_.:/-][A-Za-z_.:/-]*)?$/.test(value);
+  /^[A-Za-z_.:/-]*(?:\d|16|32|64|128|256|512)(?:[A-Z_.:/-][A-Za-z_.:/-]*)?$|^0\d{3}_[a-z]/.test(value);
 
 /** `password2`, the second field of a form. */
 const isNumberedWord = (value: string, name: string): boolean =>
@@ -75,6 +79,7 @@ function isPassphrase(value: string): boolean {
   const parts = value.split(" ");
   if (parts.some((part) => SMALL_WORDS.has(part.toLowerCase())) || /[,:;=<>()]/.test(value)) return false;
   if (parts.length <= 6 && parts.some(looksGenerated)) return true;
+  if (parts.length <= 4 && /\d/.test(value) && /^[ -~]+$/.test(value)) return !PROMPT.test(value);
   return parts.length >= 3 && /^[a-z\d ]+$/.test(value) && !SOUNDS_SECRET.test(value);
 }
 
@@ -82,7 +87,7 @@ function isPassphrase(value: string): boolean {
 function isLabel(value: string, name: string): boolean {
   if (/[^ -~]/.test(value) || !/[A-Za-z]/.test(value) || STAND_IN.test(value)) return true;
   const [parts, own] = [wordsOf(value), wordsOf(name)];
-  if (/[!@#$%^&*+?]/.test(value)) return /^[@#$&*]?[\w-]+[?*]?$/.test(value) && SOUNDS_SECRET.test(value);
+  if (/[!@#$%^&*+?]/.test(value)) return /^(?:[@#$&*]|[a-z_]+#)?[\w-]+[?*]?$/.test(value) && SOUNDS_SECRET.test(value);
   if (parts.every((word) => ORDINARY.has(word) || own.includes(word))) return true;
   if (/^[A-Z]+(?:_[A-Z]+)+$|^-|[.:/|\\([]/.test(value)) return true;
   return !BOAST.test(parts[0] ?? "") && parts.some((word) => SOUNDS_SECRET.test(word) && own.includes(word));

@@ -6,14 +6,14 @@ const TOKEN_SHAPES = [
   /sk-[\w-]{20,}/, // DeepSeek, OpenAI, Anthropic
   /(?:[sr]k_(?:live|test|prod)|whsec)_[A-Za-z0-9]{16,}/, // Stripe
   /gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}/,
-  /gl(?:pat|rt|dt|ptt|cbt|ft|imt|oas|soat|agent)-[\w-]{20,}/,
+  /gl(?:pat|rt|dt|ptt|cbt|ft|imt|oas|soat|agent|rtr|ffct|wt)-[\w-]{20,}/,
   /(?:xox[abeprs]|xapp)-\d[A-Za-z0-9-]{10,}/,
   /(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Za-z0-9])/,
   /AIza[\w-]{35,}|ya29\.[\w-]{30,}|GOCSPX-[\w-]{24,}/,
-  /(?:npm|hf|gsk|r8|do[opr]_v1|shp(?:at|ss|ca|pa)|sbp|lin_api|ntn|pnu|rubygems|sntryu|nfp|secret)_[A-Za-z0-9]{30,}/,
+  /(?:npm|hf|gsk|r8|do[opr]_v1|shp(?:at|ss|ca|pa)|sbp|lin_api|ntn|pnu|rubygems|sntryu|nfp|secret|sq[uap]|ph[xsar]|vcp|sbp_v0)_[A-Za-z0-9]{30,}/,
   /(?:xai|pplx|pul|csk|dp\.(?:pt|st|ct|sa))[-.][A-Za-z0-9]{40,}/,
-  /(?:pypi-AgE|dckr_pat_|hv[sbr]\.|sq0(?:atp|csp)-|pscale_(?:tkn|pw|oauth)_|sb_secret_|HRKU-|AVNS_)[\w-]{16,}/,
-  /(?:xkeysib-|PMAK-|NRAK-|tskey-[a-z]{3,8}-|nvapi-|tvly-|lsv2_(?:pt|sk)_|pcsk_|figd_|glsa_|fo1_|sha256~)[\w-]{24,}/,
+  /(?:pypi-AgE|dckr_[po]at_|hv[sbr]\.|sq0(?:atp|csp)-|pscale_(?:tkn|pw|oauth)_|sb_secret_|HRKU-|AVNS_)[\w-]{16,}/,
+  /(?:xkeysib-|PMAK-|NRAK-|tskey-[a-z]{3,8}-|nvapi-|tvly-|lsv2_(?:pt|sk)_|pcsk_|figd_|glsa_|fo1_|tgp_v1_|sha256~)[\w-]{24,}/,
   /(?:ATATT3|AKCp|ABSK|ops_eyJ|sntrys_|glc_|eyJrIjoi|fm2_|EAA[AMC](?=[A-Za-z0-9]{56}\b))[\w+/=-]{56,}/,
   /(?:dapi|key-|SK)[a-f0-9]{32}\b|[a-f0-9]{32}-us\d{1,2}\b/, // Databricks, Mailgun, Twilio, Mailchimp
   /LTAI[A-Za-z0-9]{12,20}\b|AKID[A-Za-z0-9]{32}\b/, // Alibaba, Tencent
@@ -22,6 +22,8 @@ const TOKEN_SHAPES = [
   /[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,38}(?![\w-])/, // Discord
   /[\w~.]{3}\dQ~[\w~.-]{31,34}/, // Microsoft Entra
   /[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{60,}/, // Terraform Cloud
+  /(?:cf(?:at|ut|k)_|CLOJARS_|llx-|bedrock-api-key-|SWM(?:TKN|KEY)-1-|BBDC-|ATBB|GR1348941)[\w-]{20,}/,
+  /(?:sl\.(?:u\.)?|1\/\/0)[\w-]{90,}|dt0c01\.\w{24}\.\w{64}|oy2[a-z\d]{43}\b/, // Dropbox, Google, Dynatrace, NuGet
   /django-insecure-[^\s"'`]{30,}/,
   /LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJVkFU|FQyBQUklWQVRF|PUEVOU1NIIFBS)[\w+/=]+/, // A private key in base64
   /SG\.[\w-]{22}\.[\w-]{43}/,
@@ -65,7 +67,10 @@ export const findTokens = (text: string): Span[] => [
 
 /** `sk-folding-cube-animation-2` is a class name: short lower-case words. */
 function isHyphenatedName(token: string): boolean {
-  return token.startsWith("sk-") && token.split(/[-_]+/).every((word) => /^(?:[a-z]{0,15}\d{0,2}|\d{1,4})$/.test(word));
+  return (
+    token.startsWith("sk-") &&
+    token.split(/[-_]+/).every((word) => /^(?:[a-z]{0,15}\d{0,2}|nistp\d+|ed25519|\d{1,4})$/.test(word))
+  );
 }
 
 export function findUrlPasswords(text: string): Span[] {

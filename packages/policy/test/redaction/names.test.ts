@@ -125,6 +125,16 @@ const SECRETS = [
     'sqlplus scott/«Tig3rLily»@db\necho "deploy:«Shrike5509»" | chpasswd\ndocker login -u ci -p «Avocet!662» registry.corp.test\nredis-cli -a «Bittern7718» ping\nopenssl pkcs12 -passout pass:«Curlew9034»',
   ],
   ["config.json", '{"db": {"pass": "«Lapwing»", "user": "x"}, "пароль": "«Зяблик2031»", "密码": "«Wryneck803»"}'],
+  ["notes.txt", "staging (id:deploy pw:«Wr3n7Qz!») password:«Teal49#x»"],
+  ["a.c", 'curl_easy_setopt(curl, CURLOPT_PASSWORD, "«Rk7Tz2Qm9Vb4»");'],
+  ["a.php", "define( 'DB_PASSWORD' , '«swordfish»' );"],
+  ["jwks.json", '{"kty": "EC", "x": "f83OJ3D2xF1Bg8vub9tLe1", "d": "«q7Lw2ZcHn5Vd81kPx0aTj4Rb6Ye9Us3M»"}'],
+  ["init.sql", "CREATE USER app IDENTIFIED BY «Grebe4471»;"],
+  ["a.py", 'PASSWORD = "«Th3 Raven!»"\ndb_password: SecretStr = Field(default="«Merlin_7781»")'],
+  ["appsettings.json", '"Jwt": {\n  "Key": "«ThisIsALongSigningPhrase2024»"'],
+  ["a.rs", 'env::var("JWT_SECRET").unwrap_or("«serin_9_finch»".into());'],
+  ["a.js", 'jwt.sign(payload, "«Redpoll#signing1»");'],
+  ["ops.txt", "lftp -u deploy,«Rook4477» ftp.test\nstats auth admin:«Bunting314»\nsecret_id: «Gx2Lq8Wz5Rt1Yp7N»"],
   ["users.yml", 'passwords:\n  - "«Linnet#1»"\n  - «Pipit-22x»\nnext: 1'],
   ["sites.xml", '<Pass encoding="base64">«U3RvbmVjaGF0OTk=»</Pass><env>DB_PASSWORD=«dunnock4»</env>'],
 ];
@@ -159,6 +169,10 @@ test.each([
   ["a.html", '<input type="password" name="password" autocomplete="new-password"><a href="#token" target="_blank">'],
   ["a.json", '{\n  "object": "set-password",\n  "test:e2e:watch": "x", "db": "postgres://postgres:postgres@db"\n}'],
   ["a.js", 'if (typeof makeAccessToken === "function") auth.login(user, "password"); pass = "shadow";'],
+  ["bun.lock", '"js-tokens": ["js-tokens@4.0.0", "", {}, "sha512-RdJUflcE3cUzKiMqQgsCu06FPu9UdIJO0beY=="],'],
+  ["routes.rb", 'post "/reset_password" => "login#reset_password"\nSha256Password => "sha256_password"'],
+  ["a.log", "src/token:12:const a = 1\nimage: vault-secret:1.20.3"],
+  ["a.js", 'const hints = { password: "Minimum 8 characters" };'],
   ["a.config", '<add assembly="Web, Culture=neutral, PublicKeyToken=b03f5f7f11d50a3a" />'],
   ["package.json", '"js-tokens": "^4.0.0", "generate-password": "1.7.1", "secret": "~10.12.0"'],
 ])("leaves %s whole: %j", (path, text) => {
@@ -173,4 +187,8 @@ test("a translation of the word is no password", () => {
 test("git's output is masked by the syntax of each file that it names", () => {
   const diffOf = (path) => `diff --git a/${path} b/${path}\n@@ -9 +9 @@\n-password = BlueOtter\n`;
   expect(mask(diffOf("a.ini") + diffOf("a.py"))).toBe(diffOf("a.ini").replace("BlueOtter", MASK) + diffOf("a.py"));
+});
+
+test.each(["a: 1\r", "a: 1\r\n", "\ufeff", "db:\n\u00a0\u00a0"])("a setting is masked after %j", (start) => {
+  expect(maskFile(`${start}password: BlueOtter\rb: 2`, "a.yml")).toBe(`${start}password: ${MASK}\rb: 2`);
 });
