@@ -38,7 +38,7 @@ type Slicer = (start: number, end: number) => Buffer;
 export function excerptsOf(
   files: Files,
   found: FileHits,
-  count: number,
+  { count, clear }: { count: number /** Enough, once this many of them have no mask. */; clear: number },
   context: Context,
 ): Promise<Outcome<{ excerpts: Excerpt[]; stats: Stats }>> {
   const { path, encoding } = found;
@@ -50,9 +50,13 @@ export function excerptsOf(
       if (!slice) return failure("too_large", `${path} is too large to decode.`);
       if (slice(0, SNIFFED_CHARS).includes(0)) return binaryFile(path, file.stats.size);
       const linesAt = lineFinder(files, path, slice, context);
-      const excerpts = hitsOf(found)
-        .slice(0, count)
-        .map(({ line, offset }) => ({ path, line, ...linesAt(offset) }));
+      const excerpts: Excerpt[] = [];
+      let wanted = clear;
+      for (const { line, offset } of hitsOf(found).slice(0, count)) {
+        const excerpt = { path, line, ...linesAt(offset) };
+        excerpts.push(excerpt);
+        if (excerpt.column !== undefined && --wanted === 0) break;
+      }
       return { ok: true as const, excerpts, stats: file.stats };
     });
   });

@@ -35,7 +35,7 @@ export interface Wanted {
 
 /** Never text and often huge, so reading them would only slow a search. */
 const MEDIA_AND_ARCHIVES =
-  "*.{png,jpg,jpeg,gif,webp,avif,ico,psd,pdf,mp3,mp4,mov,mkv,webm,wav,ogg,flac,woff,woff2,ttf,otf,zip,gz,tgz,xz,zst,bz2,7z,jar,so,dll,dylib,exe,wasm,iso,parquet,npy,npz,pt,ckpt,onnx,gguf,safetensors}";
+  "*.{png,jpg,jpeg,gif,webp,avif,ico,psd,pdf,mp3,mp4,mov,mkv,webm,wav,ogg,flac,woff,woff2,ttf,otf,zip,gz,tgz,xz,zst,bz2,7z,jar,so,dll,dylib,exe,wasm,iso,parquet,npy,npz,ckpt,onnx,gguf,safetensors}";
 
 /** With headings, ripgrep would make two writes for each file instead of one. */
 const LAYOUT = ["--no-heading", "--with-filename", "--line-number", "--column", "--byte-offset", "--max-columns=1"];

@@ -7,7 +7,7 @@ import { locate, statEntry } from "../workspace/locate.js";
 import { notFound } from "../workspace/missing.js";
 import { globFilter } from "./file-filter.js";
 import { listFiles } from "./list-files.js";
-import { ignoredNotice, NEVER_SEARCHED, unreadableNotice } from "./notices.js";
+import { ignoredNotice, unreadableNotice } from "./notices.js";
 
 const inputSchema = z.object({ pattern: z.string(), path: pathSchema.optional() });
 
@@ -39,7 +39,7 @@ export const globTool: FileTool<z.output<typeof inputSchema>> = {
     const cut = paths.length < list.total;
     if (cut)
       lines.push(`[Cut: ${paths.length} of ${list.exact ? "" : "about "}${list.total} files. Narrow the search.]`);
-    if (list.total === 0) lines.push(`No files match. ${NEVER_SEARCHED}`);
+    if (list.total === 0) lines.push("No files match. Secret files and links are left out.");
     return { ok: true, text: [...lines, ...notices].join("\n"), data: { paths, cut } };
   },
 };

@@ -9,7 +9,7 @@ import { globFilter } from "./file-filter.js";
 import { type Found, grep, type Request } from "./grep.js";
 import { type GrepInput, grepAliases, grepInputSchema } from "./grep-arguments.js";
 import { listOtherEncodings } from "./list-files.js";
-import { ignoredNotice, NEVER_SEARCHED, noticeOf, unreadableNotice } from "./notices.js";
+import { ignoredNotice, noticeOf, unreadableNotice } from "./notices.js";
 import { besides, type Pass, passesOver } from "./passes.js";
 import { namesOtherLetters, plainText, type Reading, readingsOf } from "./pattern.js";
 import { showMatches } from "./show-matches.js";
@@ -134,7 +134,7 @@ function reply(files: Files, input: GrepInput, { mode }: Request, { matched, mor
   const ending = cut
     ? [`[Cut after ${shown.count} ${unit}. Narrow the pattern, path or include.]`]
     : shown.count === 0
-      ? [`No matches. ${NEVER_SEARCHED}`]
+      ? ["No matches. Secret files, links, media and archives are left out."]
       : [];
   return { ok: true, text: [...shown.lines, ...ending, ...notices].join("\n"), data: { ...shown.data, cut } };
 }

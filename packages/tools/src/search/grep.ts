@@ -55,7 +55,9 @@ export async function grep(
   for (const file of found) {
     if (certain > limit || taken >= spare) break;
     const { path, encoding, total } = file;
-    const read = await excerptsOf(files, file, mode === "content" ? spare - taken : hitsPerFile, request);
+    const count = mode === "content" ? spare - taken : hitsPerFile;
+    const clear = { content: limit + 1 - certain, files_with_matches: 1, count }[mode];
+    const read = await excerptsOf(files, file, { count, clear }, request);
     if (read.ok) {
       candidates.push({ path, encoding, stats: read.stats, excerpts: read.excerpts, count: total });
       taken += weigh(read.excerpts);

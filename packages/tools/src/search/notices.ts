@@ -9,8 +9,6 @@ import { isShown, isWithinFolder } from "./walk.js";
 const MAX_NAMED = 3;
 const MAX_NAME_CHARS = 100;
 
-export const NEVER_SEARCHED = "Secret files and links are left out.";
-
 /** Names the first few of the paths, if there are any. */
 export function noticeOf(paths: readonly string[], words: (names: string) => string): string[] {
   if (paths.length === 0) return [];

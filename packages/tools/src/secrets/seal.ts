@@ -24,15 +24,18 @@ export interface Sealed {
 }
 
 export function sealSecrets({ redactor, memory }: Files, path: string, original: string): Sealed {
-  const valuesOf = (text: string) => redactor.find(text, path).map(({ start, end }) => text.slice(start, end));
+  const spans = redactor.find(original, path);
   // A value that one edit takes out, the next may put back.
-  const values = new Set([...(memory.secrets.get(path) ?? []), ...valuesOf(original)]);
+  const values = new Set([
+    ...(memory.secrets.get(path) ?? []),
+    ...spans.map(({ start, end }) => original.slice(start, end)),
+  ]);
   if (values.size > 0) memory.secrets.set(path, values);
   const standIns = new Map([...values].map((value, number) => [value, standIn(number)]));
   const byStandIn = new Map([...standIns].map(([value, sealed]) => [sealed, value]));
   const byPlaceholder = new Map([...standIns].map(([value, sealed]) => [redactor.placeholder(value), sealed]));
-  const sealValues = (text: string) =>
-    values.size === 0 ? text : replaceSpans(text, redactor.find(text, path), (value) => standIns.get(value) ?? value);
+  const sealValue = (value: string) => standIns.get(value) ?? value;
+  const sealValues = (text: string) => replaceSpans(text, redactor.find(text, path), sealValue);
   const unseal = (sealed: string, spell: (value: string) => string) =>
     sealed.replace(STAND_IN, (found) => {
       const value = byStandIn.get(found);
@@ -41,13 +44,15 @@ export function sealSecrets({ redactor, memory }: Files, path: string, original:
   const show = (sealed: string) => unseal(sealed, redactor.placeholder);
 
   return {
-    text: sealValues(original),
+    text: replaceSpans(original, spans, sealValue),
     seal: (written) => sealValues(written).replace(PLACEHOLDER, (found) => byPlaceholder.get(found) ?? found),
     show,
     restore(sealed) {
       const text = unseal(sealed, (value) => value);
       if (addsPlaceholder(original, text)) return foreignPlaceholder(path);
       const visible = show(sealed);
+      if (redactor.maskFile(text, path) === visible) return { ok: true, text, masked: visible };
+      // The model has written a literal of its own, which is no secret from it.
       redactor.disclose(visible, path);
       const masked = redactor.maskFile(text, path);
       if (masked === visible) return { ok: true, text, masked };
