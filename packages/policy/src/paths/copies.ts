@@ -15,5 +15,8 @@ const MARK = new RegExp(MARKS.join("|"), "g");
 const UNSAVED = /(?<=^|\/)(?:#([^/]+)#|\.([^/]+)\.sw[a-p])$/;
 
 /** The folded path of the file that a copy or a backup was made of. Any other path comes back as it is. */
-export const originalOf = (folded: string): string =>
-  folded.replace(UNSAVED, "$1$2").replace(MARK, "").replace(MARK, "");
+export function originalOf(folded: string): string {
+  const once = folded.replace(UNSAVED, "$1$2").replace(MARK, "");
+  // It may be a copy of a copy.
+  return once === folded ? folded : once.replace(MARK, "");
+}
