@@ -39,7 +39,7 @@ jobs:
         if: matrix.node == 24 && github.event_name == 'workflow_dispatch'
         run: npx -y pnpm@10.34.11 test:hosts
 
-  # Most tests need Linux's confinement, so elsewhere the servers are built and started, and the portable tests run.
+  # Many tests need bubblewrap or GNU tools. Elsewhere the servers are built and started, and the portable tests run.
   elsewhere:
     strategy:
       fail-fast: false
@@ -68,4 +68,10 @@ jobs:
         run: |
           node apps/repo-worker/dist/main.js --check
           node apps/search/dist/main.js --check
-      - run: npx -y pnpm@10.34.11 exec vitest run packages/agent-loop packages/deepseek-sim packages/provider-deepseek
+      - name: Run the portable tests
+        run: >-
+          npx -y pnpm@10.34.11 exec vitest run packages/agent-loop packages/deepseek-sim packages/provider-deepseek
+          packages/agent-sandbox/test/portable
+      - name: Run commands under the real Seatbelt
+        if: runner.os == 'macOS'
+        run: npx -y pnpm@10.34.11 exec vitest run packages/confinement/test/{flat,layer,mirror,network,systems}

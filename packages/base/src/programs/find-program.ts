@@ -13,8 +13,10 @@ export function isProgram(path: string): boolean {
   return stats?.isFile() === true && (process.platform === "win32" || (stats.mode & 0o111) !== 0);
 }
 
-export const programsIn = (folders: readonly string[], name: string): string[] =>
-  folders.flatMap((folder) => SUFFIXES.map((suffix) => join(folder, name + suffix))).filter(isProgram);
+export function programsIn(folders: readonly string[], name: string): string[] {
+  const names = SUFFIXES.some((suffix) => name.endsWith(suffix)) ? [name] : SUFFIXES.map((suffix) => name + suffix);
+  return folders.flatMap((folder) => names.map((each) => join(folder, each))).filter(isProgram);
+}
 
 /** The absolute path of a program on PATH. One that lies in `root`, or leads there, is passed over. */
 export function findProgram(name: string, env: Environment, root?: string): string | undefined {

@@ -69,6 +69,7 @@ function conclude(code: number | null, timedOut: boolean, errors: string, answer
     const cause = timedOut ? `took over ${TIMEOUT_SECONDS} s` : "was killed";
     return failure("search_stopped", `The search ${cause}. Narrow its path.`);
   }
+  if (code > 2) return failure("search_failed", `The search program could not run here (exit code ${code}).`);
   const unreadable = [...errors.matchAll(/^rg: (.+?): .*\(os error \d+\)$/gm)].map((match) => match[1] ?? "");
   // Exit code 2 stands both for a bad pattern and for a file that could not be read.
   if (code < 2 || answered || errors.includes("(os error ")) return { ok: true as const, unreadable };

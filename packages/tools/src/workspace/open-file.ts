@@ -1,4 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, realpathSync, type Stats } from "node:fs";
+import { normalize } from "node:path";
 import { type Failure, failure, type Outcome } from "@understudy/base";
 import { secretRefusal } from "@understudy/policy";
 import type { Files } from "./files.js";
@@ -45,14 +46,16 @@ export function openFile(files: Files, { path, absolute }: Place, access: Access
   let confirmed = false;
   try {
     const stats = fstatSync(fd);
-    confirmed = realpathSync.native(absolute) === absolute && isSameFile(stats, entry);
+    confirmed = realpathSync.native(absolute) === normalize(absolute) && isSameFile(stats, entry);
     return confirmed ? { ok: true, fd, stats } : pathChanged(path);
   } finally {
     if (!confirmed) closeSync(fd);
   }
 }
 
-export const isSameFile = (one: Stats, other: Stats): boolean => one.dev === other.dev && one.ino === other.ino;
+/** On Windows, some versions of Node give `lstat` no device number, or another than `fstat`. */
+export const isSameFile = (one: Stats, other: Stats): boolean =>
+  one.ino === other.ino && (one.dev === other.dev || process.platform === "win32");
 
 export async function withFile<Value>(
   files: Files,
