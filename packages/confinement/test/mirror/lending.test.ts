@@ -55,7 +55,7 @@ describeEach(
       expect(readdirSync(join(root, "target"))).toHaveLength(61);
     });
 
-    test("among lent packages, the project's own are the layer's, and caches can be written", async () => {
+    test("among very many packages, the project's own are the layer's, and caches can be written", async () => {
       const root = writeFiles(makeProject(), filler("node_modules"));
       symlinkSync("../lib", join(root, "node_modules/lib"));
       const script = "cat node_modules/lib/a node_modules/0/file; mkdir node_modules/.cache";

@@ -140,6 +140,15 @@ describeEach(["none mirror"], (name) => {
     expect(ran.doubt).toMatch(/^Its output names/);
   });
 
+  test("and one that could start the original through a link on PATH", async () => {
+    const [root, programs] = [makeFolder({ tool: "#!/bin/sh" }), makeFolder()];
+    symlinkSync(join(root, "tool"), join(programs, "tool"));
+    const { shell } = openJob(name, root, { env: { PATH: `${programs}:${process.env.PATH}` } });
+    expect((await shell("tool", { patch: patchOf({ tool: "#!/bin/sh\nexit 1" }) })).doubt).toContain(
+      `${programs}/tool`,
+    );
+  });
+
   test("a mention in the docs or a Dockerfile is no cause", async () => {
     const root = makeFolder({ a: "original" });
     writeFiles(root, { "README.md": `cd ${root}`, Dockerfile: `WORKDIR ${root}` });

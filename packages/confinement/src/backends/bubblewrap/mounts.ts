@@ -1,5 +1,5 @@
 import { readlinkSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { entryAt, isWithin } from "@understudy/base";
 import type { Boundary } from "../boundary.js";
 
@@ -28,9 +28,7 @@ export function planMounts(boundary: Boundary, canOverlay: boolean): Mount[] {
       : [
           ...(view.readable ?? []).map((path) => mount("--ro-bind-try", path)),
           mount("--bind", view.folder, top),
-          ...view.lent
-            .map((name) => join(top, name))
-            .map((path) => (basename(path) === "node_modules" ? discardingWrites(path) : mount("--ro-bind-try", path))),
+          ...view.lent.map((name) => mount("--ro-bind-try", join(top, name))),
         ];
 
   // Git and dotenv loaders choke on /dev/null, but not on an empty file.

@@ -1,7 +1,9 @@
-import { readFileSync } from "node:fs";
-import { forEachPaced, ifReachable } from "@understudy/base";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { forEachPaced, ifReachable, isWithin, realPathOf, searchPathOf } from "@understudy/base";
 import { isInstalled } from "./copy.js";
 import type { Move } from "./relocate.js";
+import type { MirrorSpec } from "./spec.js";
 import { isFile, type Stamp, sizeOf } from "./stamp.js";
 import type { MirrorParts, Wanted } from "./sync.js";
 
@@ -14,9 +16,10 @@ const REMEDY = 'commands.confinement "none" cannot close the original. Use a rel
 /** Why a command that could reach the original may have given the original's outcome, and not the layer's. */
 export type FindDoubt = (wanted: Wanted, hasNamedOriginal: boolean) => Promise<string | undefined>;
 
-export function createDoubtFinder({ project, tree }: MirrorParts, move: Move): FindDoubt {
+export function createDoubtFinder({ spec, project, tree }: MirrorParts, move: Move): FindDoubt {
   /** The stamps at which files were found not to name the original. */
   const cleared = new Map<string, Stamp>();
+  let linkedPrograms: string[] | undefined;
 
   /** The mirror's copies of generated files are relocated already, so this finds what could not be. */
   async function findNamingFile(): Promise<string | undefined> {
@@ -45,7 +48,20 @@ export function createDoubtFinder({ project, tree }: MirrorParts, move: Move): F
     const differs =
       patch.size > 0 || [...leftovers.values()].some((left) => isFile(left.beneath) && !left.isOnlyTouched);
     if (!differs) return undefined;
-    const witness = hasNamedOriginal ? "Its output" : await findNamingFile();
+    linkedPrograms ??= findLinkedPrograms(spec);
+    const witness = hasNamedOriginal ? "Its output" : (linkedPrograms[0] ?? (await findNamingFile()));
     return witness && `${witness} names the project's own folder, so the command may have read the original. ${REMEDY}`;
   };
+}
+
+/** Programs on PATH that are links into the project, as `npm link` makes. */
+function findLinkedPrograms({ env, top }: MirrorSpec): string[] {
+  return searchPathOf(env)
+    .filter((folder) => !isWithin(folder, top))
+    .flatMap((folder) =>
+      (ifReachable(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) =>
+        entry.isSymbolicLink() ? join(folder, entry.name) : [],
+      ),
+    )
+    .filter((link) => isWithin(realPathOf(link) ?? link, top));
 }

@@ -29,6 +29,8 @@ export function chooseLarge(ignored: readonly string[], project: Snapshot, limit
     })
     // A package that is reached through a link looks for the project's other packages in the original.
     .filter((path) => spec.closesOriginal || !spec.isDependency(path))
+    // A mount would be read-only as a whole, and tools keep their caches in it.
+    .filter((path) => !spec.mounts || nameOf(path) !== "node_modules")
     .map((path) => {
       const entries = [path, ...project.below(path)];
       const bytes = entries.reduce((sum, entry) => sum + sizeOf(project.get(entry) ?? "d 0 0"), 0);
