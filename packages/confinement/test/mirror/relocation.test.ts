@@ -91,6 +91,15 @@ describeEach([...FLAT, "none mirror"], (name) => {
     },
   );
 
+  test("a binary that names the original is left out only where its build tool will make it again", async () => {
+    const root = makeFolder({ "target/CACHEDIR.TAG": "", "target/debug/incremental/a/query-cache.bin": "" });
+    const binaries = ["target/debug/deps/tests", "target/debug/build/z-1f/out/libz.a", "vendor/tool"];
+    writeFiles(root, Object.fromEntries(binaries.map((path) => [path, `\0${root}/fixtures`])));
+    expect((await openJob(name, root).shell("find target/debug vendor -type f")).output).toBe(
+      "target/debug/build/z-1f/out/libz.a\nvendor/tool\n",
+    );
+  });
+
   test("a relative path reaches a folder beside the project, as far as the operator has opened it", async () => {
     const parent = makeFolder({ "app/a": "", "library/a": "open ", "other/a": "closed" });
     const { shell } = openJob(name, join(parent, "app"), { options: { readable_paths: [join(parent, "library")] } });

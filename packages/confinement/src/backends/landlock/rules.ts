@@ -25,6 +25,8 @@ export function landlockRules(access: Access): { rules: Rule[]; writable: string
     ...[...access.writable, ...DEVICES].flatMap((path) => around(holes, WRITE, path)),
     ...around(holes, SHARED_MEMORY, "/dev/shm"),
     ...access.lent.flatMap((path): Rule[] => [[READ_DIR, path], ...around(access.hidden, READ, path)]),
+    // Unlike under bubblewrap it is seen to exist, so programs expect to list it.
+    [READ_DIR, "/sys"] satisfies Rule,
     ...access.own.map((path): Rule => [WRITE, path]),
   ];
   const writable = rules.flatMap(([rights, path]) => (rights & WRITE_FILE && !DEVICES.includes(path) ? path : []));

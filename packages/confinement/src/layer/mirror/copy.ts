@@ -20,6 +20,8 @@ const INSTALLED = /(?:^|\/)(?:node_modules|site-packages)\//;
 /** Where installers write absolute paths: launchers, editable installs and package managers' notes. */
 const HOLDS_PATHS =
   /(?:^|\/)(?:\.?bin|Scripts)\/[^/]+$|\.(?:pth|egg-link)$|\/(?:_+editable[^/]*\.py|direct_url\.json|pyvenv\.cfg|\.modules\.yaml|\.pnpm-workspace-state[^/]*)$|node_modules\/\.(?!pnpm\/)/;
+/** Cargo does not notice that one of these is missing. */
+const BUILD_SCRIPT_OUTPUT = /\/build\/[^/]+\/out\//;
 const MAX_REWRITTEN_BYTES = 8 * 1024 * 1024;
 
 export const isInstalled = (path: string): boolean => INSTALLED.test(path);
@@ -61,7 +63,8 @@ export function relocateGenerated(
   const from = `${move.from}/${path}`;
   const bytes = sizeOf(stamp) <= MAX_REWRITTEN_BYTES ? readFileSync(from) : undefined;
   if (bytes && !bytes.includes(0)) return move.bytes(bytes);
-  const isRebuilt = closest(parentOf(path), (folder) => isBuildFolder(folder, project));
+  const isRebuilt =
+    !BUILD_SCRIPT_OUTPUT.test(path) && closest(parentOf(path), (folder) => isBuildFolder(folder, project));
   return isRebuilt && (bytes ? bytes.includes(move.from) : holdsText(from, move.from)) ? null : undefined;
 }
 

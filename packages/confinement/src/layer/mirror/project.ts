@@ -11,6 +11,8 @@ import { COPY_LIMITS, type MirrorSpec } from "./spec.js";
 import { isFile, isFolder, isLink, sizeOf } from "./stamp.js";
 
 const VCS_FOLDERS = [".git", ".hg", ".svn", ".jj", ".bzr"];
+/** Most of a Cargo build's size. It names the original, and rustc complains of a copy that lacks some of it. */
+const RUSTC_STATE = /(?:^|\/)target\/(?:[^/]+\/)?(?:debug|release)\/incremental$/;
 /** Sizes are weighed again when this share of a limit arrives at once. */
 const WORTH_WEIGHING = 1 / 20;
 
@@ -45,7 +47,7 @@ export function openProject(spec: MirrorSpec, slot: Slot): Project {
 
   function treatment(path: string, stamp: string | undefined): Treatment {
     if (!stamp || !(isFile(stamp) || isFolder(stamp) || isLink(stamp))) return "omitted";
-    if (VCS_FOLDERS.includes(nameOf(path)) || ownState.includes(path)) return "omitted";
+    if (VCS_FOLDERS.includes(nameOf(path)) || ownState.includes(path) || RUSTC_STATE.test(path)) return "omitted";
     // Bytecode is trusted by its source's size and second, and pytest's names the original.
     const isBytecode = nameOf(path) === "__pycache__" || nameOf(parentOf(path)) === "__pycache__";
     if (isBytecode && (!path.includes("/site-packages/") || path.includes("-pytest-"))) return "omitted";
