@@ -56,3 +56,12 @@ test("no secret reaches the model or the host: in files, history, output, checks
     expect(shown).not.toMatch(VALUES);
   }
 });
+
+test("a reviewer is not shown the middle of a key", async () => {
+  const stage = await stageWithSecrets();
+  const judgements = [{ point: 1, verdict: "unknown", why: "It is masked.", citations: [] }];
+  stage.script([run("sed -i 7d keys.js"), finish(), turn(call("Finish", { judgements }))]);
+  await (await stage.start()).delegate({ objective: "Tidy.", mode: "write", review: true });
+  expect(stage.told(2)).toContain("\n-[masked-secret]\n");
+  expect(JSON.stringify(stage.chats())).not.toMatch(VALUES);
+});

@@ -1,6 +1,6 @@
 import type { LoopEvent } from "@understudy/agent-loop";
 import type { ChangeSet } from "@understudy/changes";
-import { createTools, toolNamesFor, type Workspace } from "@understudy/tools";
+import { createTools, maskChanges, toolNamesFor, type Workspace } from "@understudy/tools";
 import type { Ending } from "../result/ending.js";
 import type { Opinion } from "../review/opinion.js";
 import { notReviewed, reviewChange } from "../review/reviewer.js";
@@ -76,6 +76,7 @@ export class SecondOpinion {
     const max_turns = Math.min(budgets.max_turns, MAX_TURNS);
     return reviewChange({
       ...work,
+      changes: maskChanges(work.changes, redactor),
       contract: job.contract,
       workspace,
       tools: createTools(workspace.forAnotherReader(), toolNamesFor("read_only", options.tools.enabled)),
