@@ -13,12 +13,9 @@ const SLOW = { timeout: 30_000 };
 const STUBBORN = { ...SUM_PROJECT, "hang.js": "process.on('SIGTERM', () => {}); setInterval(() => {}, 99);" };
 
 test("the default wait is as long as the client allows", () => {
-  expect(["claude-code", "codex-mcp-client", "cursor", undefined].map(defaultWaitSeconds)).toEqual([
-    undefined,
-    285,
-    50,
-    50,
-  ]);
+  expect(
+    ["claude-code", "codex-mcp-client", "cursor", undefined].map((client) => defaultWaitSeconds({ client })),
+  ).toEqual([undefined, 285, 50, 50]);
 });
 
 test.each(["v1", "v2"])("a long job is handed back, listed, and followed with progress (%s)", async (sdk) => {

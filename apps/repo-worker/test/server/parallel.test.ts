@@ -159,7 +159,7 @@ test("a job cannot be discarded from under the follow-up that builds on it", asy
   const second = await delegate({ objective: "Describe it.", resume: first.job_id });
   expect(second).toMatchObject({ status: "partial", state: "unapplied" });
   expect(second.next).toBeUndefined();
-  expect(second.warnings).toContainEqual(expect.stringContaining(`leave out: ${first.job_id} (completed)`));
+  expect(second.warnings).toContainEqual(expect.stringContaining(`leaves out: ${first.job_id} (completed)`));
   expect((await act(first.job_id, "discard")).error.message).toContain(second.job_id);
   expect((await act(second.job_id, "discard")).message).toContain(`${first.job_id} are still unapplied`);
   expect((await act(first.job_id, "discard")).state).toBe("discarded");

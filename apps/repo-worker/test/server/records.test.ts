@@ -173,7 +173,7 @@ test("a write whose old bytes cannot be saved does not happen, and the host is t
   pause.open();
   const { status, warnings } = await stage.job({ job_id: started.job_id });
   expect(status).not.toBe("completed");
-  expect(warnings).toContainEqual(expect.stringContaining("could not be saved for undo"));
+  expect(warnings).toContainEqual(expect.stringContaining("could not be saved"));
   expect(stage.repo.read("src/sum.js")).toBe(BROKEN_SUM);
 });
 

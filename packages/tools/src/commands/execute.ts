@@ -1,4 +1,4 @@
-import type { Outcome } from "@understudy/base";
+import { failure, type Outcome, statOf } from "@understudy/base";
 import type { Layer, LayerCommand, LayerRun, Patch } from "@understudy/confinement";
 import type { CommandOptions } from "@understudy/confinement/options";
 import { filterOverrides, type Redactor } from "@understudy/policy";
@@ -56,7 +56,10 @@ export async function execute(
   const listing = shortcut && (await ask(shortcut.probe));
   const output = collectOutput(spec.maxOutputChars - FRAME_CHARS, redactor);
   const run = await launch(shortcut && listing?.isWhole ? shortcut.argv(listing.text) : allowed.argv, output.add);
-  if (!run.ok) return run;
+  if (!run.ok) {
+    const isFolderMissing = run.code === "launch_failed" && !statOf(start.cwd)?.isDirectory();
+    return isFolderMissing ? failure("not_a_folder", `There is no folder ${JSON.stringify(allowed.workdir)}.`) : run;
+  }
 
   const { exitCode, stopped, doubt } = run;
   const execution = {
