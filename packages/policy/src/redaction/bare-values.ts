@@ -18,11 +18,14 @@ const LINE_START =
 const INSIDE_BRACKETS = /[,({[]\r?\n[^\n]*$/;
 const INI_SECTION = /^[ +-]?\[[\w .:-]+\]\r?$/m;
 const EXPRESSION = /^[-&*!@:$]{0,2}[A-Za-z_][\w$]*(?:[([]|<(?!\/)|!\(|[?!]?\.[A-Za-z_]|->|::)|^[([{<=/\\]|^0x|[({[]$/;
+/** A test runner or a parser says these. */
+const TOOL_MESSAGE = /(?:(?:^|\n|--- )PASS|nexpected token): $/;
 /** In YAML: a tag, an anchor, an alias, a block or a collection. */
 const YAML_SIGN = /^[!&*|>{[]/;
 
 /** The literal at the start of `rest`, or undefined where it may just as well be a variable or a type. */
 export function bareValue({ before, name, operator, rest }: BareAssignment, syntax: Syntax): string | undefined {
+  if (syntax !== "config" && TOOL_MESSAGE.test(before.slice(-12) + name + operator)) return undefined;
   if (operator === ":") return syntax === "source" ? undefined : notedValue(rest);
   if (operator.includes(":") && YAML_SIGN.test(rest)) return undefined;
   if (rest.startsWith("=")) return undefined;
@@ -50,7 +53,9 @@ export function bareValue({ before, name, operator, rest }: BareAssignment, synt
 /** `password:…` is how people write notes, but also a listing's `path:12:`, an image's tag and minified code. */
 function notedValue(rest: string): string | undefined {
   const word = /^[^\s,;"'`)<]+/.exec(rest)?.[0] ?? "";
-  return !/^\d*:|[.({[=]/.test(word) && isUnlikeVariable(word) ? word : undefined;
+  return !/^\d*:|[.({[=]/.test(word) && (looksGenerated(word) || (/\d/.test(word) && /[!@#$%]/.test(word)))
+    ? word
+    : undefined;
 }
 
 function toLineEnd(rest: string, openQuote: string, isTight: boolean): string {

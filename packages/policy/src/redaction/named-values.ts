@@ -38,7 +38,7 @@ const BEFORE_QUOTED = sticky(
 );
 /** A name and its value as two fields, as in Kubernetes. */
 const VALUE_FIELD = sticky(`"?[,\\s]\\s{0,80}(?:[+-]${GAP})?"?[vV]alue"?: ?`);
-const OPERATOR = sticky(`["']?${GAP}[:?]?[=:]${GAP}`);
+const OPERATOR = sticky(`["']?${GAP}(?:[:?]?=|\\??:(?!:))${GAP}`);
 const QUOTED = /[bfruL@]?(?:\\"((?:[^"\\\n]){1,4096})\\"|("""|'''|["'`])((?:(?!\2)[^\\\n]|\\.){1,4096})\2)/y;
 const REST_OF_WORD = /[^\s"'`]*/y;
 /** What follows the next key of a table, which is no value. */

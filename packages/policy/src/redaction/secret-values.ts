@@ -59,7 +59,7 @@ export function isSecretValue(value: string, name: string, kind: NameKind): bool
     return false;
   if (kind === "key") return value.length >= 16 && /^[\w+/=:.%-]+$/.test(value) && looksGenerated(value);
   if (/\s/.test(value)) return kind === "password" && isPassphrase(value);
-  if (kind === "token" || (kind === "pass" && !/[\d!@#]/.test(value)))
+  if (kind === "token" || (kind === "pass" && !isMixed(value) && !/[!@#]/.test(value)))
     return value.length >= 8 && (looksGenerated(value) || (isMixed(value) && !isVersionedName(value)));
   if (/^[\d.-]+$/.test(value)) return /^\d+$/.test(value) && !"01234567890".includes(value);
   if (value.replace(/[\W_]/g, "").toLowerCase() === name.replace(/[\W_]/g, "").toLowerCase()) return false;

@@ -192,3 +192,14 @@ test("git's output is masked by the syntax of each file that it names", () => {
 test.each(["a: 1\r", "a: 1\r\n", "\ufeff", "db:\n\u00a0\u00a0"])("a setting is masked after %j", (start) => {
   expect(maskFile(`${start}password: BlueOtter\rb: 2`, "a.yml")).toBe(`${start}password: ${MASK}\rb: 2`);
 });
+
+test.each([
+  "test auth::token::refresh_after_30_days ... ok",
+  "tests/test_auth.py::TestToken::test_401_on_expiry FAILED",
+  "user=1\n    --- PASS: TestLogin401 (0.00s)",
+  "PASS: test-ssh2_12.sh\npass: 120000",
+  "Unexpected token: identifier12",
+  "> Task :auth:compileJava21\n@acme/auth:build12: done",
+])("the names of tests and tasks stay whole: %j", (output) => {
+  expect(mask(output)).toBe(output);
+});
