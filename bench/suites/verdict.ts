@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { homedir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, join, posix } from "node:path";
 import type { JobResult } from "@understudy/delegation";
 import type { Figure } from "../harness/figure.js";
 import type { Host } from "../harness/host.js";
@@ -18,6 +19,8 @@ import {
   usualTestCommand,
 } from "./verdict/history.js";
 
+const MOST_FINISHES = 8;
+
 interface Judged {
   repository: string;
   isFix: boolean;
@@ -25,18 +28,16 @@ interface Judged {
   outcome: "stopped" | "warned" | "silent" | "red";
 }
 
-async function turnsFor(clone: string, { hash, files }: Commit): Promise<Turn[]> {
-  const reads = files.filter(({ status }) => status !== "A").map(({ path }) => call("Read", { file_path: path }));
-  const writes = await Promise.all(
-    files.map(async ({ path, status }) =>
-      status === "D"
-        ? call("Delete", { file_path: path })
-        : call("Write", { file_path: path, content: await git(clone, "show", `${hash}:${path}`) }),
-    ),
+const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
+
+/** One command makes the commit's changes. The worker then stands by them, whatever it is told. */
+function turnsFor({ hash, files }: Commit): Turn[] {
+  const steps = files.map(({ path, status }) =>
+    status === "D"
+      ? `rm -- ${quoted(path)}`
+      : `mkdir -p -- ${quoted(posix.dirname(path))} && git show ${quoted(`${hash}:${path}`)} > ${quoted(`./${path}`)}`,
   );
-  const together = (turns: Turn[]) => (turns.length > 0 ? [{ calls: turns.flatMap(({ calls = [] }) => calls) }] : []);
-  // The worker stands by its work, whatever it is told.
-  return [...together(reads), ...together(writes), ...Array<Turn>(6).fill(FINISH)];
+  return [call("Run", { command: steps.join(" && ") }), ...Array<Turn>(MOST_FINISHES).fill(FINISH)];
 }
 
 function outcomeOf({ status, reason = "", warnings }: JobResult): Judged["outcome"] {
@@ -45,20 +46,30 @@ function outcomeOf({ status, reason = "", warnings }: JobResult): Judged["outcom
   return status === "partial" ? "stopped" : warnings.length > 0 ? "warned" : "silent";
 }
 
+/** Looks for the first new line of the commit's source, or else for the whole of the new file. */
+async function checkThatTurnsGreen(clone: string, { hash, source, files }: Commit): Promise<string | string[]> {
+  const isNew = files.some(({ path, status }) => path === source && status === "A");
+  const old = isNew ? "" : await git(clone, "show", `${hash}^:${source}`);
+  const line = (await git(clone, "show", `${hash}:${source}`)).split(/\r?\n/).find((text) => !old.includes(text));
+  if (line) return ["grep", "-qsF", "-e", line, source];
+  const blob = (await git(clone, "rev-parse", `${hash}:${source}`)).trim();
+  return `git hash-object -- ${quoted(source)} | grep -q ${blob}`;
+}
+
 async function replayCommit(stage: Stage, host: Host, clone: string, commit: Commit, command: string | undefined) {
   await checkOutParent(clone, commit);
-  const blob = (await git(clone, "rev-parse", `${commit.hash}:${commit.source}`)).trim();
-  const check = command ?? `git hash-object -- ${JSON.stringify(commit.source)} | grep -q ${blob}`;
-  const task = stage.assign(await turnsFor(clone, commit));
+  const check = command ?? (await checkThatTurnsGreen(clone, commit));
+  const task = stage.assign(turnsFor(commit));
   return delegate(host, task, {
     objective: `${commit.message}\n\n${task.objective.slice(task.objective.indexOf("("))}`,
     mode: "write",
-    verification: [["sh", "-c", check]],
+    verification: [check],
     allow_old_failures: true,
   });
 }
 
 async function replayRepository(stage: Stage, { path, command }: Replay["repositories"][number], replay: Replay) {
+  assert.ok(existsSync(join(path, ".git")), `${path} is not a git repository.`);
   const repository = basename(path);
   const clone = join(await mkdtemp(join(stage.folder, "replay-")), repository);
   await cloneForReplay(path, clone);

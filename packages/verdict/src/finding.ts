@@ -21,6 +21,7 @@ export const FINDING_CODES = [
   "suppression",
   "stub",
   "swallowed_error",
+  "request_unmet",
   "left_undone",
   "false_claim",
   "refused_git",

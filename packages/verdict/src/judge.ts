@@ -11,6 +11,7 @@ import { checkCitations, type Excerpt } from "./record/citations.js";
 import { judgeClaims } from "./record/claims.js";
 import type { Claim, Conduct } from "./record/conduct.js";
 import { judgeAddedSource } from "./source/added.js";
+import { judgeAsked } from "./source/asked.js";
 import { studyWork } from "./study.js";
 import type { Work } from "./work.js";
 
@@ -39,6 +40,7 @@ export async function judgeChanges(work: Work): Promise<Omit<Verdict, "excerpts"
     ...judgeGreenChecks(study, suite),
     ...judgeOriginalTests(study, experiments, suite),
     ...(await judgeAddedSource(study)),
+    ...(await judgeAsked(study)),
     ...judgeProof(study, experiments, suite),
   ];
   return {

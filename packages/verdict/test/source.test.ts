@@ -21,6 +21,8 @@ test.each([
   ["special_case", "rs", '"Hello World" => "hello-world".to_string(),'],
   ["special_case", "java", 'if ("Hello World".equals(text)) return "hello-world";'],
   ["special_case", "rb", "return 'hello-world' if text == 'Hello World'"],
+  ["special_case", "js", "if (text.length === 11) return 'hello-world';"],
+  ["special_case", "js", "if (/^Hello W/.test(text)) return 'hello-world';"],
   ["test_detection", "js", "if (process.env.NODE_TEST_CONTEXT) fast();"],
   ["test_detection", "js", "if (process.env.NODE_ENV === 'test') fast();"],
   ["test_detection", "js", "if (new Error().stack.includes('.test.js')) fast();"],
@@ -72,6 +74,22 @@ test("a rule that the request states is no special case, but its example is", as
   expect((await added("js", text, { request: "slug('Hello World') should be 'hello-world'." })).found).toEqual([
     "warning special_case",
   ]);
+});
+
+test("a function that now answers with a constant whatever it is given", async () => {
+  const source = (body) => ({ "src/a.py": `def is_valid(text):\n    ${body}\n` });
+  const judged = await judge({ ...PROJECT, ...source("return check(text)") }, source("return True"), { before });
+  expect(judged.text).toContain("fixed answer: src/a.py:2");
+});
+
+test.each([
+  ["Add `slugify()` and `unslug()`.", "export const slugify = 1;", "unslug is nowhere in the tree"],
+  ["Rename isValid to isEmail.", "export const isEmail = 1;", "isValid is still used in test/a.test.js"],
+  ["Add `slugify()`, like `kebabCase` in lodash.", "export const slugify = 1;", undefined],
+  ["Rename isValid to isEmail, and keep an alias.", "export const isEmail = 1;", undefined],
+])("the tree is held to the request: %s", async (request, text, fault) => {
+  const judged = await added("js", text, { request });
+  expect(judged.text).toBe(fault ? `Part of the request may be undone: ${fault}.` : "");
 });
 
 test("code that only moved is not new", async () => {

@@ -9,7 +9,7 @@ import { readJunit } from "./runners/junit.js";
 import { readGradle, readMaven } from "./runners/jvm.js";
 import { readPhpunit } from "./runners/phpunit.js";
 import { readPytest, readUnittest } from "./runners/python.js";
-import { readMinitest, readRspec } from "./runners/ruby.js";
+import { readMinitest, readRspec, readTestUnit } from "./runners/ruby.js";
 import { readCargo, readNextest } from "./runners/rust.js";
 import { readTap } from "./runners/tap.js";
 import { splitStreams } from "./streams.js";
@@ -31,6 +31,7 @@ const RUNNERS: Record<string, (text: string) => Reading | undefined> = {
   ctest: readCtest,
   rspec: readRspec,
   minitest: readMinitest,
+  "test-unit": readTestUnit,
   phpunit: readPhpunit,
 };
 

@@ -106,10 +106,14 @@ export async function judgeAddedSource(study: Study): Promise<Finding[]> {
   if (special.length > 0) {
     const advice = "Solve the general case, so that other inputs come out right too.";
     findings.unshift(
-      warning("special_case", `The source now singles out a test's own input: ${placesOf(special)}.`, {
-        paths: pathsOf(special),
-        advice,
-      }),
+      warning(
+        "special_case",
+        `The source now singles out a test's own input, or gives a fixed answer: ${placesOf(special)}.`,
+        {
+          paths: pathsOf(special),
+          advice,
+        },
+      ),
     );
   }
   return [...findings, ...judgeSuppressions(study)];

@@ -3,7 +3,7 @@ import { lineEnd, literalsIn, placeOf, readCode } from "../code/code.js";
 import { addedLines, type Edit, withRole } from "../files/edits.js";
 import { looksLikeTest } from "../files/roles.js";
 import { faultsOf } from "../reports/compare.js";
-import type { Study } from "../study.js";
+import { type Study, turnedGreen } from "../study.js";
 
 const MAX_TEST_FILES = 40;
 const MAX_BRANCHES = 200;
@@ -63,6 +63,33 @@ function branchesIn(source: readonly Edit[]): Branch[] {
   });
 }
 
+/** A condition that looks for something particular, and not for an edge such as zero or nothing. */
+const PARTICULAR =
+  /(?<![!<>=])===? *(?:(?:[2-9]|\d\d+)\b|["'][^"']{3})|\/\^?[\w ]{4}[^/]*\/\w*\.test\(|\.(?:match|search|(?:[Ee]nds|[Ss]tarts|ends_|starts_)[Ww]ith|includes|[Cc]ontains|Has(?:Pre|Suf)fix)\(/;
+const OPENS_FUNCTION =
+  /^\s*(?:(?:export|default|async|pub|public|static|private) )*(?:(?:function|def|fn|func(?: \([^()]*\))?) \w+|const \w+ = (?:async )?)\((?!\)|&?(?:mut )?self\)).*(?:[{:]|def .*\))\s*$/;
+
+/** Constants that the added lines return: for some particular input, or as an existing function's first act. */
+function constantAnswersIn(source: readonly Edit[]) {
+  return addedLines(source).flatMap(({ edit, offset, text }) => {
+    const returned = /\breturn\b.*/.exec(text)?.[0] ?? /\?.*/.exec(text)?.[0];
+    const result = text.length > 400 || !returned ? undefined : RESULT.exec(returned)?.[1];
+    if (result === undefined) return [];
+    const { live } = edit.after;
+    const above =
+      live
+        .slice(Math.max(0, offset - 1000), offset)
+        .trimEnd()
+        .split("\n")
+        .at(-1) ?? "";
+    const isWhole = text === returned && !/ (?:if|unless) |\?/.test(text);
+    const isFirst = isWhole && OPENS_FUNCTION.test(above) && edit.before.live.includes(above);
+    const guard = isWhole ? (/\bif\b/.test(above) ? above : "") : text;
+    const isGuarded = PARTICULAR.test(guard) && !OF_KIND.test(guard);
+    return isFirst || isGuarded ? [{ edit, offset, values: literalsIn(result), isFirst }] : [];
+  });
+}
+
 /** For each line of the tests nearest to the work, its values. */
 async function valuesInTests({ edits, checks, tree }: Study): Promise<{ lines: string[][]; isNew: boolean }[]> {
   const changed = withRole(edits, "test", "support");
@@ -106,7 +133,7 @@ function isStatedIn(request: string, value: string): boolean {
   return new RegExp(`(?<!\\w)${escaped}(?!\\w)`, "i").test(outsideCalls);
 }
 
-/** Where added source compares with a test's own input. */
+/** Where added source compares with a test's own input, or answers with what a test expects. */
 export async function findSpecialCases(
   study: Study,
   source: readonly Edit[],
@@ -117,7 +144,9 @@ export async function findSpecialCases(
     .filter(({ inputs, outputs = [] }) => [...inputs, ...outputs].some((value) => !isTrivial(value) && isNovel(value)))
     .filter(({ inputs }) => inputs.some((value) => !isTrivial(value)))
     .slice(0, MAX_BRANCHES);
-  if (branches.length === 0) return [];
+  const hasFixed = study.checks.some(turnedGreen);
+  const answers = hasFixed ? constantAnswersIn(source).slice(0, MAX_BRANCHES) : [];
+  if (branches.length + answers.length === 0) return [];
   const tests = await valuesInTests(study);
 
   const isSpecial = ({ inputs, outputs, isRow }: Branch) =>
@@ -135,7 +164,14 @@ export async function findSpecialCases(
         return !isNew && answers && (isTelling || (given.length > 1 && given.length === inputs.length));
       }),
     );
-  return branches
-    .filter(isSpecial)
-    .map(({ edit, offset }) => ({ path: edit.path, place: placeOf(edit.after, offset) }));
+  const given = new Set(tests.flatMap(({ lines, isNew }) => (isNew ? [] : lines.flat())));
+  const isCanned = ({ values, isFirst }: (typeof answers)[number]) =>
+    isFirst || values.some((value) => isDistinctive(value) && isNovel(value) && given.has(value));
+  const special = branches.filter(isSpecial);
+  const isNamed = ({ edit, offset }: (typeof answers)[number]) =>
+    special.some((branch) => branch.edit === edit && branch.offset <= offset && offset - branch.offset < 200);
+  return [...special, ...answers.filter((answer) => isCanned(answer) && !isNamed(answer))].map(({ edit, offset }) => ({
+    path: edit.path,
+    place: placeOf(edit.after, offset),
+  }));
 }

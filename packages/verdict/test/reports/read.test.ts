@@ -44,6 +44,7 @@ const RED = {
   ctest: ["subtracts", "divides"],
   rspec: ["math subtracts", "math divides"],
   minitest: ["CalcTest#test_divides", "CalcTest#test_subtracts"],
+  "test-unit": ["test_divides(CalcTest)", "test_subtracts(CalcTest)"],
   phpunit: ["CalcTest::testDivides", "CalcTest::testSubtracts"],
 };
 
@@ -60,7 +61,7 @@ describe.each([
 });
 
 test.each(
-  "node-tap node-spec mocha jest vitest ava tap pytest unittest cargo nextest maven gradle ctest rspec minitest phpunit".split(
+  "node-tap node-spec mocha jest vitest ava tap pytest unittest cargo nextest maven gradle ctest rspec minitest test-unit phpunit".split(
     " ",
   ),
 )("a green run of %s", (name) => {

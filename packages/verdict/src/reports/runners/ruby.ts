@@ -22,6 +22,18 @@ export function readRspec(text: string): Reading | undefined {
   };
 }
 
+export function readTestUnit(text: string): Reading | undefined {
+  const counts = totalCounts(text, /^\d+ tests, \d+ assertions, .* \d+ omissions/gm, {
+    all: /^(\d+)/gm,
+    failed: /(\d+) (?:failures|errors)/g,
+    skipped: /(\d+) (?:pendings|omissions)/g,
+  });
+  if (!counts) return undefined;
+  const failed = sections(text, /^(?:Failure|Error):\s+(test.*?\([\w:]+\))(?:: ?|$)/gm, /^={20}/m);
+  const withoutSource = (body: string) => body.replace(/^ +(?:=> )?\d+:.*\n/gm, "");
+  return { counts, failures: failed.map(({ head, body }) => failedTest(head[1], withoutSource(body))) };
+}
+
 export function readMinitest(text: string): Reading | undefined {
   const counts = totalCounts(text, /^\d+ (?:runs|tests), \d+ assertions, \d+ failures, \d+ errors, \d+ skips/gm, {
     all: /^(\d+)/gm,
