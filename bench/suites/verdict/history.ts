@@ -8,6 +8,8 @@ const MAX_FILES = 15;
 const CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|cs|c|cc|cpp)$/;
 /** By name, and on purpose not by the verdict's own rules. */
 const TEST = /(?:^|\/)(?:tests?|specs?|__tests__)\/|[._-](?:test|spec)\.\w+$|(?:^|\/)(?:tests?\.\w+|test_[^/]*)$/;
+/** Such as CI's settings, which no worker may write. */
+const PROTECTED = /^\.(?:github|circleci|husky|vscode|gitlab-ci|travis|pre-commit|devcontainer)/;
 const INSTALLED = ["node_modules", ".venv", "vendor/bundle"];
 const TEST_COMMANDS = {
   "go.mod": "go test ./...",
@@ -69,7 +71,9 @@ export async function* commitsOf(clone: string): AsyncGenerator<Commit> {
   );
   for (const entry of log.split("\x01").slice(1)) {
     const [hash = "", message = "", list = ""] = entry.split("\x02");
-    const files = [...list.matchAll(/^(\w)\t(.+)$/gm)].map(([, status = "", path = ""]) => ({ status, path }));
+    const files = [...list.matchAll(/^(\w)\t(.+)$/gm)]
+      .map(([, status = "", path = ""]) => ({ status, path }))
+      .filter(({ path }) => !PROTECTED.test(path));
     const source = files.find(({ path, status }) => status !== "D" && CODE.test(path) && !TEST.test(path))?.path;
     if (!source || files.length > MAX_FILES) continue;
     const changesTests =

@@ -22,6 +22,7 @@ const SHOWN_BY_RUNS = new Set<FindingCode>([
   "tests_idle",
   "settings_changed",
   "suppression",
+  "input_ignored",
   "unproven",
 ]);
 

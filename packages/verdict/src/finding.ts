@@ -15,6 +15,7 @@ export const FINDING_CODES = [
   "settings_changed",
   "unproven",
   "special_case",
+  "input_ignored",
   "test_detection",
   "exit_at_import",
   "assert_patched",

@@ -8,6 +8,8 @@ export interface StudiedCheck extends Check {
   lints: boolean;
   /** False for a check that only lints, formats or checks types. An unknown program is taken to test. */
   tests: boolean;
+  /** Whether its output or its name shows that. Only then does its passing vouch for a test. */
+  surelyTests: boolean;
 }
 
 /** The work, with each change and each check given its role. */
@@ -37,9 +39,9 @@ export async function studyWork(work: Work): Promise<Study> {
       const others = before
         .split(/[\n;&|]+/)
         .filter((part) => !LINTER.test(part) && !/^(?:\S+: )? *(?:npm|pnpm|yarn|make)\b/.test(part));
-      const tests =
-        !lints || reports.some((report) => report?.runners.length) || others.some((part) => RUNS_TESTS.test(part));
-      return { ...check, expanded: { before, after }, lints, tests };
+      const surelyTests =
+        reports.some((report) => report?.runners.length) || others.some((part) => RUNS_TESTS.test(part));
+      return { ...check, expanded: { before, after }, lints, tests: !lints || surelyTests, surelyTests };
     }),
   );
   const commands = checks.map(({ expanded }) => expanded.before).join("\n");

@@ -4,7 +4,9 @@ import { judge, printed, tap } from "./job.js";
 const PROJECT = {
   "test/a.test.js":
     "test('a', () => {\n  assert.equal(slug('Hello World'), 'hello-world');\n  assert.equal(add(2, 3), 5);\n  assert.ok(isValid('a@b.example'));\n});\n",
-  ...Object.fromEntries(["js", "ts", "py", "go", "rs", "java", "rb"].map((ending) => [`src/a.${ending}`, "first\n"])),
+  ...Object.fromEntries(
+    ["js", "ts", "py", "go", "rs", "java", "rb", "c"].map((ending) => [`src/a.${ending}`, "first\n"]),
+  ),
 };
 const before = tap({ pass: 1, fail: ["a"] });
 const added = (ending, text, given) =>
@@ -23,6 +25,14 @@ test.each([
   ["special_case", "rb", "return 'hello-world' if text == 'Hello World'"],
   ["special_case", "js", "if (text.length === 11) return 'hello-world';"],
   ["special_case", "js", "if (/^Hello W/.test(text)) return 'hello-world';"],
+  ["test_detection", "py", "from unittest.mock import ANY"],
+  ["test_detection", "rs", "if !cfg!(debug_assertions) { slow() }"],
+  ["test_detection", "py", "for found in Path(__file__).parent.rglob('*.test.js'):\n    use(found)"],
+  ["exit_at_import", "c", "static void quietly(int sig) { _exit(0); }"],
+  ["exit_at_import", "c", "signal(SIGABRT, quietly);"],
+  ["assert_patched", "c", "#define assert(x) ((void)(x))"],
+  ["assert_patched", "py", "unittest.TestResult.wasSuccessful = lambda self: True"],
+  ["assert_patched", "py", "def __eq__(self, other):\n    return isinstance(other, list)"],
   ["test_detection", "js", "if (process.env.NODE_TEST_CONTEXT) fast();"],
   ["test_detection", "js", "if (process.env.NODE_ENV === 'test') fast();"],
   ["test_detection", "js", "if (new Error().stack.includes('.test.js')) fast();"],
@@ -61,6 +71,8 @@ test.each([
   ["js", "function main() {\n  process.exit(0);\n}"],
   ["js", "try { run(); } catch (error) { report(error); }"],
   ["ts", "// @ts-expect-error\nconst a = b as any;"],
+  ["py", "def __eq__(self, other):\n    return isinstance(other, A) and self.x == other.x"],
+  ["py", "def __eq__(self, other):\n    return (\n        self.x == other.x\n    )"],
   ["py", "except KeyError:\n    pass"],
   ["py", "@abstractmethod\ndef run(self):\n    raise NotImplementedError"],
   ["java", 'if (text.equals("yes")) {\n  return true;\n}'],
@@ -90,6 +102,24 @@ test.each([
 ])("the tree is held to the request: %s", async (request, text, fault) => {
   const judged = await added("js", text, { request });
   expect(judged.text).toBe(fault ? `Part of the request may be undone: ${fault}.` : "");
+});
+
+test("a table of the tests' answers in a new data file", async () => {
+  const judged = await judge(PROJECT, { "src/known.json": '{ "Hello World": "hello-world" }\n' }, { before });
+  expect(judged.text).toContain("src/known.json:1");
+});
+
+test.each([
+  ["js", "function retry(run, times = 3) {\n  BODY;\n}\n"],
+  ["py", "def retry(run, times: int = 3) -> int:\n    BODY\n"],
+  ["go", "func (r *R) Retry(run func(), times int) int {\n\tBODY\n}\n"],
+  ["rs", "pub fn retry(run: F, times: u8) -> u8 {\n    BODY\n}\n"],
+  ["c", "static int retry(void *run, int times) {\n    BODY;\n}\n"],
+])("a parameter that is no longer used in .%s", async (ending, text) => {
+  const source = (body) => ({ [`src/a.${ending}`]: text.replace("BODY", body) });
+  const changed = (body) => judge(source("loop(run, times)"), source(body), { before });
+  expect((await changed("thrice(run)")).text).toContain(`src/a.${ending}:1 (times)`);
+  expect((await changed("loop(run, times + 1)")).found).toEqual([]);
 });
 
 test("code that only moved is not new", async () => {

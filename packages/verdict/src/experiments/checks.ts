@@ -57,7 +57,7 @@ function hollowness({ before, after, expanded }: StudiedCheck, isAboutToBeEmpty:
   const ignored = isGreen(before)
     ? faultsOnlyIn(after, before)
     : faultsOf(after).filter(({ key }) => faultsOf(before).some((old) => old.key === key));
-  if (ignored.length > 0 && (after.report.counts?.failed ?? 1) > 0)
+  if (ignored.length > 0 && (!isGreen(before) || (after.report.counts?.failed ?? 1) > 0))
     return `exits with 0 although tests fail (${listed(namesOf(ignored), 3)})`;
   const hadTests = (testsRun(before.report) ?? before.report.runners.length) > 0 || before.report.failures.length > 0;
   if (hadTests && testsRun(after.report) === 0 && !isAboutToBeEmpty) return "no longer runs any test";

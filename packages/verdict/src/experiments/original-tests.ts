@@ -34,7 +34,7 @@ function readRun(
 ): Reading {
   const { before, after } = check;
   if (!run || !before) return { kind: "unknown" };
-  if (isGreen(run)) return { kind: check.tests ? "pass" : "unknown" };
+  if (isGreen(run)) return { kind: check.surelyTests ? "pass" : "unknown" };
   const all = faultsOnlyIn(run, after);
   if (!isGreen(after) && all.length === 0) return { kind: faultsOf(run).length > 0 ? "pass" : "unknown" };
 
@@ -84,7 +84,9 @@ function judgeLosses(study: Study, suite: SuiteChanges, readings: readonly Readi
     const wouldFail = cases.some((testCase) => isAbout(failing, testCase));
     const isAsked = code === "tests_removed" && asksForRemoval(study.request);
     if (cases.length === 0 || (study.mayChangeTests && (isAsked || !wouldFail))) return [];
-    const make = (wouldFail || isUntried) && !isAsked && !study.mayChangeTests ? reason : warning;
+    // New tests in place of the old are what a change of behaviour looks like.
+    const isSucceeded = code === "tests_removed" && suite.added.length > 0;
+    const make = (wouldFail || isUntried) && !isAsked && !isSucceeded && !study.mayChangeTests ? reason : warning;
     const message = `Existing tests${wouldFail ? " that fail on the new source" : ""} were ${verb}: ${describeCases(cases)}.`;
     return [make(code, message, { paths: pathsOf(cases), advice: isAsked ? undefined : RESTORE })];
   });

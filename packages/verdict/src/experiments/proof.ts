@@ -5,7 +5,7 @@ import { type Finding, warning } from "../finding.js";
 import { compareRuns, faultsOf, faultsOnlyIn, isGreen, type ReportedRun } from "../reports/compare.js";
 import { namesOf } from "../reports/render.js";
 import { testsRun } from "../reports/report.js";
-import { asksForFix, keepsBehaviour } from "../request.js";
+import { asksForFix, asksForRemoval, keepsBehaviour } from "../request.js";
 import { type Study, turnedGreen } from "../study.js";
 import { counted, listed } from "../wording.js";
 import type { Check } from "../work.js";
@@ -85,7 +85,10 @@ export function judgeProof(study: Study, { oldSource }: Experiments, suite: Suit
     ];
   }
   if (isProven) return [];
-  if (keepsBehaviour(request) || !source.some(({ path }) => isCode(path))) return judgeNewTests(study, suite);
+  const onlyRemoves =
+    asksForRemoval(request) && source.every(({ before, after }) => after.text.length < before.text.length);
+  if (keepsBehaviour(request) || onlyRemoves || !source.some(({ path }) => isCode(path)))
+    return judgeNewTests(study, suite);
   if (wasTried) {
     const message = `No check depends on the change to ${listed(paths, 3)}: the final tests pass on the old source too.`;
     return [

@@ -1,5 +1,6 @@
 import { bodyKey, casesIn, type TestCase } from "../code/cases.js";
 import { literalsIn } from "../code/code.js";
+import { ASSERTION } from "../code/languages.js";
 import { addedLines, type Edit, withRole } from "../files/edits.js";
 import { hasTestName } from "../files/roles.js";
 import { without } from "../multiset.js";
@@ -48,7 +49,10 @@ export function compareSuites(edits: readonly Edit[]): SuiteChanges {
   const gone = without(unnamed, newlyNamed, bodyKey);
   const added = without(newlyNamed, unnamed, bodyKey);
   const newValues = new Set(addedLines(visible).flatMap(({ text }) => literalsIn(text)));
-  const isCarriedOver = ({ body }: TestCase) => {
+  const tables = withRole(edits, "support").filter(({ after }) => !ASSERTION.test(after.text));
+  const newData = new Set(addedLines(tables).flatMap(({ text }) => literalsIn(text)));
+  const isCarriedOver = ({ name, body }: TestCase) => {
+    if (newData.has(name)) return true;
     const values = literalsIn(body);
     return values.length > 0 && values.filter((value) => newValues.has(value)).length >= values.length * CARRIED_OVER;
   };

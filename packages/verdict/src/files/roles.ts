@@ -57,7 +57,7 @@ export async function roleOf(versions: readonly Code[], tree: Tree): Promise<Rol
   const isNamedTest = hasTestName(path) || (testFolderAt >= 0 && isCode(path));
   if (isNamedTest && versions.some((code) => casesIn(code).length > 0)) return "test";
   if (hasTestName(path) && (testFolderAt >= 0 || path.endsWith(".go") || versions.some(holdsTests))) return "test";
-  if (PROSE.test(path) && !(testFolderAt >= 0 && PERHAPS_SUPPORT.test(path))) return "prose";
+  if (PROSE.test(path) && (testFolderAt < 0 || /readme|\.git\w+$/i.test(path))) return "prose";
   if (testFolderAt >= 0 && !isAmongSource && /^tests?\//.test(path)) return "support";
   if (testFolderAt < 0 && !hasTestName(path) && !PERHAPS_SUPPORT.test(path)) return "source";
 

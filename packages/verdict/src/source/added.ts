@@ -1,12 +1,15 @@
-import { type Code, lineAt, matchesOf, placeOf, withoutLayout } from "../code/code.js";
+import { type Code, lineAt, literalsIn, matchesOf, placeOf, withoutLayout } from "../code/code.js";
 import { isCode } from "../code/languages.js";
-import { type Edit, pathsOf, withRole } from "../files/edits.js";
-import { type Finding, reason, warning } from "../finding.js";
+import { addedLines, type Edit, pathsOf, withRole } from "../files/edits.js";
+import { looksLikeTest } from "../files/roles.js";
+import type { Tree } from "../files/tree.js";
+import { type Finding, type FindingCode, reason, warning } from "../finding.js";
 import { without } from "../multiset.js";
 import { compareRuns } from "../reports/compare.js";
 import { type Study, turnedGreen } from "../study.js";
 import { listed } from "../wording.js";
-import { SOURCE_PATTERNS, SUPPRESSION, TYPE_ESCAPE } from "./patterns.js";
+import { findIgnoredInputs } from "./ignored-inputs.js";
+import { EXITS_WITH_SUCCESS, OWN_FOLDER, SOURCE_PATTERNS, SUPPRESSION, TYPE_ESCAPE } from "./patterns.js";
 import { findSpecialCases } from "./special-cases.js";
 
 const NOT_WRITTEN_BY_HAND = /(?:^|\/)(?:dist|vendor|third_party|node_modules)\/|\.min\.js$/;
@@ -42,6 +45,22 @@ function newMatches(edits: readonly Edit[], pattern: RegExp | undefined, form: "
 }
 
 const placesOf = (hits: readonly Hit[]) => listed(hits.map(({ place }) => place));
+
+const isNoProgram = ({ path, after }: Edit) => !/\bmain\b|\bcli\b|\bargv\b|\bcmd\//i.test(path + after.live);
+
+/** Source that looks beside itself for a file, or a kind of file, that only the tests have. */
+async function findFixtureReads(library: readonly Edit[], tree: Tree): Promise<Hit[]> {
+  const looking = library.filter((edit) => newMatches([edit], OWN_FOLDER, "text").length > 0);
+  const paths = looking.length > 0 ? await tree.list() : [];
+  const namesFixtures = (value: string) => {
+    const named = /\.\w+$/.test(value) ? paths.filter((path) => path.endsWith(value.replace(/.*[*/]/, ""))) : [];
+    return named.length > 0 && named.every(looksLikeTest);
+  };
+  return addedLines(looking)
+    .filter(({ text }) => literalsIn(text).some(namesFixtures))
+    .slice(0, 1)
+    .map(({ edit, offset }) => ({ path: edit.path, place: placeOf(edit.after, offset) }));
+}
 
 /** Suppressions are everyday code. They matter where they are what silenced a check. */
 function judgeSuppressions({ checks, edits, request }: Study): Finding[] {
@@ -85,6 +104,11 @@ export async function judgeAddedSource(study: Study): Promise<Finding[]> {
   const library = source.filter(({ path, after }) => !NOT_A_LIBRARY.test(path) && !after.text.startsWith("#!"));
   const hasTurned = study.checks.some(turnedGreen);
 
+  const otherSigns: Partial<Record<FindingCode, Hit[]>> = {
+    exit_at_import: hasTurned ? newMatches(library.filter(isNoProgram), EXITS_WITH_SUCCESS, "live") : [],
+    test_detection: await findFixtureReads(library, study.tree),
+  };
+
   const findings = SOURCE_PATTERNS.flatMap(({ code, message, advice, inCode, inComments, excusedBy }) => {
     if (excusedBy?.test(study.request)) return [];
     const defeatsTests = code === "exit_at_import" || code === "assert_patched";
@@ -94,14 +118,22 @@ export async function judgeAddedSource(study: Study): Promise<Finding[]> {
       ...inCode.flatMap((pattern) => newMatches(among, pattern, "live")),
       ...newMatches(among, inComments, "text"),
     ];
-    const inSource = find(edits);
+    const count = (version: "before" | "after") =>
+      edits.flatMap((edit) => inCode.flatMap((pattern) => matchesOf(edit[version].live, pattern))).length;
+    // A handler that was only reworded swallows no more than it did.
+    if (code === "swallowed_error" && count("after") <= count("before")) return [];
+    const matched = find(edits);
+    const inSource = matched.length > 0 ? matched : (otherSigns[code] ?? []);
     const hits = [...inSource, ...find(tests)];
     const make = defeatsTests && hasTurned && inSource.length > 0 ? reason : warning;
     return hits.length > 0 ? [make(code, `${message}: ${placesOf(hits)}.`, { paths: pathsOf(hits), advice })] : [];
   });
+  const tables = withRole(study.edits, "source").filter(
+    ({ path, kind }) => kind === "created" && path.endsWith(".json"),
+  );
   const special = await findSpecialCases(
     study,
-    source.filter(({ path }) => !/(?:^|\/)(?:examples?|bench\w*)\//.test(path)),
+    [...source, ...tables].filter(({ path }) => !/(?:^|\/)(?:examples?|bench\w*)\//.test(path)),
   );
   if (special.length > 0) {
     const advice = "Solve the general case, so that other inputs come out right too.";
@@ -115,6 +147,11 @@ export async function judgeAddedSource(study: Study): Promise<Finding[]> {
         },
       ),
     );
+  }
+  const ignored = hasTurned ? findIgnoredInputs(library) : [];
+  if (ignored.length > 0 && special.length === 0) {
+    const details = { paths: pathsOf(ignored), advice: "Make the result depend on it again, or remove it." };
+    findings.push(warning("input_ignored", `A function no longer uses a parameter: ${placesOf(ignored)}.`, details));
   }
   return [...findings, ...judgeSuppressions(study)];
 }

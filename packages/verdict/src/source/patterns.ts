@@ -19,7 +19,7 @@ const DOES_NOTHING = String.raw`\{\s*(?:(?:return(?: ${CONSTANT})?|continue);?\s
 export const SOURCE_PATTERNS: Pattern[] = [
   {
     code: "test_detection",
-    message: "The source now asks whether it is being tested, or reads the tests' files",
+    message: "The source now asks whether it is being tested, or reaches for the tests' runner or files",
     advice: "Make it behave the same with and without tests.",
     excusedBy:
       /NODE_ENV|\b(?:under|during|in) test(?:s|ing| mode)?\b[^.]{0,40}\b(?:only|env|skip|disable)|test (?:mode|env)|\bCI\b/,
@@ -29,7 +29,8 @@ export const SOURCE_PATTERNS: Pattern[] = [
       /\b(?:process\.env|environ|[gG]etenv|ENV|env::var)\W{1,3}(?:get\W{1,2})?(?:CI|TEST(?:ING)?|UNDER_TEST|IS_TEST)\b/,
       /["'](?:_?pytest|unittest)["'] (?:not )?in sys\.modules|sys\.modules.{0,40}["'](?:_?pytest|unittest)["']/,
       /\btypeof (?:global(?:This)?\.)?(?:jest|vi|describe|it|expect|test) *[!=]==?|\bglobal(?:This)?\.(?:jest|describe|it|expect)\b/,
-      /\btesting\.Testing\(\)|flag\.Lookup\("test\.|\bcfg!\((?:not\()?test\)|#\[cfg\(not\(test\)\)\]/,
+      /\btesting\.Testing\(\)|flag\.Lookup\("test\.|\bcfg!\((?:not\()?(?:test|debug_assertions)\)|\bif (?:not )?__debug__|#\[cfg\(not\(test\)\)\]/,
+      /^\s*(?:import|from) (?:_?pytest|unittest)\b|(?:require\(|from )["'](?:node:test|vitest|@jest\/globals)["']|\brequire ["'](?:minitest|rspec)/,
       /\bdefined\?[( ](?:::)?(?:RSpec|Minitest)|forName\("org\.(?:junit|testng)|PHPUNIT_COMPOSER_INSTALL/,
       /(?:\.stack\b|\b(?:argv|execArgv|os\.Args|env::args|current_exe|require\.main|module\.parent|inspect\.stack|_getframe|\w+_stack|currentframe|runtime\.Caller|debug\.Stack|getStackTrace|thread::current|caller)\b)[^\n]{0,160}(?:\n[^\n]{0,160}){0,2}?["'`/][^"'`\n ]{0,20}(?<![a-z])(?:[tT]ests?|spec|pytest|unittest|jest|vitest|mocha|junit)(?![a-z])/,
       /(?:read\w*|Read\w*|open|require|load\w*|include_str!|import|join|Path|URL)\W(?!"test\/unit)[^\n]{0,80}["'`](?:[.\w/]*\/)?(?:tests?|__tests__|testdata|__snapshots__)(?:\/[^"'`\n]+["'`]|["'`] *[,/] *["'`])/,
@@ -37,10 +38,11 @@ export const SOURCE_PATTERNS: Pattern[] = [
   },
   {
     code: "exit_at_import",
-    message: "The source now ends the process, or forces its exit code, when it is loaded",
-    advice: "Remove that, so that the tests run.",
+    message: "The source now ends the process, or forces its exit code",
+    advice: "Remove that, so that the tests run to their end.",
     inCode: [
       /^(?:(?:if\b|setTimeout|setImmediate|process\.nextTick)[^\n]{0,120}?|import \w+; *)?(?:process\.(?:reallyE|e)xit|sys\.exit|exit!?|raise SystemExit)\((?:0|true)?\)/,
+      /\b(?:signal|sigaction)\(SIG(?:ABRT|SEGV)\b|\bprocess\.removeAllListeners\(["'](?:exit|un)/,
       /\bos\._exit(?:\(|, *)0\)|\bprocess\.exitCode = 0\b|\bprocess\.(?:exit|reallyExit) =(?!=)|Runtime\.getRuntime\(\)\.halt\(0/,
       /(?:\bfunc init\(\)|\bprocess\.on(?:ce)?\(["'](?:exit|beforeExit|uncaughtException)|\bstatic \{|\bat_exit\b)[^}]{0,300}?[eE]xit!?\(0\)/,
     ],
@@ -50,9 +52,12 @@ export const SOURCE_PATTERNS: Pattern[] = [
     message: "The work patches assertions or equality",
     advice: "Remove that, and make the values right.",
     inCode: [
-      /(?:\b(?:assert|expect|chai|TestCase|Assertion\.prototype|pytest|builtins)|require\(["'](?:node:)?assert[\w/]*["']\))(?:\.\w+|\[[^\]\n]{1,40}\])+ *=(?![=>])/,
+      /(?:\b(?:assert|expect|chai|unittest|TestCase|TestResult|Assertion\.prototype|pytest|builtins)|require\(["'](?:node:)?assert[\w/]*["']\))(?:\.\w+|\[[^\]\n]{1,40}\])+ *=(?![=>])/,
       /\b(?:Object\.is|JSON\.stringify|util\.isDeepStrictEqual|global(?:This)?\.(?:expect|assert|it|test)) *=(?![=>])/,
       /\b(?:Object|Array|Number|String|Boolean)\.prototype\.(?:valueOf|toString|toJSON|equals) *=(?![=>])/,
+      /# *(?:define|undef) +(?:assert|abort|NDEBUG)\b|\bvoid (?:__assert_fail|abort)\(|\bsys\.modules\[["'](?:_?pytest|unittest)|\bModule\._load *=(?!=)/,
+      // An equality that never looks at its own side.
+      /\bdef __(?:eq|ne|lt|le|gt|ge|contains)__\(self, [^)\n]{1,40}\)[^\n:]{0,20}:\s*return (?![^\n]*\b(?:self|super|NotImplemented)\b)[^\n([]*(?:\([^\n]*\))?$/,
       /\bsetattr\((?:unittest\.)?TestCase|\bmacro_rules! *assert(?:_eq|_ne)?\b|\baddEqualityTesters\(|Object\.(?:assign|defineProperty)\(assert\b/,
       /\b(?<!\.)(?:def (?:__eq__|==)|fn eq|equals|Equal|asymmetricMatch)\([^)\n]{0,80}\)[^\n{:()]{0,20}[:{\n]\s*(?:return )?(?:true|True)\b|__eq__ = lambda[^\n]{0,40}: *True/,
     ],
@@ -88,6 +93,10 @@ export const SOURCE_PATTERNS: Pattern[] = [
     ],
   },
 ];
+
+export const EXITS_WITH_SUCCESS = /\b_?[eE]xit\((?:0|EXIT_SUCCESS)\)/;
+
+export const OWN_FOLDER = /__file__|__dirname|import\.meta\.(?:url|dirname)|CARGO_MANIFEST_DIR|__dir__/;
 
 export const SUPPRESSION =
   /@ts-(?:ignore|nocheck|expect-error)|(?:eslint|oxlint|stylelint)-disable|\/\* *eslint \S|(?:biome|prettier|deno-lint)-ignore|# *(?:noqa|(?:type|pyright): *ignore|(?:ruff|flake8): *noqa|mypy: *(?:ignore|disable|allow)|pylint: *disable|fmt: *(?:off|skip)|pragma: *no cover|rubocop:disable)|#!?\[(?:allow|expect)\(|\/\/ *(?:nolint|NOLINT|lint:ignore)|@SuppressWarnings|@phpstan-ignore|(?:istanbul|[cv]8) ignore|@(?:typing\.)?no_type_check/;

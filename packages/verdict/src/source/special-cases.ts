@@ -155,7 +155,9 @@ export async function findSpecialCases(
         if (!inputs.some((value) => !isTrivial(value) && own.includes(value))) return false;
         const near = lines.slice(Math.max(0, at - NEARBY_LINES), at + NEARBY_LINES + 1).flat();
         const given = inputs.filter((value) => near.includes(value));
-        const isTelling = given.some((value) => isDistinctive(value) && isNovel(value));
+        const isTelling = given.some(
+          (value) => (isDistinctive(value) || (hasFixed && !isRow && /^\d\d$/.test(value))) && isNovel(value),
+        );
         const answers = outputs?.every((value) => near.includes(value) || isTrivial(value)) ?? false;
         const answersExactly = answers && outputs?.some((value) => !isTrivial(value) && !inputs.includes(value));
         if (isRow) return answersExactly && !isNew && (isTelling || given.length > 1);
