@@ -40,11 +40,16 @@ try {
     { name: "delegate_to_deepseek", arguments: { ...REQUEST, wait_seconds: WAIT_SECONDS } },
     { onprogress: ({ message }) => say(`  ${message}`), resetTimeoutOnProgress: true },
   );
-  const shown = z.looseObject({ status: z.string(), diff: z.string().optional() });
+  const shown = z.looseObject({ status: z.string(), job_id: z.string().optional(), diff: z.string().optional() });
   const { diff, ...result } = shown.parse(reply.structuredContent);
   const fields = Object.entries(result).map(([name, value]) => `  ${name}: ${JSON.stringify(value)}`);
   say(`\nResult (${JSON.stringify(reply.structuredContent).length} characters with the diff):\n${fields.join("\n")}`);
   if (diff) say(`\n${diff}`);
+  if (result.job_id) {
+    const undo = { job_id: result.job_id, action: "undo" };
+    const { structuredContent } = await client.callTool({ name: "deepseek_job_action", arguments: undo });
+    say(`The host calls deepseek_job_action:\n${JSON.stringify(undo)}\n${JSON.stringify(structuredContent)}`);
+  }
   process.exitCode = result.status === "completed" ? 0 : 1;
 } finally {
   await client.close();

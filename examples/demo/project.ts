@@ -19,11 +19,13 @@ test("quantities count", () => assert.equal(total([{ price: 4, quantity: 3 }]), 
 };
 
 export const REQUEST = {
-  objective: "The basket total ignores quantities. Fix it.",
+  objective: "The basket total ignores quantities. Fix it, and test a quantity of zero.",
   mode: "write",
-  scope: ["src"],
-  verification: [["npm", "test"]],
+  scope: ["src", "test"],
+  verification: ["npm test"],
 };
+
+const NEW_TEST = 'test("none is free", () => assert.equal(total([{ price: 4, quantity: 0 }]), 0));\n';
 
 const turn = (name: string, input: object): Step => ({ calls: [{ name, arguments: input }], delayMs: 300 });
 
@@ -32,6 +34,7 @@ export const SCRIPT = [
   turn("Grep", { pattern: "total" }),
   turn("Read", { file_path: "src/total.js" }),
   turn("Edit", { file_path: "src/total.js", old_string: "item.price", new_string: "item.price * item.quantity" }),
+  turn("Edit", { file_path: "test/total.test.js", old_string: "12));\n", new_string: `12));\n${NEW_TEST}` }),
   turn("Run", { command: "npm test" }),
   turn("Finish", { status: "completed", summary: "total() now multiplies price by quantity (src/total.js:2)." }),
 ];
