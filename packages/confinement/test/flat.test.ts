@@ -45,7 +45,8 @@ describeEach(FLAT, (name) => {
   });
 
   test.runIf(isInstalled("python3"))("Python has terminals and a process pool", async () => {
-    const source = "import multiprocessing, os; os.openpty(); print(multiprocessing.Pool(1).map(abs, [-1]))";
+    const source =
+      "import multiprocessing, os; a, b = os.openpty(); os.write(b, b'x'); print(multiprocessing.Pool(1).map(len, [os.read(a, 9)]))";
     expect((await openJob(name, makeFolder()).run(["python3", "-c", source])).output).toBe("[1]\n");
   });
 

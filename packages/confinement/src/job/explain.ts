@@ -139,6 +139,8 @@ function inferLimits({ options }: LayersSpec, { boundary, exitCode, output }: Fa
 function forReader(denial: Denial, root: string, top: string): Denial {
   if (!isWithin(denial.subject, top)) return denial;
   const subject = relativeName(root, denial.subject);
+  if (denial.kind === "read")
+    return { kind: "read", subject: `${subject} by its absolute path (commands run on a copy)` };
   // No setting opens what a mirror was only lent.
   return denial.kind === "secret" ? { ...denial, subject } : { kind: denial.kind, subject };
 }

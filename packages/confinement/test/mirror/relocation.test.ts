@@ -130,7 +130,10 @@ const hardCoded = () => {
 describeEach(FLAT, (name) => {
   test("source that names the original fails, and does not pass on it", async () => {
     const ran = await openJob(name, hardCoded()).run(["sh", "check.sh"], { patch: patchOf({ a: "layer" }) });
-    expect(ran).toMatchObject({ exitCode: 1, denials: [{ kind: "read", subject: "a" }] });
+    expect(ran).toMatchObject({
+      exitCode: 1,
+      denials: [{ kind: "read", subject: expect.stringMatching(/^a by its absolute path/) }],
+    });
   });
 });
 

@@ -41,9 +41,14 @@ sub change_file {
 
 # /dev/pts stays closed, since the user's own terminals are there. This opens the other end of one that the command made.
 sub open_terminal {
-  my $master = borrow(int32 $argument[0]) // return error "EINVAL";
-  my $O_NOCTTY = 0x100;
-  my $other = handle(scalar call "ioctl", fileno $master, 0x5441, $argument[2] | $O_NOCTTY) // return last_error;
+  my $facts = "/proc/$thread/fdinfo/" . int32 $argument[0];
+  my $index_of = sub { (text_of($facts) =~ /^tty-index:\s*(\d+)/m)[0] // -1 };
+  my ($index, $O_NOCTTY, $ACCESS_MODE) = ($index_of->(), 0x100, 3);
+  return error "EINVAL" if $index < 0;
+  my $flags = $argument[2] & ($ACCESS_MODE | $O_NONBLOCK) | $O_NOCTTY;
+  my $other = handle(scalar call "openat", $AT_FDCWD, "/dev/pts/$index", $flags, 0) // return last_error;
+  # The command may have closed its end meanwhile, and the number have gone to another terminal.
+  return error "EIO" unless $index_of->() == $index && is_waiting;
   hand_over $other, $argument[2];
 }
 `;
