@@ -405,6 +405,9 @@ importers:
       '@understudy/verdict':
         specifier: workspace:*
         version: link:../verdict
+      execa:
+        specifier: 'catalog:'
+        version: 9.6.1
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
 import { type Environment, failure, type Outcome } from "@understudy/base";
-import { type Contract, createDelegator, type Delegator, type JobResult, pathWithin } from "@understudy/delegation";
+import { type Contract, createDelegator, type Delegator, type DelegatorSpec, type JobResult, pathWithin } from "@understudy/delegation";
 import type { Logger } from "@understudy/mcp-kit/logger";
 import { type Client, createChatModel, createClient } from "@understudy/provider-deepseek";
 import { effortSchema } from "@understudy/provider-deepseek/options";
@@ -15,6 +15,7 @@ import { findRoot, type Root } from "./settings/workspace.js";
 export interface Engine {
   settings: Settings;
   client: Client;
+  spec: DelegatorSpec;
   delegator: Delegator;
 }
 
@@ -60,7 +61,7 @@ function startEngine(config: Config, { root, pinned }: Root, env: Environment, l
   process.on("SIGXFSZ", () => {});
   const client = createClient({ baseUrl: settings.base_url, apiKey: secrets[0] ?? "", env });
   const { provider, prices } = settings;
-  const delegator = createDelegator({
+  const spec: DelegatorSpec = {
     root,
     rootPinned: pinned,
     stateDir,
@@ -77,8 +78,8 @@ function startEngine(config: Config, { root, pinned }: Root, env: Environment, l
         effort: effortSchema.safeParse(effort).data ?? settings.effort,
       }),
     onJobEnd: (result, contract) => logJob(logger, settings, result, contract),
-  });
-  return { ok: true, settings, client, delegator };
+  };
+  return { ok: true, settings, client, spec, delegator: createDelegator(spec) };
 }
 
 /** Never throws for bad settings: the server still starts, and says what is wrong. */

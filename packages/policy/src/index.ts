@@ -12,4 +12,4 @@ export { addsPlaceholder, holdsPlaceholder, PLACEHOLDER } from "./redaction/plac
 export { secretValuesIn } from "./redaction/secret-file.js";
 export { replaceSpans, type Span } from "./redaction/span.js";
 export { createRedactor, MASK, type Redactor } from "./redaction.js";
-export type { Refusal, RefusalCode, Verdict } from "./verdict.js";
+export { isRefusalCode, type Refusal, type RefusalCode, type Verdict } from "./verdict.js";

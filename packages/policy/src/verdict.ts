@@ -1,17 +1,22 @@
-export type RefusalCode =
-  | "invalid_path"
-  | "outside_workspace"
-  | "secret_path"
-  | "vcs_internals"
-  | "protected_path"
-  | "dependency_path"
-  | "out_of_scope"
-  | "invalid_scope"
-  | "invalid_command"
-  | "shell_syntax"
-  | "program_not_allowed"
-  | "subcommand_not_allowed"
-  | "option_not_allowed";
+const REFUSAL_CODES = [
+  "invalid_path",
+  "outside_workspace",
+  "secret_path",
+  "vcs_internals",
+  "protected_path",
+  "dependency_path",
+  "out_of_scope",
+  "invalid_scope",
+  "invalid_command",
+  "shell_syntax",
+  "program_not_allowed",
+  "subcommand_not_allowed",
+  "option_not_allowed",
+] as const;
+
+export type RefusalCode = (typeof REFUSAL_CODES)[number];
+
+export const isRefusalCode = (code: string | undefined): boolean => REFUSAL_CODES.some((each) => each === code);
 
 export interface Refusal {
   ok: false;

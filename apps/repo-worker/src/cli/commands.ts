@@ -1,4 +1,5 @@
 import type { ActionRequest, Delegator, JobRequest, JobResult, RunningJob, TryRequest } from "@understudy/delegation";
+import type { EvalRequest } from "@understudy/delegation/eval";
 import { createLogger } from "@understudy/mcp-kit/logger";
 import { disabledResult, healthReport } from "../health.js";
 import { describeProgress } from "../progress.js";
@@ -72,6 +73,21 @@ export const run = (request: JobRequest, output: Output) =>
     });
     showStatus("");
     return printJob(job, output);
+  });
+
+export const evaluate = (request: EvalRequest, output: Output) =>
+  withRuntime(async (runtime) => {
+    const { engine, config } = runtime;
+    if (!engine.ok || runtime.problem) {
+      fail({ code: "DISABLED", message: runtime.problem ?? "" }, output);
+      return EXIT_CODES.disabled;
+    }
+    for (const warning of config.ok ? config.warnings : []) printProblem(`warning: ${warning}`);
+    const { runEval, renderEval, exitCodeOf } = await import("./eval.js");
+    const evaluated = await runEval(engine, request, interruption());
+    if (!evaluated.ok) return fail(evaluated, output);
+    print(evaluated.report, renderEval, output);
+    return exitCodeOf(evaluated.report);
   });
 
 export const jobs = (output: Output) =>

@@ -7,7 +7,7 @@ const MAX_LISTED = 50;
 const statusColour = (status: string) =>
   status === "completed" ? "green" : ["failed", "disabled"].includes(status) ? "red" : "yellow";
 
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function section(title: string, lines: readonly string[]): string[] {
   if (lines.length === 0) return [];
@@ -16,7 +16,7 @@ function section(title: string, lines: readonly string[]): string[] {
   return ["", paint("bold", title), ...indented];
 }
 
-const plainSection = (title: string, lines: readonly string[] = [], style?: "yellow") =>
+export const plainSection = (title: string, lines: readonly string[] = [], style?: "yellow") =>
   section(
     title,
     lines.map((line) => paint(style, line)),

@@ -1,10 +1,7 @@
 import { failure, type Outcome } from "@understudy/base";
-import { selectConfinement } from "@understudy/confinement";
-import { createRedactor } from "@understudy/policy";
 import type { TextPage } from "@understudy/result-store/text";
 import { CANCELLED } from "../job/live-job.js";
 import { JobRecord } from "../records/record.js";
-import { SessionUsage } from "../result/session-usage.js";
 import type { ActionRequest } from "../schema/queries.js";
 import type { JobRequest } from "../schema/request.js";
 import type { JobResult } from "../schema/result.js";
@@ -13,7 +10,7 @@ import { findJob } from "./find-job.js";
 import { inspect } from "./inspect.js";
 import { Jobs } from "./jobs.js";
 import { selectWorkspace } from "./select-workspace.js";
-import type { DelegatorSpec, Services } from "./services.js";
+import { createServices, type DelegatorSpec, type Services } from "./services.js";
 import { createSlots } from "./slots.js";
 import { createTreeLock } from "./tree-lock.js";
 import { type TryReport, type TryRequest, tryCommand } from "./try-command.js";
@@ -38,14 +35,10 @@ export interface Delegator {
   close(): Promise<void>;
 }
 
-export function createDelegator(spec: DelegatorSpec): Delegator {
-  const { options, env } = spec;
-  const services: Services = {
-    ...spec,
-    redactor: createRedactor(spec.secrets),
-    usage: new SessionUsage(),
-    confinement: selectConfinement({ options: options.commands, env }),
-  };
+export const createDelegator = (spec: DelegatorSpec): Delegator => openDelegator(createServices(spec));
+
+export function openDelegator(services: Services): Delegator {
+  const { options } = services;
   const lockTree = createTreeLock(services);
   const jobs = new Jobs(services, { lockTree, takeSlot: createSlots(options.budgets.max_parallel_jobs) });
   const textOf = createTextViews(jobs, services);

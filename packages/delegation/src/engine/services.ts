@@ -1,3 +1,6 @@
+import { selectConfinement } from "@understudy/confinement";
+import { createRedactor } from "@understudy/policy";
+import { SessionUsage } from "../result/session-usage.js";
 import type { JobContext } from "../job/context.js";
 import type { Contract } from "../schema/contract.js";
 import type { JobResult } from "../schema/result.js";
@@ -13,3 +16,10 @@ export interface DelegatorSpec extends Omit<JobContext, "redactor" | "usage" | "
 
 /** What all jobs of one delegator share. */
 export type Services = DelegatorSpec & JobContext;
+
+export const createServices = (spec: DelegatorSpec): Services => ({
+  ...spec,
+  redactor: createRedactor(spec.secrets),
+  usage: new SessionUsage(),
+  confinement: selectConfinement({ options: spec.options.commands, env: spec.env }),
+});
