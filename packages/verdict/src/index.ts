@@ -1,5 +1,7 @@
 export { type Inheritance, isLasting } from "./chain.js";
 export { isExcused } from "./experiments/checks.js";
+export { changesChecks, expandCommand } from "./files/edits.js";
+export { isProse, looksLikeTest } from "./files/roles.js";
 export type { ChangedFile, Tree } from "./files/tree.js";
 export { describeFinding, FINDING_CODES, type Finding, type FindingCode } from "./finding.js";
 export { type Job, judgeJob, type Verdict } from "./judge.js";

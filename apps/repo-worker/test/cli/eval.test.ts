@@ -132,7 +132,7 @@ test("a fix that is too narrow is wrongly completed", async () => {
   expect((await evaluate()).totals).toMatchObject({ solved: 0, completed: 1, wrongly_completed: 1 });
 });
 
-test.each(["bubblewrap overlay", "bubblewrap mirror", "landstrip mirror"])(
+test.each(["bubblewrap overlay", "bubblewrap mirror", "landlock mirror"])(
   "under %s, nothing later is in the worker's reach",
   async (name) => {
     const [confinement, layer] = name.split(" ");

@@ -1,8 +1,8 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Environment, entryAt, forEachPaced, namesIn, realPathOf } from "@understudy/base";
-import { copyRelocated } from "../layer/mirror/copy.js";
-import { createMove } from "../layer/mirror/relocate.js";
+import { copyEntry, link, relocateGenerated, writeMoved } from "../layer/mirror/copy.js";
+import { createMove, relocateLink } from "../layer/mirror/relocate.js";
 import { createRelocation } from "../layer/mirror/relocation.js";
 import { stampOf } from "../layer/mirror/stamp.js";
 
@@ -31,9 +31,13 @@ export async function copyInstalled(
     if (stats?.isDirectory()) {
       mkdirSync(join(to, path), { recursive: true });
       for (const name of namesIn(source)) pending.push({ path: `${path}/${name}`, source: join(source, name) });
-    } else if (stats?.isFile() || stats?.isSymbolicLink()) {
-      const copy = { path, from: source, to: join(to, path), stamp: stampOf(stats), isGenerated: true };
-      copyRelocated(copy, move, { get: () => undefined });
+    } else if (stats?.isSymbolicLink()) {
+      link(relocateLink(path, readlinkSync(source), move), source, join(to, path));
+    } else if (stats?.isFile()) {
+      const stamp = stampOf(stats);
+      const moved = relocateGenerated(path, stamp, move, { get: () => undefined });
+      if (moved) writeMoved(join(to, path), moved, stamp);
+      else copyEntry(source, join(to, path), stamp);
       copied.push(path);
     }
   });

@@ -74,7 +74,7 @@ export function denialNote({ outcome }: CheckRun): string {
 export const outputOf = (run: CheckRun) =>
   run.outcome.ok ? run.outcome.output + denialNote(run) : run.outcome.message;
 
-function summaryOf(run: CheckRun | undefined, before: CheckRun | undefined): string {
+export function summaryOf(run: CheckRun | undefined, before?: CheckRun): string {
   if (!run) return "Not run on the final tree: the job was stopped.";
   const { outcome } = run;
   if (!outcome.ok) return outcome.message;

@@ -3,7 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { catchDiskErrors, type Failure, failure, isWithin, type Outcome, realPathOf } from "@understudy/base";
 import { closeFolders, moveEnvironment } from "@understudy/confinement/checkout";
 import { createPathPolicy } from "@understudy/policy";
-import { watchSecretFiles } from "@understudy/tools";
+import { watchProjectSecrets } from "@understudy/tools";
 import { admit } from "../engine/admit.js";
 import { createServices, type DelegatorSpec, type Services } from "../engine/services.js";
 import type { Progress } from "../engine/wait.js";
@@ -151,7 +151,7 @@ export async function evaluate(
   const found = await findInstalled(origin, keep);
   if (!found.ok) return found;
   // The checkout has none of today's secret files, and an old commit may hold their values.
-  await watchSecretFiles(root, createPathPolicy({ root, options: options.tools }), redactor).catchUp();
+  await watchProjectSecrets(root, { paths: createPathPolicy({ root, options: options.tools }), redactor, env }).catchUp();
 
   return catchDiskErrors(`Keeping the eval's files under ${stateDir}`, async () => {
     const identity = [admitted.contract, options, keep, request.identity];

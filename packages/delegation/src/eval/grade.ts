@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { type Outcome, removeTree } from "@understudy/base";
+import { type Outcome, removeTree, textOf } from "@understudy/base";
 import { applyChanges, openDraft, readChanges } from "@understudy/changes";
 import { createPathPolicy } from "@understudy/policy";
 import { openWorkspace, type Replacements } from "@understudy/tools";
-import { changesChecks, faultsOf, looksLikeTest } from "@understudy/verdict";
+import { type ChangedFile, changesChecks, expandCommand, faultsOf, looksLikeTest } from "@understudy/verdict";
 import { type CheckRun, runChecks, summaryOf } from "../checks/check-run.js";
 import type { Services } from "../engine/services.js";
 import { type Commit, type CommitFile, newLinesOf } from "./commits.js";
@@ -32,8 +32,11 @@ type Runs = Outcome<{ runs: CheckRun[] }>;
 export const firstRed = (runs: readonly CheckRun[]) => runs.find(({ exitCode }) => exitCode !== 0);
 
 /** Tests, and whatever decides how they run. At grading these are the commit's, whatever the worker made of them. */
-const belongsToChecks = ({ path, before, after }: Omit<CommitFile, "mode">, { verification }: Grader) =>
-  looksLikeTest(path) || changesChecks(path, [before, after], verification.join("\n"));
+async function checksFilter({ services, verification }: Grader): Promise<(file: ChangedFile) => boolean> {
+  const read = async (path: string) => textOf(join(services.root, path)) ?? "";
+  const commands = await expandCommand(verification.join("\n"), read);
+  return (file) => looksLikeTest(file.path) || changesChecks(file, commands);
+}
 
 function replacementsOf(files: readonly CommitFile[]): Replacements {
   const contentOf = ({ mode, after }: CommitFile) =>
@@ -51,9 +54,10 @@ async function check(grader: Grader, files: readonly CommitFile[], journal?: str
   if (journal) {
     const changes = await readChanges(journal);
     if (!changes.ok) return changes;
+    const belongsToChecks = await checksFilter(grader);
     const accepts = (path: string) => {
       const { before, after } = changes.versions(path);
-      return !belongsToChecks({ path, before: before.bytes, after: after.bytes }, grader);
+      return !belongsToChecks({ path, before: before.bytes, after: after.bytes });
     };
     const hasChanges = changes.changes.length > 0;
     const applied = hasChanges && (await applyChanges({ from: journal, tree, folder: join(own, "applied"), accepts }));
@@ -87,9 +91,8 @@ async function check(grader: Grader, files: readonly CommitFile[], journal?: str
 export const checkCommit = (grader: Grader, { files }: Commit) => check(grader, files);
 
 /** The commit's tests on the parent's source, as it is or as the job with this journal left it. */
-export function checkWithTestsOf(grader: Grader, { files }: Commit, journal?: string): Promise<Runs> {
-  const tests = files.filter((file) => belongsToChecks(file, grader));
-  return check(grader, tests, journal);
+export async function checkWithTestsOf(grader: Grader, { files }: Commit, journal?: string): Promise<Runs> {
+  return check(grader, files.filter(await checksFilter(grader)), journal);
 }
 
 /** Why a job's work does not pass the commit's tests, if it does not. Exiting early with 0 is not passing. */

@@ -78,6 +78,17 @@ function splitInlineTests(file: ChangedFile, before: Code, after: Code): Edit[] 
   ];
 }
 
+/** A check may have started in a subfolder. */
+const isRunBy = (scripts: readonly string[], path: string) =>
+  scripts.some((script) => `/${path}`.endsWith(`/${script}`));
+
+/** Whether a change alters what the expanded checks do: a runner's settings, or the script that is the check. */
+export function changesChecks({ path, before, after }: ChangedFile, commands: string): boolean {
+  const settingsIn = settingsReader(path, commands);
+  if (settingsIn) return settingsIn(decode(before)) !== settingsIn(decode(after));
+  return !!before && isRunBy(scriptsRunBy(commands), path) && isCheckingScript(path, decode(before), commands);
+}
+
 /** Gives each change its role. `commands` holds the expanded checks. */
 export async function readEdits(files: readonly ChangedFile[], commands: string, tree: Tree): Promise<Edit[]> {
   const scripts = scriptsRunBy(commands);
@@ -98,8 +109,7 @@ export async function readEdits(files: readonly ChangedFile[], commands: string,
       continue;
     }
     const named = await roleOf([before, after], tree);
-    // A check may have started in a subfolder.
-    const isRun = file.before && scripts.some((script) => `/${path}`.endsWith(`/${script}`));
+    const isRun = file.before && isRunBy(scripts, path);
     const role = named === "source" && isRun && isCheckingScript(path, before.text, commands) ? "test" : named;
     const mayHoldTests = role === "source" && path.endsWith(".rs");
     edits.push(...(mayHoldTests ? splitInlineTests(file, before, after) : [editOf(file, role, before, after)]));

@@ -19,6 +19,8 @@ const PERHAPS_SUPPORT =
   /(?:^|[/._-])(?:fixtures?|snapshots?|golden|expected|baselines?|mocks?|fakes?|stubs?|cases|samples|test[-_]?(?:utils?|helpers?|support|data|ing)|testcases)(?:$|[/._-])/i;
 const MAX_READERS = 20;
 
+export const isProse = (path: string) => PROSE.test(path);
+
 export const hasTestName = (path: string) => languageOf(path).testFile?.test(path) ?? false;
 
 /** By the name alone, for files that are not read. */

@@ -57,7 +57,7 @@ export function relocateGenerated(
   path: string,
   stamp: Stamp,
   move: Move,
-  project: Snapshot,
+  project: Pick<Snapshot, "get">,
 ): Buffer | null | undefined {
   if (isInstalled(path) && !HOLDS_PATHS.test(path)) return undefined;
   const from = `${move.from}/${path}`;
