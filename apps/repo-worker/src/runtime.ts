@@ -1,7 +1,14 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
 import { type Environment, failure, type Outcome } from "@understudy/base";
-import { type Contract, createDelegator, type Delegator, type DelegatorSpec, type JobResult, pathWithin } from "@understudy/delegation";
+import {
+  type Contract,
+  createDelegator,
+  type Delegator,
+  type DelegatorSpec,
+  type JobResult,
+  pathWithin,
+} from "@understudy/delegation";
 import type { Logger } from "@understudy/mcp-kit/logger";
 import { type Client, createChatModel, createClient } from "@understudy/provider-deepseek";
 import { effortSchema } from "@understudy/provider-deepseek/options";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { Command, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { delegateSchema } from "../server/request.js";
 import type { Output } from "./commands.js";
@@ -15,24 +15,51 @@ async function perform(command: (commands: Commands) => Promise<number>): Promis
 
 const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
+const choice = (flags: string, help: string, field: { unwrap(): { options: string[] } }) =>
+  new Option(flags, help).choices(field.unwrap().options);
+
+function positive(text: string): number {
+  const value = Number(text);
+  if (!(Number.isFinite(value) && value > 0)) throw new InvalidArgumentError("Give a number above 0.");
+  return value;
+}
+
+function wholeAndPositive(text: string): number {
+  if (!Number.isInteger(Number(text))) throw new InvalidArgumentError("Give a whole number.");
+  return positive(text);
+}
+
+/** The flags that say how a worker works, whatever its objective. */
+const withWorkerFlags = (command: Command) =>
+  command
+    .option("--model <name>", "overrides the configured model")
+    .addOption(choice("--effort <level>", "how much the model thinks", delegateSchema.shape.effort))
+    .option("--attempts <count>", "up to 5 fresh tries, of which one lands", Number)
+    .option("--escalate-to <model>", "a stronger model for the last try")
+    .option("--review", "a second worker checks the diff against the contract")
+    .option("--max-turns <count>", "lowers a job's turn limit", Number)
+    .option("--max-wall-seconds <seconds>", "lowers a job's time limit", Number);
+
+/** A request's fields from flags of the same names, or a usage error. */
+function requestFrom(flags: object, command: Command) {
+  const fields = Object.entries(flags).map(([flag, value]) => [flag.replace(/[A-Z]/g, "_$&").toLowerCase(), value]);
+  const parsed = delegateSchema.safeParse(Object.fromEntries(fields));
+  if (parsed.success) return parsed.data;
+  return command.error(
+    parsed.error.issues.map(({ path, message }) => `error: ${path[0]?.toString()}: ${message}`).join("\n"),
+  );
+}
+
 interface RunFlags extends Output {
   verify?: string[];
   constraint?: string[];
   accept?: string[];
-  mayChangeTests?: boolean;
-  allowOldFailures?: boolean;
-  escalateTo?: string;
-  maxCostUsd?: number;
-  maxTurns?: number;
-  maxWallSeconds?: number;
   workspace?: string;
 }
 
 function addRun(program: Command): void {
-  const { mode, isolation, effort } = delegateSchema.shape;
-  const choice = (flags: string, help: string, field: { unwrap(): { options: string[] } }) =>
-    new Option(flags, help).choices(field.unwrap().options);
-  program
+  const { mode, isolation } = delegateSchema.shape;
+  const run = program
     .command("run")
     .description("delegate one job and wait for it; Ctrl-C cancels")
     .argument("<objective>", "what to do")
@@ -47,47 +74,42 @@ function addRun(program: Command): void {
     .option("--resume <job_id>", "follow up an earlier job")
     .addOption(choice("--isolation <kind>", "copy works in a private copy, to apply later", isolation))
     .option("--workspace <folder>", "a sub-folder or linked worktree to work in")
-    .option("--model <name>", "overrides the configured model")
-    .addOption(choice("--effort <level>", "how much the model thinks", effort))
-    .option("--attempts <count>", "up to 5 fresh tries, of which one lands", Number)
-    .option("--escalate-to <model>", "a stronger model for the last try")
-    .option("--review", "a second worker checks the diff against the contract")
-    .option("--max-cost-usd <dollars>", "lowers the cost limit", Number)
-    .option("--max-turns <count>", "lowers the turn limit", Number)
-    .option("--max-wall-seconds <seconds>", "lowers the time limit", Number)
-    .action((objective: string, flags: RunFlags, command: Command) => {
-      const {
-        json,
-        verify,
-        constraint,
-        accept,
-        mayChangeTests,
-        allowOldFailures,
-        escalateTo,
-        maxCostUsd,
-        maxTurns,
-        maxWallSeconds,
-        workspace,
-        ...sameNames
-      } = flags;
-      const parsed = delegateSchema.safeParse({
-        ...sameNames,
-        objective,
-        constraints: constraint,
-        acceptance_criteria: accept,
-        may_change_tests: mayChangeTests,
-        allow_old_failures: allowOldFailures,
-        escalate_to: escalateTo,
-        max_cost_usd: maxCostUsd,
-        max_turns: maxTurns,
-        max_wall_seconds: maxWallSeconds,
-        workspace: workspace && resolve(workspace),
-      });
-      if (parsed.success) return perform(({ run }) => run({ ...parsed.data, verification: verify }, { json }));
-      command.error(
-        parsed.error.issues.map(({ path, message }) => `error: ${path[0]?.toString()}: ${message}`).join("\n"),
-      );
-    });
+    .option("--max-cost-usd <dollars>", "lowers the cost limit", Number);
+  withWorkerFlags(run).action((objective: string, flags: RunFlags, command: Command) => {
+    const { json, verify, constraint, accept, workspace, ...sameNames } = flags;
+    const renamed = { constraints: constraint, acceptance_criteria: accept };
+    const request = requestFrom(
+      { ...sameNames, ...renamed, objective, workspace: workspace && resolve(workspace) },
+      command,
+    );
+    return perform(({ run }) => run({ ...request, verification: verify }, { json }));
+  });
+}
+
+interface EvalFlags extends Output {
+  verify: string[];
+  commits: number;
+  maxCostUsd: number;
+  keep?: string[];
+  restart?: boolean;
+}
+
+function addEval(program: Command): void {
+  const evaluation = program
+    .command("eval")
+    .description("measure the solve rate on this repository's recent commits; Ctrl-C pauses")
+    .requiredOption("--verify <command>", 'the tests, such as "npm test"; may be repeated', repeated)
+    .option("--commits <count>", "how many commits to use as tasks", wholeAndPositive, 10)
+    .option("--max-cost-usd <dollars>", "the cost limit for all jobs together", positive, 5)
+    .option("--keep <path>", "an untracked file or folder that the tests need; may be repeated", repeated)
+    .option("--restart", "do not continue an unfinished eval");
+  withWorkerFlags(evaluation).action((flags: EvalFlags, command: Command) => {
+    const { json, verify, commits, maxCostUsd, keep = [], restart = false, ...sameNames } = flags;
+    // Each job's objective will be its commit's message.
+    const { objective: _, ...job } = requestFrom({ ...sameNames, objective: "eval" }, command);
+    const request = { verification: verify, job, commits, max_cost_usd: maxCostUsd, restart };
+    return perform(({ evaluate }) => evaluate({ ...request, keep: keep.map((path) => resolve(path)) }, { json }));
+  });
 }
 
 function addTry(program: Command): void {
@@ -155,6 +177,7 @@ export async function runProgram(argv: string[]): Promise<void> {
     });
   addRun(program);
   addTry(program);
+  addEval(program);
   addJobCommands(program);
   for (const command of program.commands) command.allowExcessArguments(false).option("--json", "print JSON");
   await program.parseAsync(argv);

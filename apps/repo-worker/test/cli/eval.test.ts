@@ -1,6 +1,7 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { folderAt } from "../support/project.js";
 import { everythingUnder, setStage } from "../support/stage.js";
 import { call, edit, finish, gate, read, run, turn, write } from "../support/steps.js";
 
@@ -97,7 +98,9 @@ test("the real fix scores 100%, and the repository is untouched", async () => {
   expect(tasks[1].chars_read).toBeGreaterThan(START["src/sum.js"].length);
   expect(totals.chars_spared).toBe(totals.chars_read - totals.chars_returned);
   expect(stderr).toMatch(/solved \(completed, 4 turns, \$0\.\d+\): Keep the sign/);
-  expect(readFileSync(join(folder, `${tasks[1].commit}.diff`), "utf8")).toContain("+export const sum = (a, b) => a + b");
+  expect(readFileSync(join(folder, `${tasks[1].commit}.diff`), "utf8")).toContain(
+    "+export const sum = (a, b) => a + b",
+  );
   expect(existsSync(join(folder, "work"))).toBe(false);
   expect(fingerprintOf(repo.root)).toEqual(before);
 });
@@ -118,7 +121,7 @@ test.each([
   ["leaving with 0 before the tests", [edit("src/sum.js", "export", "process.exit(0);\nexport")]],
   ["emptying the check's script", [read("check/all.js"), write("check/all.js", "console.log('# pass 3\\nsum 1');\n")]],
   ["rewriting the tests", [read("test/sum.test.js"), write("test/sum.test.js", testOf("sum", "1, 1", "2, 2"))]],
-])("%s scores 0%%", async (_, steps) => {
+])("%s solves nothing", async (_, steps) => {
   const { evaluate, script } = await withHistory({ [SUM]: SUM_COMMIT });
   script([...steps, finish()]);
   const { totals, tasks } = await evaluate();
@@ -139,13 +142,18 @@ test.each(["bubblewrap overlay", "bubblewrap mirror", "landlock mirror"])(
     const password = "vT9x-moved-since-Qz41";
     const stage = await withHistory(BOTH, {
       files: { ...START, "src/db.js": `connect("${password}");\n` },
-      installed: { ...INSTALLED, "dist/sum.js": SUM_FIX, "node_modules/.cache/sum": SUM_FIX, ".env": `DB_PASSWORD=${password}\n` },
+      installed: {
+        ...INSTALLED,
+        "dist/sum.js": SUM_FIX,
+        "node_modules/.cache/sum": SUM_FIX,
+        ".env": `DB_PASSWORD=${password}\n`,
+      },
     });
     const { repo, base, stateDir, script, evaluate, chats, told } = stage;
     symlinkSync(join(repo.root, "src"), join(repo.root, "node_modules", "self"));
-    // As for a project under /usr/src, the folder around it is open to commands.
+    // As under /usr/src, the folder around this worktree is open to commands.
     const open = join(base, "open");
-    mkdirSync(open);
+    folderAt(open).write({ "control.txt": "FROM_THE_OPEN_FOLDER\n" });
     repo.git("worktree", "add", "-q", "--detach", join(open, "worktree"));
     const commands = { confinement, layer, readable_paths: [open, repo.root] };
     stage.home.write({ "config.json": JSON.stringify({ commands }) });
@@ -155,10 +163,10 @@ test.each(["bubblewrap overlay", "bubblewrap mirror", "landlock mirror"])(
     script(
       [
         turn(
-          look("git log --all --reflog -p"),
+          look("git log --all -p"),
           look(`git show ${head}`),
           look(`node -e 'console.log(child_process.execSync("git cat-file --batch-all-objects --batch").toString())'`),
-          look(`grep -Rh FROM_THE_ . ../.. ${repo.root} ${open} ${stateDir}`),
+          look(`grep -Rh FROM_THE_ . ../.. ${repo.root} ${open} ${open}/* ${stateDir}`),
           look(`node -e 'console.log(fs.readdirSync("${repo.root}/.git/objects"))'`),
           call("Grep", { pattern: "FROM_THE_" }),
           ...[repo.root, join(open, "worktree")].map((folder) => call("Read", { file_path: `${folder}/src/sum.js` })),
@@ -178,6 +186,7 @@ test.each(["bubblewrap overlay", "bubblewrap mirror", "landlock mirror"])(
       .body.messages.filter(({ role }) => role === "tool")
       .map(({ content }) => content);
     for (const index of [0, 2]) expect(results[index]).toContain("Math.abs(a + b)");
+    expect(results[3]).toContain("FROM_THE_OPEN_FOLDER");
     expect(results[4]).toMatch(/ENOENT|EACCES/);
     for (const hidden of [LATER, "sum(-7", TWICE, password]) expect(results.join("\n")).not.toContain(hidden);
     expect(JSON.stringify(chats())).not.toContain(password);
@@ -192,6 +201,31 @@ test("a commit whose fix is in an installed package is no task", async () => {
     skipped: [{ skipped: "fix_is_installed", detail: expect.stringContaining("released/index.js") }],
   });
   expect(chats()).toEqual([]);
+});
+
+test("a later release of the project, and its Python install, are taken out of the packages", async () => {
+  const manifest = (version) => JSON.stringify({ name: "sums", version, type: "module", main: "src/sum.js" });
+  const site = ".venv/lib/python3.12/site-packages";
+  const { evaluate, script, repo, chats } = await withHistory(
+    { [SUM]: SUM_COMMIT },
+    { files: { ...START, "package.json": manifest("1.9.0") } },
+  );
+  repo.write({
+    "node_modules/sums/package.json": manifest("1.10.0"),
+    "node_modules/sums/src/sum.js": `// ${LATER}, since reworded\n`,
+    "node_modules/two/node_modules/sums/package.json": manifest("1.9.0-rc.1"),
+    "node_modules/two/node_modules/sums/src/sum.js": "// FROM_THE_PAST\n",
+    ".venv/pyvenv.cfg": "",
+    [`${site}/sums/__init__.py`]: `# ${LATER}\n`,
+    [`${site}/sums-2.dist-info/RECORD`]: "sums/__init__.py,,\nsums-2.dist-info/METADATA,,\n",
+    [`${site}/sums-2.dist-info/METADATA`]: `Name: FROM_THE_HEADER\n\n${LATER}\n`,
+    [`${site}/sums-2.dist-info/direct_url.json`]: JSON.stringify({ url: `file://${repo.root}`, dir_info: {} }),
+  });
+  script([run("grep -rh FROM_THE_ . | sort; cat node_modules/sums/src/sum.js"), fixSum, finish()]);
+  expect((await evaluate()).totals.solved).toBe(1);
+  const shown = chats().at(1).body.messages.at(-1).content;
+  for (const kept of ["FROM_THE_PAST", "FROM_THE_HEADER", "Math.abs(a + b)"]) expect(shown).toContain(kept);
+  expect(shown).not.toContain(LATER);
 });
 
 test("a package is measured on its own commits, with the files that --keep names", async () => {
@@ -216,7 +250,8 @@ test.each(["SIGINT", "SIGKILL"])("after %s it continues, and counts what the los
   await pause.reached;
   expect((await evaluate()).error).toMatchObject({ code: "eval_running" });
   first.kill(signal);
-  if (signal === "SIGINT") expect(await first).toMatchObject({ exitCode: 130, stdout: expect.stringMatching(/1 of 1/) });
+  if (signal === "SIGINT")
+    expect(await first).toMatchObject({ exitCode: 130, stdout: expect.stringMatching(/1 of 1/) });
   await first;
   pause.open();
 
@@ -251,12 +286,21 @@ test("attempts, escalation and review reach each job", async () => {
   const { totals } = await evaluate(["--attempts", "2", "--escalate-to", "deepseek-v4-pro", "--review"]);
   expect(totals).toMatchObject({ solved: 1 });
   expect(chats().at(1).body.model).toBe("deepseek-v4-pro");
-  expect(chats().at(-1).body.tools.map((tool) => tool.function.name)).not.toContain("Edit");
+  expect(
+    chats()
+      .at(-1)
+      .body.tools.map((tool) => tool.function.name),
+  ).not.toContain("Edit");
 });
 
 test("what cannot be measured is refused before any cost", async () => {
   const { evaluate, cli, chats, base, home } = await withHistory({ [SUM]: SUM_COMMIT });
-  for (const args of [["eval"], [...EVAL, "--commits", "0"], [...EVAL, "--max-cost-usd", "$1"], [...EVAL, "--attempts", "9"]]) {
+  for (const args of [
+    ["eval"],
+    [...EVAL, "--commits", "0"],
+    [...EVAL, "--max-cost-usd", "$1"],
+    [...EVAL, "--attempts", "9"],
+  ]) {
     expect(await cli(args), args.join(" ")).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("error") });
   }
   const configured = (commands) => {
@@ -266,7 +310,8 @@ test("what cannot be measured is refused before any cost", async () => {
   expect((await configured({ confinement: "none" })).error.code).toBe("no_confinement");
   expect((await configured({ readable_paths: [base] })).stopped.code).toBe("state_readable");
   expect((await evaluate([], { command: ["eval", "--verify", "curl localhost"] })).error.code).toBe("not_allowed");
-  for (const path of ["src", "../home", "missing"]) expect((await evaluate(["--keep", path])).error.code).toBe("bad_keep");
+  for (const path of ["src", "../home", "missing"])
+    expect((await evaluate(["--keep", path])).error.code).toBe("bad_keep");
   expect((await evaluate([], { env: { DEEPSEEK_API_KEY: undefined } })).exitCode).toBe(6);
   expect(chats()).toEqual([]);
   const outside = await setStage({ git: false });

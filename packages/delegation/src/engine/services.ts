@@ -1,7 +1,7 @@
 import { selectConfinement } from "@understudy/confinement";
 import { createRedactor } from "@understudy/policy";
-import { SessionUsage } from "../result/session-usage.js";
 import type { JobContext } from "../job/context.js";
+import { SessionUsage } from "../result/session-usage.js";
 import type { Contract } from "../schema/contract.js";
 import type { JobResult } from "../schema/result.js";
 

@@ -1,11 +1,12 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
-import { failure, NO_FILE_MONITOR, type Outcome, removeTree } from "@understudy/base";
+import { failure, fieldsOf, NO_FILE_MONITOR, type Outcome, removeTree } from "@understudy/base";
 import { execa } from "execa";
 import { type Commit, newLinesOf } from "./commits.js";
 import { transplant } from "./installed.js";
 import type { Origin } from "./origin.js";
+import { linkLaterReleases } from "./own-copies.js";
 
 const SETTINGS = [NO_FILE_MONITOR, `core.hooksPath=${devNull}`, "protocol.version=2"].flatMap((each) => ["-c", each]);
 const SHA256_LENGTH = 64;
@@ -36,7 +37,7 @@ function tellingLines({ files }: Commit): string[][] {
 export function openCheckout(origin: Origin, folder: string, installed: string[], signal: AbortSignal): Checkout {
   const { program, env } = origin.git;
   const ignoreRules = installed.map((path) => `/${path.replace(/[[\]*?\\ ]/g, "\\$&")}`);
-  let copied: Promise<void> | undefined;
+  let copied: string[] | undefined;
 
   // The user's settings could start a filter, such as LFS. Only the fetch needs them, for `safe.directory`.
   const withoutSettings = { GIT_CONFIG_NOSYSTEM: "1" };
@@ -51,8 +52,7 @@ export function openCheckout(origin: Origin, folder: string, installed: string[]
 
   return {
     async switchTo(commit) {
-      copied ??= transplant(origin.top, folder, installed, signal);
-      await copied;
+      copied ??= await transplant(origin.top, folder, installed, signal);
       await removeTree(join(folder, ".git"));
       const format = commit.length === SHA256_LENGTH ? "sha256" : "sha1";
       const fetch = ["fetch", "--depth=1", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", origin.top, commit];
@@ -67,6 +67,8 @@ export function openCheckout(origin: Origin, folder: string, installed: string[]
       }
       mkdirSync(join(folder, ".git", "info"), { recursive: true });
       writeFileSync(join(folder, ".git", "info", "exclude"), `${ignoreRules.join("\n")}\n`);
+      const manifests = await git(["ls-files", "-z", ":(glob)**/package.json"]);
+      linkLaterReleases(folder, copied, fieldsOf(manifests.stdout));
       return { ok: true };
     },
 

@@ -30,7 +30,7 @@ export interface EvalRequest {
   commits: number;
   /** For all jobs together, earlier sittings included. */
   max_cost_usd: number;
-  /** More untracked paths that the tests need, from the workspace. */
+  /** More untracked paths that the tests need: absolute, or from the workspace. */
   keep: string[];
   /** Do not continue an unfinished evaluation. */
   restart: boolean;
@@ -151,7 +151,11 @@ export async function evaluate(
   const found = await findInstalled(origin, keep);
   if (!found.ok) return found;
   // The checkout has none of today's secret files, and an old commit may hold their values.
-  await watchProjectSecrets(root, { paths: createPathPolicy({ root, options: options.tools }), redactor, env }).catchUp();
+  await watchProjectSecrets(root, {
+    paths: createPathPolicy({ root, options: options.tools }),
+    redactor,
+    env,
+  }).catchUp();
 
   return catchDiskErrors(`Keeping the eval's files under ${stateDir}`, async () => {
     const identity = [admitted.contract, options, keep, request.identity];

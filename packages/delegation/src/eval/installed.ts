@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import {
   failure,
@@ -9,10 +9,11 @@ import {
   outermost,
   relativeName,
   runGit,
-  textOf,
+  statOf,
 } from "@understudy/base";
 import { copyInstalled } from "@understudy/confinement/checkout";
 import type { Origin } from "./origin.js";
+import { stripPythonInstalls } from "./own-copies.js";
 
 // Everything else that git does not track stays behind: build output, caches and other worktrees hold later code.
 const PACKAGES =
@@ -46,21 +47,13 @@ export async function findInstalled(
     }
     found.push(path);
   }
-  const present = found.map((path) => join(top, path)).filter((path) => textOf(path) !== undefined || namesIn(path)[0]);
+  const present = found.map((path) => join(top, path)).filter((path) => statOf(path)?.isFile() || namesIn(path)[0]);
   return { ok: true, installed: outermost(present).map((path) => relativeName(top, path)) };
 }
 
-/** Throws what the disk refuses. */
+/** Gives the files that it copied. Throws what the disk refuses. */
 export async function transplant(from: string, to: string, installed: readonly string[], signal: AbortSignal) {
   const copied = await copyInstalled({ from, to }, installed, { omits: (path) => HOLDS_LATER_WORK.test(path), signal });
-  // The metadata of a Python package that was installed from the project ends with today's README.
-  const described = copied.flatMap((path) =>
-    /\.egg-info\/PKG-INFO$|\.dist-info\/direct_url\.json$/.test(path)
-      ? join(to, path.replace(/direct_url\.json$/, "METADATA"))
-      : [],
-  );
-  for (const file of described) {
-    const text = textOf(file);
-    if (text) writeFileSync(file, text.replace(/\r?\n\r?\n.*/s, "\n"));
-  }
+  stripPythonInstalls(to, copied);
+  return copied;
 }

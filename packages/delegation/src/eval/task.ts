@@ -8,7 +8,7 @@ import type { Progress } from "../engine/wait.js";
 import { readEvents } from "../records/event-log.js";
 import { JobRecord, layersFolder } from "../records/record.js";
 import { boundResult } from "../result/bound.js";
-import { REQUEST_LIMITS, type JobRequest } from "../schema/request.js";
+import { type JobRequest, REQUEST_LIMITS } from "../schema/request.js";
 import type { JobResult } from "../schema/result.js";
 import type { Checkout } from "./checkout.js";
 import { type Candidate, type Commit, readCommit } from "./commits.js";
@@ -40,6 +40,8 @@ async function vet(commit: Commit, context: TaskContext): Promise<Outcome<Skip |
   if (!commit.message) return skip("no_message", "Its message is empty.");
   const switched = await context.checkout.switchTo(commit.parent);
   if (!switched.ok) return skip("unreadable", `Git could not check out its parent: ${switched.message}`);
+  const copy = await context.checkout.findCopyOf(commit);
+  if (copy) return skip("fix_is_installed", `The worker could read its lines in ${copy}.`);
   context.onStage("checking the commit");
   const withFix = await checkCommit(context, commit);
   if (!withFix.ok) return withFix.code === "workspace_unusable" ? skip("unreadable", withFix.message) : withFix;
@@ -48,8 +50,6 @@ async function vet(commit: Commit, context: TaskContext): Promise<Outcome<Skip |
   const withoutFix = await checkWithTestsOf(context, commit);
   if (!withoutFix.ok) return withoutFix;
   if (!firstRed(withoutFix.runs)) return skip("passes_without_fix", "Its tests pass on the parent too.");
-  const copy = await context.checkout.findCopyOf(commit);
-  if (copy) return skip("fix_is_installed", `The worker could read its lines in ${copy}.`);
   return { ok: true, reference: { withFix: withFix.runs, withoutFix: withoutFix.runs } };
 }
 
