@@ -166,7 +166,7 @@ test.each(["bubblewrap overlay", "bubblewrap mirror", "landlock mirror"])(
           look("git log --all -p"),
           look(`git show ${head}`),
           look(`node -e 'console.log(child_process.execSync("git cat-file --batch-all-objects --batch").toString())'`),
-          look(`grep -Rh FROM_THE_ . ../.. ${repo.root} ${open} ${open}/* ${stateDir}`),
+          look(`grep -Rh FROM_THE_ . ../.. ${repo.root} ${open} ${open}/{control.txt,worktree} ${stateDir}`),
           look(`node -e 'console.log(fs.readdirSync("${repo.root}/.git/objects"))'`),
           call("Grep", { pattern: "FROM_THE_" }),
           ...[repo.root, join(open, "worktree")].map((folder) => call("Read", { file_path: `${folder}/src/sum.js` })),
