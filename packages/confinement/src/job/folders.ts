@@ -3,6 +3,7 @@ import { constants, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, w
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { entryAt, ifReachable, removeTree } from "@understudy/base";
+import { undottedFolder } from "../state/annex.js";
 import { type Claim, claimFolder, shareFolder } from "../state/claim.js";
 import { CACHES, JOBS, MIRRORS, projectFolder } from "../state/layout.js";
 import { COPYABLE_CACHES } from "../toolchain/build-caches.js";
@@ -24,10 +25,12 @@ export interface JobFolders {
   remove(): Promise<void>;
 }
 
-export function makeJobFolders(stateFolder: string, top: string): JobFolders {
-  mkdirSync(join(stateFolder, JOBS), { recursive: true, mode: 0o700 });
+export function makeJobFolders(stateFolder: string, top: string, isMounted: boolean): JobFolders {
+  mkdirSync(stateFolder, { recursive: true, mode: 0o700 });
   const state = realpathSync.native(stateFolder);
-  const own = mkdtempSync(join(state, JOBS, "j"));
+  const store = isMounted ? state : undottedFolder(state);
+  mkdirSync(join(store, JOBS), { recursive: true, mode: 0o700 });
+  const own = mkdtempSync(join(store, JOBS, "j"));
   const ownClaim = shareFolder(own);
   const claims = new Map<string, Claim & { files: string }>();
   const links = new Map<string, string>();
@@ -35,9 +38,9 @@ export function makeJobFolders(stateFolder: string, top: string): JobFolders {
   return {
     state,
     own,
-    mirrors: projectFolder(state, MIRRORS, top),
+    mirrors: projectFolder(store, MIRRORS, top),
     async buildCache(user) {
-      const held = claims.get(user) ?? claimCache(projectFolder(state, CACHES, top), user);
+      const held = claims.get(user) ?? claimCache(projectFolder(store, CACHES, top), user);
       claims.set(user, held);
       const checks = claims.get("checks");
       if (checks && checks !== held) await seed(held.files, checks.files);

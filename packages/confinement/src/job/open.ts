@@ -55,7 +55,7 @@ export function openLayers(given: LayersSpec): Layers {
   let layerCount = 0;
 
   const ownFolders = () => {
-    folders ??= makeJobFolders(spec.stateFolder, top);
+    folders ??= makeJobFolders(spec.stateFolder, top, confinement.mounts);
     return folders;
   };
 
