@@ -87,13 +87,14 @@ describeEach(CONFINING, (name) => {
   });
 
   test("opening the folder around the state folder does not open other layers", async () => {
-    const parent = makeFolder({ "app/a": "" });
+    const parent = makeFolder({ "app/a": "", "beside/a": "" });
     const stateFolder = join(parent, "state");
     const { shell } = openJob(name, join(parent, "app"), { stateFolder, options: { writable_paths: [parent] } });
     await shell(
-      `mkdir ${parent}/beside; echo x >${parent}/app/a; for job in ${stateFolder}/jobs/*; do mkdir $job/planted; done`,
+      `mkdir ${parent}/beside/new ${stateFolder}/caches/planted; echo x >${parent}/app/a; for job in ${stateFolder}/jobs/*; do mkdir $job/planted; done`,
     );
-    expect(readdirSync(parent).sort()).toEqual(["app", "beside", "state"]);
+    expect(readdirSync(join(parent, "beside")).sort()).toEqual(["a", "new"]);
+    expect(readdirSync(join(stateFolder, "caches"))).not.toContain("planted");
     expect(read(parent, "app/a")).toBe("");
     const [job] = readdirSync(join(stateFolder, "jobs"));
     expect(readdirSync(join(stateFolder, "jobs", job))).not.toContain("planted");

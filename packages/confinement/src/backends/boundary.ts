@@ -40,6 +40,8 @@ export interface Boundary {
   buildCache: SharedFolder;
   /** For the back end's own files. Commands cannot write it. */
   privateFolder: string;
+  /** Holds other layers, and the caches that checks rely on. No grant around it opens it. */
+  stateFolder: string;
   /** None lies in `top`, unless the operator put it there. */
   readable: string[];
   writable: string[];

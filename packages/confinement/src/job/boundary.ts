@@ -39,6 +39,7 @@ export function drawBoundary({ confinement, options }: LayersSpec, parts: Bounda
     view,
     ...parts.folders,
     privateFolder: parts.privateFolder,
+    stateFolder,
     readable,
     writable,
     downloads: [...surroundings.downloads, ...neighbours.downloads],

@@ -6,7 +6,7 @@ import type { Boundary } from "../boundary.js";
 export interface Access {
   readable: string[];
   writable: string[];
-  /** The project itself, and the folders of the job's other layers. */
+  /** The project itself, and the state folder. */
   closed: string[];
   /** Readable, although they lie in the project. */
   lent: string[];
@@ -16,10 +16,10 @@ export interface Access {
 }
 
 export function accessOf(boundary: Boundary): Access {
-  const { top, view, home, temporary, buildCache, privateFolder } = boundary;
+  const { top, view, home, temporary, buildCache, stateFolder } = boundary;
   if (view.kind !== "mirror") throw new Error("Only a back end that mounts can show an overlay.");
   const real = (paths: readonly string[]) => outermost(paths.flatMap((path) => realPathOf(path) ?? []));
-  const closed = [top, privateFolder];
+  const closed = [top, stateFolder];
   const open = (paths: readonly string[]) => real(paths).filter((path) => !closed.some((each) => isWithin(path, each)));
   return {
     readable: open([...boundary.readable, ...boundary.downloads, ...(view.readable ?? [])]),

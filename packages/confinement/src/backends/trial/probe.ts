@@ -30,6 +30,7 @@ export function trialBoundary(top: string, view: View, own: string, privateFolde
     temporary: shared,
     buildCache: shared,
     privateFolder,
+    stateFolder: privateFolder,
     readable: SYSTEM_FOLDERS.filter((path) => existsSync(path)),
     writable: [],
     downloads: [],
