@@ -5,11 +5,17 @@ import { paragraphAfter, paragraphBefore, type Stretch, textOf } from "./paragra
 
 /** An entry of a manual: a flag, a signature or a setting on lines of its own, and the text below that explains it. */
 export type Definition = Stretch & {
+  /** Each line that names what is defined, without markup. */
+  terms: string[];
+  /** Whether the site has marked it as an entry, with the permalink sign `¶`. */
+  hasPermalink: boolean;
   /** Where the defined terms end and their explanation starts. */
   bodyStart: number;
   /** The definition that this one lies in, as an attribute lies in its class, or a value in its flag. */
   parent?: Definition;
 };
+
+type Terms = Pick<Definition, "terms" | "hasPermalink" | "bodyStart">;
 
 /** Bounds time and memory on a page of nothing but short lines. */
 const MAX_CANDIDATES = 100_000;
@@ -21,9 +27,10 @@ const RANK = { plain: 0, attribute: 1, flagOrObject: 2 };
 
 /** A line that is no heading, list item, table row or sentence. */
 const TERM_LINE =
-  /[ \t]{0,8}(?![-*+] |\d[\d.]*[.)]\s|```)[-\w`*.$@:<[%][^\n]{0,1200}(?<![.:!?。,{(\\\s]|[^.]\.\))[ \t\r]{0,4}\n/
+  /[ \t]{0,8}(?![-*+] |\d[\d.]*[.)]\s|```|\$\$)[-\w`*.$@:<[%][^\n]{0,1200}(?<![.:!?。,{(\\\s]|[^.]\.\))[ \t\r]{0,4}\n/
     .source;
 const FIRST_TERM_LINE = new RegExp(`(?:^|\\n\\r?\\n)(?=${TERM_LINE})`, "g");
+const NEXT_TERM_LINE = new RegExp(`^(${TERM_LINE})(\\r?\\n)?`);
 const MAX_TERM_LINES = 8;
 
 const MARKUP = /[`¶]|\*\*(?=-)|(?<=\w)\*\*|^\*\*/g;
@@ -43,17 +50,18 @@ export function findDefinitions(text: string, headings: Headings): Definition[] 
   let outer: (Definition & { rank: number }) | undefined;
   for (let tried = 0; tried < MAX_CANDIDATES && firstLine.test(text); tried++) {
     const start = firstLine.lastIndex;
-    const { bodyStart, isDefined } = readTerms(text, start);
-    firstLine.lastIndex = Math.max(start + 1, bodyStart - 3);
-    if (!isDefined || stretchAt(headings.fences, start)) continue;
+    const defined = readTerms(text, start);
+    firstLine.lastIndex = Math.max(start + 1, defined.bodyStart - 3);
+    if (!isExplained(text, defined) || stretchAt(headings.fences, start)) continue;
     const heading = headingBefore(headings, start);
-    const terms = text.slice(start, bodyStart);
-    const rank = outer && outer.end > start && isMethod(terms, termsOf(text, outer)) ? RANK.attribute : rankOf(terms);
+    const rank = outer && outer.end > start && isMethod(defined, outer) ? RANK.attribute : rankOf(defined);
     if (headings.starts[heading] === start) continue;
-    if (rank === RANK.plain && !isOverloaded(terms) && isExample(text, start)) continue;
+    if (rank === RANK.plain && !isOverloaded(defined) && isExample(text, start)) continue;
     const parent = outer && outer.end > start && outer.rank > rank ? outer : undefined;
     for (const open of [definitions.at(-1), outer]) if (open && open !== parent) open.end = Math.min(open.end, start);
-    const definition = { start, bodyStart, end: headings.starts[heading + 1] ?? text.length, parent, rank };
+    const { terms, hasPermalink, bodyStart } = defined;
+    const end = headings.starts[heading + 1] ?? text.length;
+    const definition = { start, end, terms, hasPermalink, bodyStart, parent, rank };
     definitions.push(definition);
     if (!parent) outer = definition;
   }
@@ -66,14 +74,8 @@ export function stretchAt<Found extends Stretch>(stretches: Found[], index: numb
   return last && index < last.end ? last : undefined;
 }
 
-/** Each line that names what is defined, without markup. */
-export function termsOf(text: string, { start, bodyStart }: Definition): string[] {
-  return plainLines(text.slice(start, bodyStart));
-}
-
 /** A short name that `section` accepts. Undefined for ordinary words, which may be no more than a caption. */
-export function nameOf(text: string, definition: Definition): string | undefined {
-  const terms = termsOf(text, definition);
+export function nameOf({ terms }: Definition): string | undefined {
   const term = terms.find((line) => line.startsWith("--")) ?? terms[0] ?? "";
   const isTechnical =
     FLAG.test(term) || /^[a-z\d-]+$|\w[_(]|\[?=[<[]|[a-z]\.[A-Za-z<]|^[A-Z]{2,}\b|^\w+ \(\w+/.test(term);
@@ -89,29 +91,30 @@ export function bareNames(term: string): string[] {
 }
 
 /** The full name of an attribute or method, which its page gives without its class. */
-export function memberNameOf(text: string, definition: Definition): string | undefined {
-  const { parent, start, bodyStart } = definition;
-  if (!parent || !text.slice(start, bodyStart).includes("¶")) return undefined;
-  const names = [parent, definition].map((each) => bareNames(termsOf(text, each)[0] ?? "")[0]);
+export function memberNameOf({ parent, terms, hasPermalink }: Definition): string | undefined {
+  if (!parent || !hasPermalink) return undefined;
+  const names = [parent.terms, terms].map(([first = ""]) => bareNames(first)[0]);
   return names.every((name) => /^\w/.test(name ?? "")) ? clipText(MAX_NAME_CHARS, names.join(".")) : undefined;
 }
 
-const plainLines = (terms: string) => terms.split("\n").flatMap((line) => line.trim().replace(MARKUP, "") || []);
-
 /** Takes lines until their explanation starts: in the next paragraph, or on the very next line. */
-function readTerms(text: string, start: number): { bodyStart: number; isDefined: boolean } {
-  const termLine = new RegExp(`(${TERM_LINE})(\\r?\\n)?`, "y");
-  termLine.lastIndex = start;
-  let bodyStart = start;
-  for (let count = 0; count < MAX_TERM_LINES; count++) {
-    const [, written = "", blank] = termLine.exec(text) ?? [];
-    const [line = ""] = plainLines(written);
+function readTerms(text: string, start: number): Terms {
+  const read: Terms = { terms: [], hasPermalink: false, bodyStart: start };
+  while (read.terms.length < MAX_TERM_LINES) {
+    const [taken = "", written = "", blank] = NEXT_TERM_LINE.exec(text.slice(read.bodyStart)) ?? [];
+    const line = written.trim().replace(MARKUP, "");
     if (!isTerm(line, written, blank !== undefined)) break;
-    bodyStart = termLine.lastIndex;
+    read.terms.push(line);
+    read.hasPermalink ||= written.includes("¶");
+    read.bodyStart += taken.length;
   }
-  const body = bodyStart > start ? text.slice(bodyStart, paragraphAfter(text, bodyStart)?.end ?? bodyStart) : "";
-  const isExplained = looksLikeProse(body) && !isListOrTable(body);
-  return { bodyStart, isDefined: isExplained || (body !== "" && rankOf(text.slice(start, bodyStart)) > RANK.plain) };
+  return read;
+}
+
+function isExplained(text: string, defined: Terms): boolean {
+  const { terms, bodyStart } = defined;
+  const body = terms.length > 0 ? text.slice(bodyStart, paragraphAfter(text, bodyStart)?.end ?? bodyStart) : "";
+  return body !== "" && (rankOf(defined) > RANK.plain || (!isListOrTable(body) && looksLikeProse(body)));
 }
 
 function isTerm(line: string, written: string, standsAlone: boolean): boolean {
@@ -124,22 +127,19 @@ function isTerm(line: string, written: string, standsAlone: boolean): boolean {
   return words <= 3 || (standsAlone && line.length <= MAX_PLAIN_TERM_CHARS && !SENTENCE_LIKE.test(line));
 }
 
-/** The sign `¶` is a site's own permalink. */
-function rankOf(terms: string): number {
-  const [first = ""] = plainLines(terms);
-  if (terms.includes("¶")) return /[.( ]/.test(first) ? RANK.flagOrObject : RANK.attribute;
+function rankOf({ terms: [first = ""], hasPermalink }: Terms): number {
+  if (hasPermalink) return /[.( ]/.test(first) ? RANK.flagOrObject : RANK.attribute;
   return FLAG.test(first) ? RANK.flagOrObject : RANK.plain;
 }
 
 /** Where a page gives classes their module's name, a signature without one belongs to the class above it. */
-function isMethod(terms: string, [outerTerm = ""]: string[]): boolean {
-  return terms.includes("¶") && /^(?:[a-z]+ )?\w+\(/.test(terms) && /^(?:class|exception) \w+\./.test(outerTerm);
+function isMethod({ terms: [first = ""], hasPermalink }: Terms, { terms: [outer = ""] }: Terms): boolean {
+  return hasPermalink && /^(?:[a-z]+ )?\w+\(/.test(first) && /^(?:class|exception) \w+\./.test(outer);
 }
 
 /** Several signatures of one function. */
-function isOverloaded(terms: string): boolean {
-  const lines = plainLines(terms);
-  return lines.length > 1 && new Set(lines.map((line) => line.split("(", 1)[0])).size === 1;
+function isOverloaded({ terms }: Terms): boolean {
+  return terms.length > 1 && new Set(terms.map((term) => term.split("(", 1)[0])).size === 1;
 }
 
 /** What a colon announces, or what goes on from other code, is an example. */

@@ -72,11 +72,11 @@ export function cite(part: Part, index: number): Citation {
 }
 
 /** Text that starts with its own terms needs only the name of what holds it. */
-function entryAround({ text, definitions }: Part, index: number): string | undefined {
+function entryAround({ definitions }: Part, index: number): string | undefined {
   const inner = stretchAt(definitions(), index);
   if (!inner) return undefined;
-  const outer = inner.parent && nameOf(text, inner.parent);
-  return inner.start === index ? outer : (memberNameOf(text, inner) ?? (inner.parent ? outer : nameOf(text, inner)));
+  const outer = inner.parent && nameOf(inner.parent);
+  return inner.start === index ? outer : (memberNameOf(inner) ?? (inner.parent ? outer : nameOf(inner)));
 }
 
 function sibling(parent: object, key: string): string | undefined {

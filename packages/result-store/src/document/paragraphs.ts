@@ -9,9 +9,17 @@ export function paragraphAt(text: string, index: number): Stretch {
   const from = Math.max(0, index - REACH);
   const above = text.slice(from, index);
   const below = text.slice(index, index + REACH);
-  const gap = /^[\s\S]*\n[ \t\r]*\n/.exec(above);
   const end = below.search(/\r?\n[ \t\r]*(?:\n|$)|$/);
-  return { start: from + (gap?.[0].length ?? 0), end: index + end };
+  return { start: from + afterLastBlankLine(above), end: index + end };
+}
+
+function afterLastBlankLine(text: string): number {
+  for (let end = text.lastIndexOf("\n"); end > 0; ) {
+    const previous = text.lastIndexOf("\n", end - 1);
+    if (previous >= 0 && /^[ \t\r]*$/.test(text.slice(previous + 1, end))) return end + 1;
+    end = previous;
+  }
+  return 0;
 }
 
 /** The paragraph of the last visible character before `index`. */

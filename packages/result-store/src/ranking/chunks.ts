@@ -22,11 +22,11 @@ const LONGEST = 560;
 const MAX_SECTIONS = 150_000;
 
 const PARAGRAPH_END = /\n(?:[ \t\r]*\n)+/;
-/** Where a long paragraph may be cut, from best to worst. */
+/** Where a long paragraph may be cut, from best to worst: never after an initial or a title, or within a number. */
 const CUTS = [
   /\n/g,
-  /[.!?]["'”’)\]]* +(?!\p{Ll})|(?![.!?])\p{Sentence_Terminal}[”’」』)]* */gu,
-  /[,;，；、،] ?/g,
+  /[.!?](?<!(?:[ .(]\p{Lu}|\b(?:Mr|Mrs|Ms|Dr|St|vs?|e\.g|i\.e))\.)["'”’)\]]* +(?!\p{Ll})|(?![.!?])\p{Sentence_Terminal}[”’」』)]* */gu,
+  /[,;，；、،](?!(?<=\d,)\d) ?/g,
   /\s/g,
 ];
 

@@ -32,6 +32,8 @@ export function findAnchor({ parts }: Document, fragment: string): Region | unde
 
 function fitOf(name: string, anchor: string, wanted: string): number {
   const letters = lettersOf(name);
+  // Every kind of fit needs this much, and nearly all names lack it.
+  if (!letters.includes(wanted.slice(-MIN_PARTIAL_CHARS))) return 0;
   const bare = lettersOf(name.replace(/^(?:\d+\\?\.)+\d*\s|\(.*/g, ""));
   if (name === anchor) return wanted.length + 3;
   if (letters === wanted || bare === wanted) return wanted.length + (letters === wanted ? 2 : 1);

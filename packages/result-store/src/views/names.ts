@@ -1,4 +1,4 @@
-import { bareNames, memberNameOf, nameOf, termsOf } from "../document/definitions.js";
+import { bareNames, memberNameOf, nameOf } from "../document/definitions.js";
 import type { Part, Region } from "../document/document.js";
 import { headingSource } from "../document/heading-label.js";
 
@@ -18,10 +18,9 @@ export function* namedRegions(part: Part): Generator<NamedRegion> {
     yield { part, start, end: starts[next] ?? text.length, names: [headingSource(text, start)], isDefinition: false };
   }
   for (const definition of part.definitions()) {
-    const { start, end } = definition;
-    const terms = termsOf(text, definition);
-    const names = [...terms, ...terms.flatMap(bareNames), nameOf(text, definition), memberNameOf(text, definition)];
-    yield { part, start, end, names: names.filter((name) => name !== undefined), isDefinition: true };
+    const { start, end, terms } = definition;
+    const names = [...terms, ...terms.flatMap(bareNames), nameOf(definition), memberNameOf(definition)];
+    yield { part, start, end, names: [...new Set(names)].filter((name) => name !== undefined), isDefinition: true };
   }
   for (const { 0: row, 1: name = "", index } of text.matchAll(DEFINING_ROW)) {
     yield { part, start: index, end: index + row.length, names: [name], isDefinition: true };

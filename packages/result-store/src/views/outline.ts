@@ -53,7 +53,7 @@ function itemAbove({ part, start }: Region): OutlineItem | undefined {
   const [headingStart, level = 0] = [headings.starts[number], headings.levels[number]];
   const inner = stretchAt(part.definitions(), start);
   const definition = inner?.parent ?? inner;
-  const entry = definition && nameOf(text, definition);
+  const entry = definition && nameOf(definition);
   if (entry) return { heading: entry, level: level + 1, offset: part.offsetAt(definition.start) };
   if (headingStart === undefined) return undefined;
   return { heading: headingLabel(text, headingStart), level, offset: part.offsetAt(headingStart) };

@@ -38,7 +38,7 @@ export function readRegion(
   const from = Math.max(start, part.indexAt(offset));
   const { heading, url } = cite(part, start);
   const definition = stretchAt(part.definitions(), start);
-  const entry = definition?.start === start ? nameOf(part.text, definition) : undefined;
+  const entry = definition?.start === start ? nameOf(definition) : undefined;
   const label = fitExcerpt({ text: "", heading: entry ?? heading, offset, url }, Math.floor(budget / 2));
   const wanted = part.text.slice(from, Math.min(end, advanceCodePoints(part.text, from, limit)));
   return fitText(budget, wanted, (text): SectionPage => {

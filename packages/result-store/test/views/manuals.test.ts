@@ -159,3 +159,14 @@ test("leads name where the matches that were not shown are", () => {
   expect(outline.map(({ heading, level }) => `${level} ${heading}`)).toEqual(["3 --two", "3 --six"]);
   expect(must(reader.section({ ...outline[0], limit: 5 }, 900)).page.text).toBe("--two");
 });
+
+test.each(["Dr. Zebra", "John F. Zebra", "U.S. Zebra", "105,000 zebras"])(
+  "a long paragraph is not cut in %j",
+  (name) => {
+    const words = (count) => "word ".repeat(count);
+    const { candidates } = page(`${words(70)}${name} ${words(90)}`)
+      .rank("zebra")
+      .shortlist(9000);
+    expect(candidates.filter(({ text }) => text.includes(name))).toHaveLength(1);
+  },
+);

@@ -52,7 +52,7 @@ export function focusFields(
   const missing = quality !== "unmatched" && missingNote(ranked, assist !== undefined);
   const remarks = { ...noteField([...notes, doubt, missing, failed], budget), ...(assist && { assist }) };
   const room = budget - jsonChars({ passages: "", ...remarks });
-  const hasOutline = doubt && reader && outlineFields(reader, Math.floor(budget / 2)).outline;
+  const hasOutline = doubt && budget >= 2 * MIN_OUTLINE_CHARS && reader?.outline(0).total_headings;
   if (!hasOutline) return { passages: selection.best(room), ...remarks };
   const passages = selection.best(room - Math.floor(budget * OUTLINE_SHARE));
   const left = Math.min(room - jsonChars(passages), Math.floor(budget / 2));
