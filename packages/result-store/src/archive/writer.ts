@@ -64,10 +64,8 @@ export function createWriter(folder: string, inventory: Inventory, ttlMs: number
     const isFull = (stats?: StatsFs) => stats && stats.blocks > 0 && freeBytes(stats) < bytes;
     if (!isFull(disk)) return { ok: true };
     await check();
-    const noSpace = Object.assign(new Error("The disk is full."), { code: "ENOSPC" });
-    return isFull(await ifReadable(statfs(folder)))
-      ? ioFailure(`write to the archive in ${folder}`, noSpace)
-      : { ok: true };
+    if (!isFull(await ifReadable(statfs(folder)))) return { ok: true };
+    return failure("STORE_IO", `The disk that holds the archive in ${folder} is full. Free some space.`);
   }
 
   async function publish(

@@ -145,3 +145,9 @@ test.runIf(isPosix && process.getuid() !== 0)("a read-only folder can be read bu
   expect(saved).toMatchObject({ code: "STORE_IO", message: expect.stringContaining("EACCES") });
   expect(read.ok).toBe(true);
 });
+
+test("a disk without the room is a failure that says so", async () => {
+  const store = createResultStore({ folder: await temporaryFolder(), max_bytes: Number.MAX_SAFE_INTEGER }, readContent);
+  expect(await store.checkRoom(1)).toEqual({ ok: true });
+  expect(await store.checkRoom(2 ** 52)).toMatchObject({ code: "STORE_IO", message: expect.stringContaining("full") });
+});
