@@ -77,5 +77,7 @@ test("a question is answered in one command, whose model is paid once and can be
   expect((await run(ask)).stdout).toMatch(/^--- api.*example\.com.*Helped by deepseek-flash, for \$0\.0/s);
   expect((await run(ask)).stdout).toContain("for $0]");
   expect(simulator.requests).toHaveLength(3);
+  await run(["search", "--question", "Which guide?"], { DS_ASSIST: "off" });
+  expect(simulator.requests[3].body.query).toBe("Which guide?");
   expect((await run(["fetch", PAGE_URL], { DS_BLOCKED_DOMAINS: "a.com, example.com" })).stderr).toContain("block list");
 });
