@@ -228,6 +228,9 @@ importers:
 
   bench:
     devDependencies:
+      '@modelcontextprotocol/server':
+        specifier: 'catalog:'
+        version: 2.6.0
       '@understudy/agent-loop':
         specifier: workspace:*
         version: link:../packages/agent-loop

@@ -14,9 +14,9 @@ export interface Task {
   bytes: number;
   /** The simulator's own time, spent reading and checking the requests. */
   simulatorMs: number;
-  /** The agent's time between the first reply and the last request. */
-  betweenTurnsMs: number;
   repliedAt?: number;
+  /** For each turn that has ended, the agent's time from its reply to the next request. */
+  turnMs: number[];
   /** Called as each turn is asked for. A step that it returns takes that turn's place, once. */
   intercept?(turn: number): Step | undefined;
 }
@@ -37,7 +37,7 @@ export function createModel() {
   return {
     assign(turns: Turn[], intercept?: Task["intercept"]): Task {
       const objective = `Fix the failing test of sum (ticket #${tasks.length}).`;
-      const task = { objective, turns, intercept, played: 0, bytes: 0, simulatorMs: 0, betweenTurnsMs: 0 };
+      const task = { objective, turns, intercept, played: 0, bytes: 0, simulatorMs: 0, turnMs: [] };
       tasks.push(task);
       return task;
     },
@@ -51,7 +51,7 @@ export function createModel() {
       const step = task.intercept?.(task.played) ?? task.turns[task.played++];
       assert.ok(step, `The task has no turn left to answer ${JSON.stringify(news)}`);
       task.bytes += bytes;
-      task.betweenTurnsMs += at - (task.repliedAt ?? at);
+      if (task.repliedAt !== undefined) task.turnMs.push(at - task.repliedAt);
       task.repliedAt = performance.now();
       task.simulatorMs += task.repliedAt - at;
       return step;

@@ -19,6 +19,7 @@ export const SUITES = {
   task: suite(async () => (await import("./task.js")).measureTask),
   startup: suite(async () => (await import("./startup.js")).measureStartup),
   sandbox: suite(async () => (await import("./sandbox.js")).measureSandbox),
+  layers: suite(async () => (await import("./layers.js")).measureLayers),
   jobs: suite(async () => (await import("./jobs.js")).measureJobs),
   growth: suite(async () => (await import("./growth.js")).measureGrowth),
   search: suite(async () => (await import("./search.js")).measureSearch),

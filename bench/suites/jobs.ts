@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { JobResult } from "@understudy/delegation";
@@ -7,20 +7,18 @@ import { duration, type Figure, ratio } from "../harness/figure.js";
 import type { Host } from "../harness/host.js";
 import { call, FINISH, FIX_SUM, READ_SUM, readModule, type Turn } from "../harness/model.js";
 import { timeProgram } from "../harness/processes.js";
-import { IDLE_COMMAND, LARGE, repositoryOf, SMALL, SUM } from "../harness/repository.js";
+import { LARGE, repositoryOf, SMALL, SUM } from "../harness/repository.js";
 import { delegate, readDiff, type Stage, timeAction, timeJob, WORKER, withStage } from "../harness/stage.js";
 import { medians, repeat, timed } from "../harness/timing.js";
 import type { Run } from "./index.js";
-import { timeIdleCommand, withSandbox } from "./sandbox.js";
 
 const FIX = [READ_SUM, FIX_SUM, FINISH];
-const FIX_AND_RUN = [READ_SUM, FIX_SUM, call("Run", { command: IDLE_COMMAND }, /v\d+\.\d+/), FINISH];
 const HANG = call("Run", { command: "node --test --watch test/sum.test.js" });
 
 const assertSum = (root: string, text: string) => assert.ok(readFileSync(join(root, SUM.path), "utf8").includes(text));
 
-async function timeFix(stage: Stage, host: Host, root: string, turns: Turn[]) {
-  const { ms, result } = await timeJob(stage, host, turns, { mode: "write" });
+async function timeFix(stage: Stage, host: Host, root: string) {
+  const { ms, result } = await timeJob(stage, host, FIX, { mode: "write" });
   const diff = await timed(async () => assert.ok((await readDiff(host, result)).join("").includes(SUM.fixed)));
   assertSum(root, SUM.fixed);
   const undo = await timeAction(host, result, "undo", 1);
@@ -34,39 +32,33 @@ async function timeIsolatedFix(stage: Stage, host: Host, root: string) {
   const apply = await timeAction(host, result, "apply", 1);
   assertSum(root, SUM.fixed);
   await timeAction(host, result, "undo", 1);
-  // A large copy is removed after the reply, which would disturb what is timed next.
-  while (existsSync(join(stage.state, "jobs", result.job_id ?? "", "copy"))) await setTimeout(100);
   return { job: ms, apply };
 }
 
 async function measureRepository(stage: Stage, root: string, files: number): Promise<Figure[]> {
   const host = await stage.serve(WORKER, root);
   const ms = await medians(5, async () => {
+    const isolated = await timeIsolatedFix(stage, host, root);
     const reader = await timeJob(stage, host, [READ_SUM, FINISH]);
     return {
       status: await timeProgram({ argv: ["git", "status"], cwd: root }, /clean/),
       reader: reader.ms,
       followUp: (await timeJob(stage, host, [readModule(0), FINISH], { resume: reader.result.job_id })).ms,
-      ...(await timeFix(stage, host, root, FIX)),
-      withCommand: (await timeFix(stage, host, root, FIX_AND_RUN)).job,
-      command: await withSandbox(root, timeIdleCommand),
+      ...(await timeFix(stage, host, root)),
+      isolated: isolated.job,
+      apply: isolated.apply,
     };
   });
-  // A copy of the large tree takes too long to repeat.
-  const copy = () => timeIsolatedFix(stage, host, root);
-  const isolated = await (files === LARGE ? copy() : medians(5, copy));
   await host.close();
   const size = `${files.toLocaleString("en")} files`;
-  const bookkeeping = (name: string, value: number) =>
-    ratio(`${name}, ${size}`, value, { name: "`git status`", value: ms.status }, files === LARGE ? 4 : undefined);
+  const status = { name: "`git status`", value: ms.status };
   return [
-    bookkeeping("A job with one edit, and its diff", ms.job),
-    bookkeeping("The same with a command, less the confined command", ms.withCommand - ms.command),
+    ratio(`A job with one edit, and its diff, ${size}`, ms.job, status, files === LARGE ? 4 : undefined),
     duration(`A read-only job, ${size}`, ms.reader),
     duration(`A follow-up, ${size}`, ms.followUp),
     duration(`Undo, ${size}`, ms.undo),
-    duration(`A job in an isolated copy, ${size}${files === LARGE ? " (one run)" : ""}`, isolated.job),
-    duration(`Apply, ${size}`, isolated.apply),
+    duration(`An isolated job with one edit, ${size}`, ms.isolated),
+    duration(`Apply, ${size}`, ms.apply),
   ];
 }
 

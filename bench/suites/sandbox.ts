@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { createSandbox, type Sandbox } from "@understudy/agent-sandbox";
 import { rgPath } from "@vscode/ripgrep";
 import { duration, type Figure, ratio } from "../harness/figure.js";
-import { bareNode, timeBareNode, timeProgram } from "../harness/processes.js";
+import { timeProgram } from "../harness/processes.js";
 import { IDLE_COMMAND, LARGE, repositoryOf, SMALL, SUM } from "../harness/repository.js";
 import { medians, timed } from "../harness/timing.js";
 import type { Run } from "./index.js";
 
-export async function withSandbox<Result>(root: string, use: (sandbox: Sandbox) => Promise<Result>): Promise<Result> {
+async function withSandbox<Result>(root: string, use: (sandbox: Sandbox) => Promise<Result>): Promise<Result> {
   const sandbox = await createSandbox({ root, env: { PATH: process.env.PATH } });
   assert.match(sandbox.confinement ?? "", /bubblewrap|landlock|seatbelt/, sandbox.runWithheld);
   return use(sandbox).finally(sandbox.close);
@@ -20,14 +20,13 @@ const timeTool = (sandbox: Sandbox, name: string, input: object, expected = /./)
     assert.match(text, expected);
   });
 
-export const timeIdleCommand = (sandbox: Sandbox) => timeTool(sandbox, "Run", { command: IDLE_COMMAND }, /v\d+\.\d+/);
+const timeIdleCommand = (sandbox: Sandbox) => timeTool(sandbox, "Run", { command: IDLE_COMMAND }, /v\d+\.\d+/);
 const timeBareCommand = () => timeProgram({ argv: IDLE_COMMAND.split(" ") });
 
 async function measureSmall(sandbox: Sandbox): Promise<Figure[]> {
   const edit = (old_string: string, new_string: string) =>
     timeTool(sandbox, "Edit", { file_path: SUM.path, old_string, new_string });
-  const { node, bare, confined, ...tools } = await medians(21, async () => ({
-    node: await timeBareNode(),
+  const { bare, confined, ...tools } = await medians(21, async () => ({
     bare: await timeBareCommand(),
     confined: await timeIdleCommand(sandbox),
     createSandbox: await timed(() => withSandbox(sandbox.root, async () => {})),
@@ -38,7 +37,7 @@ async function measureSmall(sandbox: Sandbox): Promise<Figure[]> {
   }));
   return [
     ...Object.entries(tools).map(([name, ms]) => duration(`${name}, 25 files`, ms)),
-    ratio("Confining one command, 25 files", confined - bare, bareNode(node), 0.3),
+    duration("Extra time of a command, 25 files", confined - bare),
   ];
 }
 
@@ -64,19 +63,7 @@ async function measureLarge(sandbox: Sandbox): Promise<Figure[]> {
     }));
     figures.push(ratio(`\`${command}\` through Run, 100,000 files`, ms.ours, { name: "git", value: ms.bare }));
   }
-  const ms = await medians(5, async () => ({
-    node: await timeBareNode(),
-    walk: await ripgrep("--files"),
-    bare: await timeBareCommand(),
-    first: await withSandbox(sandbox.root, timeIdleCommand),
-    later: await timeIdleCommand(sandbox),
-  }));
-  const allowance = { name: "(0.3 `node -e 0` + `rg --files`)", value: 0.3 * ms.node + ms.walk };
-  return [
-    ...figures,
-    ratio("Confining the first command, 100,000 files", ms.first - ms.bare, allowance, 1),
-    ratio("Confining a later command, 100,000 files", ms.later - ms.bare, allowance, 1),
-  ];
+  return figures;
 }
 
 export async function measureSandbox({ folder }: Run): Promise<Figure[]> {

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { SearchOutput } from "@understudy/web/schemas";
+import { build } from "tsup";
 import { duration, type Figure, ratio } from "../harness/figure.js";
 import { installedMegabytes } from "../harness/installed-size.js";
-import { bareNode, timeBareNode, timeProgram } from "../harness/processes.js";
+import { timeProgram } from "../harness/processes.js";
 import { repositoryOf, SMALL } from "../harness/repository.js";
 import { APPS, SEARCH, type Stage, WORKER, withStage } from "../harness/stage.js";
 import { medians, timed } from "../harness/timing.js";
@@ -12,7 +14,28 @@ import { manualOf, questionAbout } from "./search/manual.js";
 
 const PAGE_URL = "https://example.com/manual";
 
+/** Bundled as our servers are, which halves its start-up. */
+async function bundleEmptyServer(outDir: string): Promise<string[]> {
+  const at = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+  await build({
+    entry: [at("startup/empty-server.mjs")],
+    outDir,
+    outExtension: () => ({ js: ".mjs" }),
+    format: "esm",
+    target: "node20",
+    noExternal: [/./],
+    minify: true,
+    config: false,
+    silent: true,
+    esbuildOptions(options) {
+      options.alias = { "@modelcontextprotocol/server/_shims": at("../../scripts/build/sdk-shims.ts") };
+    },
+  });
+  return [process.execPath, join(outDir, "empty-server.mjs")];
+}
+
 async function measureServers(stage: Stage, root: string): Promise<Figure[]> {
+  const emptyServer = await bundleEmptyServer(stage.folder);
   const timeListing = async (argv: string[]) => {
     const started = performance.now();
     const host = await stage.serve(argv, root);
@@ -22,13 +45,14 @@ async function measureServers(stage: Stage, root: string): Promise<Figure[]> {
     return ms;
   };
   const ms = await medians(15, async () => ({
-    node: await timeBareNode(),
+    empty: await timeListing(emptyServer),
     worker: await timeListing(WORKER),
     search: await timeListing(SEARCH),
   }));
+  const empty = { name: "an empty server on the SDK", value: ms.empty };
   return [
-    ratio("Worker: spawn to `tools/list`", ms.worker, bareNode(ms.node), 2.2),
-    ratio("Search: spawn to `tools/list`", ms.search, bareNode(ms.node), 2.2),
+    ratio("Worker: spawn to `tools/list`", ms.worker, empty, 1.15),
+    ratio("Search: spawn to `tools/list`", ms.search, empty, 1.15),
   ];
 }
 
@@ -49,8 +73,7 @@ async function measureFirstSearch(stage: Stage): Promise<Figure[]> {
 async function measureCommandLines(stage: Stage, root: string): Promise<Figure[]> {
   const time = (argv: string[], expected: RegExp) => timeProgram(stage.launch(argv, root), expected);
   const { query, answer } = questionAbout(7);
-  const { node, ...commands } = await medians(5, async () => ({
-    node: await timeBareNode(),
+  const commands = await medians(5, async () => ({
     "deepseek-repo-mcp --help": await time([...WORKER, "--help"], /Usage/),
     "deepseek-repo-mcp --check": await time([...WORKER, "--check"], /confinement/),
     "deepseek-repo-mcp jobs": await time([...WORKER, "jobs", "--json"], /\[\]/),
@@ -58,7 +81,7 @@ async function measureCommandLines(stage: Stage, root: string): Promise<Figure[]
     "deepseek-search-mcp search": await time([...SEARCH, "search", "manual"], /example\.com/),
     "deepseek-search-mcp fetch --query": await time([...SEARCH, "fetch", PAGE_URL, "--query", query], RegExp(answer)),
   }));
-  return Object.entries(commands).map(([command, ms]) => ratio(`\`${command}\``, ms, bareNode(node)));
+  return Object.entries(commands).map(([command, ms]) => duration(`\`${command}\``, ms));
 }
 
 export async function measureStartup({ folder }: Run): Promise<Figure[]> {

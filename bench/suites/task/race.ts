@@ -53,7 +53,8 @@ export const readTurnTimes = <Name extends string>(course: Course, agents: Recor
   compare(agents, ROUNDS, async (agent) => {
     const { read, finish } = agent.dialect;
     const reads = Array.from({ length: READS }, (_, index) => read(modulePath(index), RegExp(moduleMark(index))));
-    return (await play(course, agent, [...reads, finish])).betweenTurnsMs / READS;
+    const { turnMs } = await play(course, agent, [...reads, finish]);
+    return turnMs.reduce((sum, ms) => sum + ms) / READS;
   });
 
 /** The peak resident set of the largest single process, children included, as GNU time reports it. */
