@@ -9,9 +9,10 @@ function limitConnecting(socket: Socket, readyEvent: string): void {
 }
 
 /** Node's own client is already in memory, whereas loading undici and compiling its parser takes longer than a small job. */
-export async function openDirect(url: URL): Promise<Transport> {
+export function openDirect(url: URL): Transport {
   const secure = url.protocol === "https:";
-  const http = await (secure ? import("node:https") : import("node:http"));
+  // An import would read every export, and from Node 22 one of them loads undici.
+  const http = secure ? process.getBuiltinModule("node:https") : process.getBuiltinModule("node:http");
   const agent = new http.Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS });
   return {
     request: ({ body, signal, ...options }) =>
