@@ -6,6 +6,7 @@ export { globProblem } from "./glob-limits.js";
 export { type CommandRules, commandRulesSchema, type PathOptions, pathOptionsSchema } from "./options.js";
 export { createPathPolicy, type PathPolicy, type PathPolicySpec, secretRefusal } from "./paths/policy.js";
 export { checkScope } from "./paths/scope.js";
+export { secretNameFilter } from "./paths/secret-names.js";
 export { splitsRule } from "./paths/sub-root.js";
 export { toWorkspacePath } from "./paths/workspace-path.js";
 export { addsPlaceholder, holdsPlaceholder, PLACEHOLDER } from "./redaction/placeholder.js";

@@ -1,6 +1,7 @@
 import { type Dirent, existsSync, readdirSync, type Stats } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { entryAt, hasSettled, ifReachable, statOf } from "@understudy/base";
+import { secretNameFilter } from "@understudy/policy";
 import { childOf, type Project } from "./project.js";
 
 /** Something that a command may not treat as an ordinary file. */
@@ -36,7 +37,7 @@ const FOLDERS_PER_TURN = 500;
  * the first costs one `lstat` a folder.
  */
 export function createSurveyor(project: Project): () => Promise<Survey> {
-  const mayBeSecret = nameFilter(project.secretGlobs);
+  const mayBeSecret = secretNameFilter(project.secretGlobs);
   let known = new Map<string, Listing>();
 
   function list(folder: string, stats: Stats): Listing {
@@ -95,22 +96,4 @@ export function createSurveyor(project: Project): () => Promise<Survey> {
     known = listings;
     return { listings, findings: [...listings.values()].flatMap((listing) => listing.findings) };
   };
-}
-
-/**
- * Passes every file name that one of the globs could match, those of copies and backups too, and few others: the
- * policy is too slow to ask about all. A copy's name has additions before the extension or at either end.
- */
-function nameFilter(globs: readonly string[]): RegExp {
-  const shapes = globs.map((glob) => {
-    const name = glob.replace(/(?:\/\*\*)+$/, "").replace(/^.*\//, "");
-    const parts = name
-      .replace(/\[.*\]/, "*")
-      .replace(/(?<=[^*?])\.\w+$/, "*$&")
-      .split(/[*?]+/)
-      .filter(Boolean);
-    return parts.map((part) => part.replace(/\W/g, "\\$&")).join(".*");
-  });
-  // The policy folds unusual spellings, so those always pass.
-  return new RegExp([...new Set(shapes), "[^\\w@+.-]", "\\.$"].join("|"), "i");
 }

@@ -35,7 +35,7 @@ export function createIgnoreRules(tree: Tree, env: Environment, folder: string):
     // A repository further up that ignores the whole workspace, such as a home folder's, is not this project's.
     if (outer.some((path) => matched.has(path))) return matchRules(withoutRepository(git, tree.root), paths);
     const ignored = paths.filter((path) => matched.has(inside(path)));
-    const tracked = ignored.some((path) => tree.stat(path)) ? await trackedThoughIgnored(there) : undefined;
+    const tracked = ignored.some((path) => tree.stat(path)) ? await trackedFiles(there) : undefined;
     return new Set(ignored.filter((path) => !tracked?.has(inside(path))));
   }
 
@@ -60,10 +60,8 @@ export function createIgnoreRules(tree: Tree, env: Environment, folder: string):
   };
 }
 
-async function trackedThoughIgnored(git: Git): Promise<Set<string>> {
-  return new Set(
-    fieldsOf((await runGit(git, ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"])) ?? ""),
-  );
+async function trackedFiles(git: Git): Promise<Set<string>> {
+  return new Set(fieldsOf((await runGit(git, ["ls-files", "-z"])) ?? ""));
 }
 
 /** Git refuses a path beyond a link, as when a command puts a folder in a link's place. The link stands for it. */

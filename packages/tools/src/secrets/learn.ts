@@ -1,7 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { entryAt, forEachPaced, hasSettled, ifReachable, statOf } from "@understudy/base";
-import { type PathPolicy, type Redactor, secretValuesIn } from "@understudy/policy";
+import { type PathPolicy, type Redactor, secretNameFilter, secretValuesIn } from "@understudy/policy";
 import { decode, isBinary } from "../text/decode.js";
 import type { SecretFiles } from "../workspace/files.js";
 
@@ -17,6 +17,7 @@ interface Folder {
   /** From the root whose rules apply, with its closing slash. */
   prefix: string;
   paths: PathPolicy;
+  mayBeSecret: RegExp;
 }
 
 /** A folder and its rules. They hold down to the next such root. */
@@ -38,7 +39,10 @@ const stampOf = (stats: Stats) => (hasSettled(stats) ? `${stats.ino} ${stats.cti
 export function watchSecretFiles(roots: readonly RuledFolder[], redactor: Redactor): SecretFiles {
   const listings = new Map<string, Listing>();
   const likely = new Map(
-    roots.map(({ root, paths }): [string, Folder] => [root, { absolute: root, prefix: "", paths }]),
+    roots.map(({ root, paths }): [string, Folder] => [
+      root,
+      { absolute: root, prefix: "", paths, mayBeSecret: secretNameFilter(paths.secretGlobs) },
+    ]),
   );
   const learned = new Map<string, string | undefined>();
   const inodes = new Map<string, Stats>();
@@ -46,18 +50,20 @@ export function watchSecretFiles(roots: readonly RuledFolder[], redactor: Redact
   let nextFullWalk = 0;
   let running: Promise<void> | undefined;
 
-  function list({ absolute, prefix, paths }: Folder): Omit<Listing, "stamp"> {
+  function list({ absolute, prefix, paths, mayBeSecret }: Folder): Omit<Listing, "stamp"> {
     const entries = ifReachable(() => readdirSync(absolute, { withFileTypes: true })) ?? [];
     const listing: Omit<Listing, "stamp"> = { folders: [], secrets: [] };
     if (prefix !== "" && entries.some(({ name }) => SIGNS_OF_A_CACHE.includes(name))) return listing;
+    const isAnyFileSecret = paths.isSecretFile(`${prefix}any`);
     for (const entry of entries) {
       const path = prefix + entry.name;
       if (!entry.isDirectory()) {
-        if (paths.isSecretFile(path)) listing.secrets.push(join(absolute, entry.name));
+        if ((isAnyFileSecret || mayBeSecret.test(entry.name)) && paths.isSecretFile(path))
+          listing.secrets.push(join(absolute, entry.name));
       } else if (!paths.isVcsInternal(entry.name) && !paths.isDependency(entry.name)) {
         const inner = join(absolute, entry.name);
         if (!roots.some(({ root }) => root === inner))
-          listing.folders.push({ absolute: inner, prefix: `${path}/`, paths });
+          listing.folders.push({ absolute: inner, prefix: `${path}/`, paths, mayBeSecret });
       }
     }
     return listing;
