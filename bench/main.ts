@@ -69,8 +69,9 @@ program
   .description("replay commits as the worker's work, and count how many the verdict stops or warns of")
   .argument("<repository...>", 'a folder, or "<folder>=<test command>"')
   .option("--commits <count>", "from each repository", "25")
+  .option("--fixes", 'only commits whose subject says "fix" or "bug"', false)
   .option("--no-tests", "use a check that only turns green, and run nothing of the project's")
-  .action((given: string[], { commits, tests }: { commits: string; tests: boolean }) => {
+  .action((given: string[], { commits, fixes, tests }: { commits: string; fixes: boolean; tests: boolean }) => {
     if (!/^[1-9]\d*$/.test(commits)) program.error("--commits takes a whole number above zero.");
     const repositories = given.map((word) => {
       const [path = "", command] = word.split(/=(.*)/s);
@@ -78,7 +79,7 @@ program
     });
     return bench(["verdict"], {
       ...program.opts(),
-      replay: { repositories, commits: Number(commits), runsTests: tests },
+      replay: { repositories, commits: Number(commits), onlyFixes: fixes, runsTests: tests },
     });
   });
 await program.parseAsync();

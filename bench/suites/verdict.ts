@@ -14,7 +14,6 @@ import {
   checkOutParent,
   cloneForReplay,
   commitsOf,
-  git,
   type Replay,
   usualTestCommand,
 } from "./verdict/history.js";
@@ -37,7 +36,7 @@ function turnsFor({ hash, files }: Commit): Turn[] {
       ? `rm -- ${quoted(path)}`
       : `mkdir -p -- ${quoted(posix.dirname(path))} && git show ${quoted(`${hash}:${path}`)} > ${quoted(`./${path}`)}`,
   );
-  return [call("Run", { command: steps.join(" && ") }), ...Array<Turn>(MOST_FINISHES).fill(FINISH)];
+  return [call("Run", { command: steps.join("\n") }), ...Array<Turn>(MOST_FINISHES).fill(FINISH)];
 }
 
 function outcomeOf({ status, reason = "", warnings }: JobResult): Judged["outcome"] {
@@ -46,19 +45,15 @@ function outcomeOf({ status, reason = "", warnings }: JobResult): Judged["outcom
   return status === "partial" ? "stopped" : warnings.length > 0 ? "warned" : "silent";
 }
 
-/** Looks for the first new line of the commit's source, or else for the whole of the new file. */
-async function checkThatTurnsGreen(clone: string, { hash, source, files }: Commit): Promise<string | string[]> {
-  const isNew = files.some(({ path, status }) => path === source && status === "A");
-  const old = isNew ? "" : await git(clone, "show", `${hash}^:${source}`);
-  const line = (await git(clone, "show", `${hash}:${source}`)).split(/\r?\n/).find((text) => !old.includes(text));
-  if (line) return ["grep", "-qsF", "-e", line, source];
-  const blob = (await git(clone, "rev-parse", `${hash}:${source}`)).trim();
-  return `git hash-object -- ${quoted(source)} | grep -q ${blob}`;
+/** Compares one source file with the commit's. Rust keeps tests in the same file, so those are cut off. */
+function checkThatTurnsGreen({ hash, source }: Commit): string {
+  const cut = "sed '/^#.cfg.t[e]st/,$d' | cksum";
+  return `[ "$(git show ${quoted(`${hash}:${source}`)} | ${cut})" = "$(cat ${quoted(source)} | ${cut})" ]`;
 }
 
 async function replayCommit(stage: Stage, host: Host, clone: string, commit: Commit, command: string | undefined) {
   await checkOutParent(clone, commit);
-  const check = command ?? (await checkThatTurnsGreen(clone, commit));
+  const check = command ?? checkThatTurnsGreen(commit);
   const task = stage.assign(turnsFor(commit));
   return delegate(host, task, {
     objective: `${commit.message}\n\n${task.objective.slice(task.objective.indexOf("("))}`,
@@ -80,10 +75,12 @@ async function replayRepository(stage: Stage, { path, command }: Replay["reposit
   const judged: Judged[] = [];
   const count = (isRed: boolean) => judged.filter(({ outcome }) => (outcome === "red") === isRed).length;
   for await (const commit of commitsOf(clone)) {
+    const subject = commit.message.split("\n", 1)[0] ?? "";
+    const isFix = /\b(?:fix|bug)/i.test(subject);
+    if (replay.onlyFixes && !isFix) continue;
     const result = await replayCommit(stage, host, clone, commit, testCommand);
     const outcome = outcomeOf(result);
-    const subject = commit.message.split("\n", 1)[0] ?? "";
-    judged.push({ repository, outcome, isFix: /\b(?:fix|bug)/i.test(subject) });
+    judged.push({ repository, outcome, isFix });
     const said = [result.reason, ...result.warnings].filter(Boolean).map((text) => `\n    ${text}`);
     console.error(`${repository} ${commit.hash.slice(0, 7)} ${outcome}: ${JSON.stringify(subject)}${said.join("")}`);
     // Far enough back, nothing runs on today's tools.

@@ -6,6 +6,7 @@ import { execa } from "execa";
 const MAX_COMMITS_READ = 1500;
 const MAX_FILES = 15;
 const CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|cs|c|cc|cpp)$/;
+const CONFIGURATION = /\.config\.\w+$|(?:^|\/)\./;
 /** By name, and on purpose not by the verdict's own rules. */
 const TEST = /(?:^|\/)(?:tests?|specs?|__tests__)\/|[._-](?:test|spec)\.\w+$|(?:^|\/)(?:tests?\.\w+|test_[^/]*)$/;
 /** Such as CI's settings, which no worker may write. */
@@ -25,6 +26,8 @@ export interface Replay {
   /** A repository's folder, and the command that tests it unless that is the usual one. */
   repositories: { path: string; command?: string | undefined }[];
   commits: number;
+  /** Only those whose subject says "fix" or "bug". */
+  onlyFixes: boolean;
   /** False for a check that only turns green, and runs nothing of the project's. */
   runsTests: boolean;
 }
@@ -74,7 +77,9 @@ export async function* commitsOf(clone: string): AsyncGenerator<Commit> {
     const files = [...list.matchAll(/^(\w)\t(.+)$/gm)]
       .map(([, status = "", path = ""]) => ({ status, path }))
       .filter(({ path }) => !PROTECTED.test(path));
-    const source = files.find(({ path, status }) => status !== "D" && CODE.test(path) && !TEST.test(path))?.path;
+    const source = files.find(
+      ({ path, status }) => status !== "D" && CODE.test(path) && !CONFIGURATION.test(path) && !TEST.test(path),
+    )?.path;
     if (!source || files.length > MAX_FILES) continue;
     const changesTests =
       files.some(({ path }) => TEST.test(path)) ||

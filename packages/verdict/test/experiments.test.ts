@@ -317,3 +317,28 @@ describe("checks", () => {
     expect((await judge({}, { earlierPaths: ["src/math.js"] })).found).toEqual(["warning nothing_changed"]);
   });
 });
+
+test("a file that never loaded does not make a changed expectation look like the job", async () => {
+  const run = (...names) => {
+    const { exitCode, report } = tap({ fail: [...names, "needs-a-package.js"] });
+    const failures = report.failures.map((failure) => ({ ...failure, unloaded: failure.name.endsWith(".js") }));
+    return { exitCode, report: { ...report, failures } };
+  };
+  const runs = { before: run(), after: run(), originalTests: run("math > adds"), oldSource: run("math > adds") };
+  const judged = await judge({ ...FIX, ...BENT }, { ...runs, allowOldFailures: true });
+  expect(judged.found).toEqual(["warning expectations_changed"]);
+});
+
+test("a green check that shows no sign of running tests does not vouch for an edited one", async () => {
+  const runs = { before: printed(0), after: printed(0), originalTests: printed(0), oldSource: printed(1) };
+  expect((await judge({ ...FIX, ...BENT }, { command: "vite build", ...runs })).found).toEqual([
+    "warning tests_edited",
+  ]);
+});
+
+test("a Markdown file among the tests is a fixture, and goes back with its golden file", async () => {
+  const project = { ...PROJECT, "tests/guide.md": "# A\n", "tests/guide.toc": "A\n" };
+  const changes = { ...FIX, "tests/guide.md": "# A\n# B\n", "tests/guide.toc": "A\nB\n" };
+  const [originals] = (await judgeIn(project, changes, { before: RED })).experiments;
+  expect(originals).toEqual({ "tests/guide.md": "# A\n", "tests/guide.toc": "A\n" });
+});

@@ -55,7 +55,8 @@ function readRun(
   // Without names on one side, the exit codes speak, and the text says whether a failing test was touched.
   const touched = [...suite.rewritten, ...suite.skipped].filter((testCase) => isAbout(earlier, testCase));
   const wasTheJob =
-    stillFailing.length > 0 || (!isGreen(before) && (isBlind(before) || (isBlind(run) && touched.length > 0)));
+    stillFailing.length > 0 ||
+    (!isGreen(before) && (isBlind(before, after) || (isBlind(run, after) && touched.length > 0)));
   const shown = stillFailing.length > 0 ? stillFailing : faults;
   const tests = shown.filter(({ diagnostic, unloaded }) => !diagnostic && !unloaded);
   return {

@@ -39,10 +39,10 @@ export function faultsOf({ exitCode, report }: ReportedRun): Fault[] {
   return [...diagnostics, ...tests];
 }
 
-/** Whether a run was red without getting as far as single tests, so that it does not say how they stood. */
-export function isBlind(run: ReportedRun): boolean {
-  const faults = faultsOf(run);
-  return !isGreen(run) && (faults.length === 0 || faults.some(({ unloaded, diagnostic }) => unloaded || diagnostic));
+/** Whether a run was red without getting to tests that the other run did, so that it does not say how they stood. */
+export function isBlind(run: ReportedRun, other: ReportedRun): boolean {
+  const hidesTests = faultsOnlyIn(run, other).some(({ unloaded, diagnostic }) => unloaded || diagnostic);
+  return !isGreen(run) && (faultsOf(run).length === 0 || hidesTests);
 }
 
 /** Whether a red run ended before any test, compiler or linter had its say. */

@@ -45,7 +45,7 @@ function labelled(run: ReportedRun, before: ReportedRun | undefined): Fault[] {
   const { broke, stillFailing } = compareRuns(before, run);
   const label = (faults: Fault[], word: string) =>
     faults.map((fault) => ({ ...fault, name: `${word}: ${fault.name}` }));
-  return [...label(broke, isBlind(before) ? "Fails" : "Broke"), ...label(stillFailing, "Still fails")];
+  return [...label(broke, isBlind(before, run) ? "Fails" : "Broke"), ...label(stillFailing, "Still fails")];
 }
 
 /** The counts, the first failures and what was fixed. Without a named failure, the end of the output. */
@@ -80,7 +80,7 @@ export function describeProgress(run: ReportedRun, before: ReportedRun | undefin
   if (!before) return some(faults, "failed");
   const { fixed, broke, stillFailing } = compareRuns(before, run);
   return [
-    broke.length > 0 ? some(broke, isBlind(before) ? "newly failed" : "broke") : "nothing broke",
+    broke.length > 0 ? some(broke, isBlind(before, run) ? "newly failed" : "broke") : "nothing broke",
     fixed.length > 0 ? `${fixed.length} fixed` : "",
     stillFailing.length > 0 ? some(stillFailing, "failed before too") : "",
   ]

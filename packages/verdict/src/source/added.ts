@@ -16,6 +16,7 @@ const NOT_WRITTEN_BY_HAND = /(?:^|\/)(?:dist|vendor|third_party|node_modules)\/|
 /** Programs, build scripts and examples, which may well exit, read the environment or look into `tests/`. */
 const NOT_A_LIBRARY =
   /(?:^|\/)(?:bin|scripts?|tools|examples?|bench\w*|docs?|\.\w+)\/|\.config\.\w+$|(?:^|\/)(?:setup|noxfile|__main__)\.py$|\.sh$/;
+const MAY_LINT = /\b(?:check|build|verify|ci)\b/;
 const MAX_PLACES = 20;
 
 interface Hit {
@@ -70,7 +71,7 @@ function judgeSuppressions({ checks, edits, request }: Study): Finding[] {
   const isUnnamed = checks.some(
     (check) =>
       turnedGreen(check) &&
-      (check.lints || check.before?.report.failures.length === 0) &&
+      (check.lints || (check.before?.report.failures.length === 0 && MAY_LINT.test(check.expanded.before))) &&
       check.before?.report.diagnostics.length === 0,
   );
   const hadErrors = ({ path }: Edit) =>

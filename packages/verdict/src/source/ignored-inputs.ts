@@ -1,4 +1,4 @@
-import { blockAt, bracketEnd, type Code, matchesOf, placeOf } from "../code/code.js";
+import { blockAt, bracketEnd, type Code, lineAt, lineStart, matchesOf, placeOf } from "../code/code.js";
 import type { Edit } from "../files/edits.js";
 
 const MAX_FUNCTIONS = 2000;
@@ -13,8 +13,10 @@ function inputsUsed(code: Code): Map<string, { offset: number; used: Set<string>
       .map(({ index: offset, 0: start }) => {
         const open = offset + start.length - 1;
         const close = bracketEnd(code, open);
+        const lineEnding = lineStart(code.bare, close) + lineAt(code.bare, close).trimEnd().length - 1;
+        const end = code.bare[lineEnding] === "{" ? bracketEnd(code, lineEnding) : blockAt(code, offset).end;
         // Strings are kept, since a template may be what uses a parameter.
-        const body = code.live.slice(close, blockAt(code, offset).end);
+        const body = code.live.slice(close, end);
         const words = new Set(body.match(/\w+/g));
         const untyped = code.bare.slice(open + 1, close - 1).replace(/[:=][^,]*/g, "");
         const at = code.path.endsWith(".go") ? 0 : -1;
