@@ -32,10 +32,11 @@ const splitList = (text: string) => text.match(/(?:\{[^{}]*\}|[^,])+/g)?.map((it
 /** Every value that the text could stand for, the plainest first. The setting's own schema picks. */
 function readings(text: string): unknown[] {
   const flag = z.stringbool().safeParse(text).data;
+  const numbers = /^[\d\s,]+$/.test(text) ? text.match(/\d+/g)?.map(Number) : undefined;
   try {
-    return [text, JSON.parse(text), flag, [text]];
+    return [text, JSON.parse(text), flag, [text], numbers];
   } catch {
-    return [text, flag, text.startsWith("[") ? undefined : splitList(text)];
+    return [text, flag, text.startsWith("[") ? undefined : splitList(text), numbers];
   }
 }
 

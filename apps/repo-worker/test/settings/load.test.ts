@@ -42,6 +42,14 @@ test.each([SECRET_PATHS, Buffer.from(`\ufeff${SECRET_PATHS}`, "utf16le").swap16(
   },
 );
 
+test.each([
+  ["5432", [5432]],
+  ["5432, 6379,", [5432, 6379]],
+  ["[5432]", [5432]],
+])("ports can be given in a variable as %s", (text, ports) => {
+  expect(load(undefined, { DEEPSEEK_MCP_ALLOW_PORTS: text }).settings.commands.allow_ports).toEqual(ports);
+});
+
 test.each([undefined, "", "// nothing yet\n", "{}"])("no settings means the defaults (%j)", (text) => {
   expect(load(text)).toMatchObject({
     warnings: [],
