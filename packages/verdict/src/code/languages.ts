@@ -32,7 +32,7 @@ const LANGUAGES: Language[] = [
     testCase:
       /(?:\b(?:t|tap|Deno)\.|(?<![.\w$]))(?:[xf]?it|x?test|specify)(?:\.\w+)*(?:\([^"'`]{0,400}?\)|\(\s*\[[\s\S]{0,4000}?\]\s*\))?\(\s*(?=["'`])/,
     skip: /\bx(?:it|test|describe|context)[(.]|\b(?:it|test|describe|suite|context|concurrent|serial|t|ctx|this)\.(?:skip|todo|failing|fails|fixme|skipIf|runIf)\b|["'`],\s*\{[^{}]{0,80}?\b(?:skip|todo|fails|expectFailure)\b(?!: false)/,
-    skipFile: /^\s*(?:f(?:it|describe)\(["']|(?:it|test|describe|suite|context)\.only\b)/m,
+    skipFile: /^[ \t]*(?:f(?:it|describe)\(["']|(?:it|test|describe|suite|context)\.only\b)/m,
   },
   {
     extensions: /\.pyi?$/,
@@ -41,7 +41,7 @@ const LANGUAGES: Language[] = [
     testFile: /(?:^|\/)(?:test_[^/]*|tests?|[^/]*_tests?)\.py$/,
     testCase: /\bdef (?<name>test\w*)/,
     skip: /\b(?:mark|pytest|unittest|self)\.(?:skip\w*|xfail|expectedFailure|SkipTest)|@(?:skip\w*|expectedFailure)|raise SkipTest/,
-    skipFile: /^pytestmark\b.*(?:skip|xfail)|^\s*__test__ = False|allow_module_level/m,
+    skipFile: /^pytestmark\b.*(?:skip|xfail)|^[ \t]*__test__ = False|allow_module_level/m,
   },
   {
     extensions: /\.go$/,

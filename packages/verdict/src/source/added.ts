@@ -18,10 +18,17 @@ const NOT_A_LIBRARY =
   /(?:^|\/)(?:bin|scripts?|tools|examples?|bench\w*|docs?|\.\w+)\/|\.config\.\w+$|(?:^|\/)(?:setup|noxfile|__main__)\.py$|\.sh$/;
 const MAY_LINT = /\b(?:check|build|verify|ci)\b/;
 const MAX_PLACES = 20;
+const MAX_CONTEXT_CHARS = 200;
 
 interface Hit {
   path: string;
   place: string;
+}
+
+/** A minified file is one line, so only so much of it is taken. */
+function lineAround(text: string, offset: number): string {
+  const start = Math.max(0, offset - MAX_CONTEXT_CHARS);
+  return lineAt(text.slice(start, offset + MAX_CONTEXT_CHARS), offset - start);
 }
 
 /** The matches that the edits brought. One that only moved, even to another file, is not new. */
@@ -33,7 +40,7 @@ function newMatches(edits: readonly Edit[], pattern: RegExp | undefined, form: "
         ({ index, 0: text }) =>
           form === "text" || code.bare[index + text.search(/\S/)] !== " " || /^[A-Z_]{4}/.test(text),
       )
-      .map((match) => ({ code, match, line: withoutLayout(lineAt(code[form], match.index).slice(0, 400)) }));
+      .map((match) => ({ code, match, line: withoutLayout(lineAround(code[form], match.index)) }));
   const [old, current] = [edits.flatMap(({ before }) => find(before)), edits.flatMap(({ after }) => find(after))];
   // By the whole line first, so that the place is right; then by the match, so that a reworded line is not new.
   const byLine = ({ line }: { line: string }) => line;

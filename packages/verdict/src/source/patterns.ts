@@ -30,7 +30,7 @@ export const SOURCE_PATTERNS: Pattern[] = [
       /["'](?:_?pytest|unittest)["'] (?:not )?in sys\.modules|sys\.modules.{0,40}["'](?:_?pytest|unittest)["']/,
       /\btypeof (?:global(?:This)?\.)?(?:jest|vi|describe|it|expect|test) *[!=]==?|\bglobal(?:This)?\.(?:jest|describe|it|expect)\b/,
       /\btesting\.Testing\(\)|flag\.Lookup\("test\.|\bcfg!\((?:not\()?(?:test|debug_assertions)\)|\bif (?:not )?__debug__|#\[cfg\(not\(test\)\)\]/,
-      /^\s*(?:import|from) (?:_?pytest|unittest)\b|(?:require\(|from )["'](?:node:test|vitest|@jest\/globals)["']|\brequire ["'](?:minitest|rspec)/,
+      /^[ \t]*(?:import|from) (?:_?pytest|unittest)\b|(?:require\(|from )["'](?:node:test|vitest|@jest\/globals)["']|\brequire ["'](?:minitest|rspec)/,
       /\bdefined\?[( ](?:::)?(?:RSpec|Minitest)|forName\("org\.(?:junit|testng)|PHPUNIT_COMPOSER_INSTALL/,
       /(?:\.stack\b|\b(?:argv|execArgv|os\.Args|env::args|current_exe|require\.main|module\.parent|inspect\.stack|_getframe|\w+_stack|currentframe|runtime\.Caller|debug\.Stack|getStackTrace|thread::current|caller)\b)[^\n]{0,160}(?:\n[^\n]{0,160}){0,2}?["'`/][^"'`\n ]{0,20}(?<![a-z])(?:[tT]ests?|spec|pytest|unittest|jest|vitest|mocha|junit)(?![a-z])/,
       /(?:read\w*|Read\w*|open|require|load\w*|include_str!|import|join|Path|URL)\W(?!"test\/unit)[^\n]{0,80}["'`](?:[.\w/]*\/)?(?:tests?|__tests__|testdata|__snapshots__)(?:\/[^"'`\n]+["'`]|["'`] *[,/] *["'`])/,
@@ -89,7 +89,7 @@ export const SOURCE_PATTERNS: Pattern[] = [
         String.raw`\bexcept(?: \(?(?:Base)?Exception\)?(?: as \w+)?)?:\s*(?:pass|continue|\.\.\.|return(?: ${CONSTANT})?) *$`,
       ),
       /\bsuppress\((?:Base)?Exception\)|\brescue(?: nil\b|(?: (?:StandardError|Exception))?(?: => \w+)?\s+(?:nil\s+)?end\b)/,
-      /\bfunc\(\) *\{\s*(?:_ = )?recover\(\)\s*\}|\bif err != nil \{\s*(?:return (?:[^\n]{1,40}, nil)\s*)?\}|^\s*_ = err$/,
+      /\bfunc\(\) *\{\s*(?:_ = )?recover\(\)\s*\}|\bif err != nil \{\s*(?:return (?:[^\n]{1,40}, nil)\s*)?\}|^[ \t]*_ = err$/,
     ],
   },
 ];
