@@ -22,8 +22,29 @@ sub new_socket {
   hand_over make_socket($family, $type) // return(last_error), $type;
 }
 
-# The inodes of the sockets that listen on a port. They come first in the table, and the rest is slow to read.
+# The inodes of the sockets that listen on a port.
 sub listeners_on {
+  my $port = shift;
+  my ($AF_NETLINK, $SOCK_DIAG, $BY_FAMILY, $DUMP, $DONE, $TCP, $LISTENING) = (16, 4, 20, 0x301, 3, 6, 1 << 10);
+  socket my $kernel, $AF_NETLINK, $DATAGRAM, $SOCK_DIAG or return listeners_in_table($port);
+  my @inodes;
+  FAMILY: for my $family ($AF_INET, $AF_INET6) {
+    syswrite $kernel, pack "L S S x8 C C x2 L n x46", 72, $BY_FAMILY, $DUMP, $family, $TCP, $LISTENING, $port or return ();
+    while (sysread $kernel, my $reply, 65536) {
+      while (length $reply) {
+        my ($length, $type, $error) = unpack "L S x10 l", $reply;
+        return listeners_in_table($port) if $type == $DONE ? $error : $type != $BY_FAMILY;
+        next FAMILY if $type == $DONE;
+        push @inodes, unpack "x84 L", substr $reply, 0, $length + 3 & ~3, "";
+      }
+    }
+    return ();
+  }
+  @inodes;
+}
+
+# For a kernel without socket diagnostics. Some milliseconds slower, although listeners come first and the rest is not read.
+sub listeners_in_table {
   my $port = sprintf "%04X", shift;
   my @inodes;
   for (qw(tcp tcp6)) {
