@@ -94,6 +94,18 @@ test("an API fault ends the tries, and the best so far lands", async () => {
   expect(repo.read("src/sum.js")).toContain("a * b");
 });
 
+test("a try that was stopped before it wrote does not displace work that broke a test", async () => {
+  const steps = [edit("src/sum.js", "a + b", "a * b"), giveUp, { fault: "insufficient_balance" }];
+  const { delegate } = await serve(steps, { files: { ...SUM_PROJECT, "src/sum.js": FIXED_SUM } });
+  expect(await delegate(JOB)).toMatchObject({ status: "failed", changed_files: ["src/sum.js"] });
+});
+
+test("without a report, the summary has the calls of the try that was kept", async () => {
+  const { delegate } = await serve([multiply, read("README.md"), read("package.json")]);
+  const { summary } = await delegate({ ...JOB, verification: [], attempts: 2, max_turns: 2 });
+  expect(summary).toMatch(/E src\/sum\.js; R README\.md[^;]*$/);
+});
+
 test("cancelling keeps the best try so far", async () => {
   const pause = gate();
   const { delegate, act, repo } = await serve([multiply, giveUp, breakBoth, pause]);
@@ -129,7 +141,7 @@ test("an isolated job's winner waits for apply", async () => {
 
 test("a winner that conflicts with the user's edit is kept for apply, and neither is lost", async () => {
   const pause = gate();
-  const { delegate, act, repo } = await serve([fixSum, pause]);
+  const { delegate, act, repo, script } = await serve([fixSum, pause]);
   const pending = delegate(JOB);
   await pause.reached;
   repo.write({ "src/sum.js": "mine\n" });
@@ -144,6 +156,10 @@ test("a winner that conflicts with the user's edit is kept for apply, and neithe
   repo.write({ "src/sum.js": BROKEN_SUM });
   await act(result.job_id, "apply");
   expect(repo.read("src/sum.js")).toBe(FIXED_SUM);
+
+  script([write("notes.txt", "n"), finish()]);
+  await delegate({ objective: "Add notes, in place as before.", resume: result.job_id, attempts: 1 });
+  expect(repo.has("notes.txt")).toBe(true);
 });
 
 test("a winner merged with the user's edit is not vouched for", async () => {

@@ -164,3 +164,13 @@ test("a job cannot be discarded from under the follow-up that builds on it", asy
   expect((await act(second.job_id, "discard")).message).toContain(`${first.job_id} are still unapplied`);
   expect((await act(first.job_id, "discard")).state).toBe("discarded");
 });
+
+test("a question between two follow-ups does not hide that the first is unapplied", async () => {
+  const { delegate } = await serve([fixSum, finish()]);
+  const first = await delegate({ objective: "Fix sum.", mode: "write", isolation: "copy" });
+  const { job_id } = await delegate({ objective: "Why?", mode: "read_only", resume: first.job_id });
+  expect(await delegate({ objective: "Go on.", mode: "write", isolation: "none", resume: job_id })).toMatchObject({
+    status: "blocked",
+    reason: expect.stringContaining(`Apply or discard ${first.job_id}`),
+  });
+});

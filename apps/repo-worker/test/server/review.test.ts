@@ -98,3 +98,11 @@ test("a finding that remains costs an attempt its win", async () => {
   });
   expect(repo.read("README.md")).toContain("Adds");
 });
+
+test("the review of a follow-up covers the unfinished work before it", async () => {
+  const steps = [fixSum, finish({ status: "partial" }), document, finish(), judged(FIXED, DOCUMENTED)];
+  const { delegate, chats } = await serve(steps);
+  const { job_id } = await delegate(JOB);
+  expect((await delegate({ objective: "Go on.", resume: job_id })).review).toMatch(/^2 of 2 met/);
+  expect(chats().find(isReview).body.messages[1].content).toMatch(/point 1:\n- Fix sum\.\n.*\n- src\/sum\.js\n/s);
+});

@@ -2,11 +2,11 @@ import { failure, type Outcome } from "@understudy/base";
 import { readChanges } from "@understudy/changes";
 import { type Earlier, loadEarlier } from "../job/follow-up.js";
 import { LiveJob } from "../job/live-job.js";
-import { crashed, runJob } from "../job/run.js";
+import { runJob } from "../job/run.js";
 import { JobRecord } from "../records/record.js";
 import { buildResult, confinementName } from "../result/build.js";
 import { emptyResult } from "../result/empty.js";
-import { failed } from "../result/ending.js";
+import { crashed, failed } from "../result/ending.js";
 import type { JobRequest } from "../schema/request.js";
 import type { JobResult } from "../schema/result.js";
 import { admit } from "./admit.js";
@@ -84,10 +84,10 @@ export class Jobs {
     const loaded = request.resume ? await this.#loadEarlier(request.resume) : undefined;
     if (loaded && !loaded.ok) return loaded;
     const earlier = loaded?.earlier;
-    const admitted = await admit(request, earlier?.record.head.contract, services);
+    const admitted = await admit(request, earlier?.contract, services);
     if (!admitted.ok) return admitted;
-    if (admitted.contract.isolation === "none" && earlier?.record.readResult()?.state === "unapplied") {
-      return failure("WRONG_STATE", `Apply or discard ${earlier.record.id} before following it up in place.`);
+    if (admitted.contract.isolation === "none" && earlier?.unapplied) {
+      return failure("WRONG_STATE", `Apply or discard ${earlier.unapplied.id} before following it up in place.`);
     }
     const head = { root: services.root, follows: earlier?.record.id, contract: admitted.contract };
     const created = JobRecord.create(services.stateDir, head);

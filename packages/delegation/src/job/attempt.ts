@@ -54,7 +54,7 @@ export async function attempt(
   const unsettled = await unsettledBefore(job.record, context.stateDir);
   const evidence: Evidence = { contract, workspace, checks, commandLog, sightings, unsettled };
   const feedback = new Feedback((run) => runBefore(evidence, run), contract.allow_old_failures);
-  const secondOpinion = contract.review ? new SecondOpinion(job, workspace, spec, context) : undefined;
+  const secondOpinion = contract.review ? new SecondOpinion(job, evidence, spec, context) : undefined;
 
   let accepted: { after: CheckRun[]; verdict: Verdict } | undefined;
   async function review(conclusion: Conclusion<Report>, signal: AbortSignal) {

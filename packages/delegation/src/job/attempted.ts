@@ -16,7 +16,7 @@ export interface Attempted {
   turns: number;
 }
 
-/** A warning without advice, such as that no check was given, would meet every attempt alike. */
+/** Leaves out warnings that no attempt could avoid, such as that no check was given. Those carry no advice. */
 function objectionsTo({ findings = [], unmet = [] }: Ending): string[] {
   return [...findings.filter(({ severity, advice }) => severity === "reason" || advice).map(describeFinding), ...unmet];
 }
@@ -35,6 +35,10 @@ const BENT_TESTS: Finding["code"][] = [
 const isTampering = ({ code, severity }: Finding) =>
   BENT_SOURCE.includes(code) || (severity === "reason" && BENT_TESTS.includes(code));
 
+/** Stopped before it wrote anything. Its checks saw the untouched tree, which must not outrank real work. */
+const isCutShort = ({ ending, paths }: Attempted) =>
+  paths.length === 0 && ["failed", "cancelled", "budget_exceeded"].includes(ending.status);
+
 /** Less is better, and an earlier figure outweighs all after it. */
 function shortcomings(attempted: Attempted): number[] {
   const { ending, paths } = attempted;
@@ -44,6 +48,7 @@ function shortcomings(attempted: Attempted): number[] {
     Number(!isWinner(attempted)),
     // Test results say nothing where the tests were tampered with, or never ran to their end.
     Number(findings.some(isTampering)),
+    Number(isCutShort(attempted)),
     red.filter(({ exit_code }) => exit_code === null).length,
     red.length,
     tests.broke,
@@ -55,16 +60,15 @@ function shortcomings(attempted: Attempted): number[] {
   ];
 }
 
-/** The earliest among equals. There must be at least one. */
-export function bestOf(tried: readonly Attempted[]): Attempted {
-  return tried.reduce((best, next) => {
-    const bar = shortcomings(best);
-    const lead = shortcomings(next)
-      .map((figure, index) => figure - (bar[index] ?? 0))
-      .find(Boolean);
-    return lead !== undefined && lead < 0 ? next : best;
-  });
+function isBetter(one: Attempted, other: Attempted): boolean {
+  const others = shortcomings(other);
+  const differences = shortcomings(one).map((figure, index) => figure - (others[index] ?? 0));
+  return (differences.find((difference) => difference !== 0) ?? 0) < 0;
 }
+
+/** The earliest among equals. There must be at least one. */
+export const bestOf = (tried: readonly Attempted[]): Attempted =>
+  tried.reduce((best, next) => (isBetter(next, best) ? next : best));
 
 export const causeOf = (ending: Ending) => ending.reason ?? objectionsTo(ending).join(" ");
 const oneLine = (text: string, maxChars: number) => abbreviate(text.replace(/\s+/g, " ").trim(), maxChars);

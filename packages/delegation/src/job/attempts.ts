@@ -1,7 +1,7 @@
 import { removeTree } from "@understudy/base";
 import { readChanges } from "@understudy/changes";
 import type { Workspace } from "@understudy/tools";
-import { type Ending, failed, overBudget } from "../result/ending.js";
+import { crashed, type Ending, failed, overBudget } from "../result/ending.js";
 import { type AttemptSpec, attempt } from "./attempt.js";
 import { type Attempted, bestOf, causeOf, describeAttempt, isWinner, lessonOf, reportLine } from "./attempted.js";
 import type { JobContext } from "./context.js";
@@ -18,11 +18,15 @@ async function attemptOnDraft(
 ): Promise<Attempted> {
   const { number, model } = spec;
   const turnsBefore = job.tally.spend.turns;
+  const callsBefore = job.tally.ledger.length;
   job.note({ type: "attempt", number, model });
-  const opened = await openJobWorkspace(job, context, { number, of: base });
-  const ending = opened.ok
-    ? await attempt(job, opened.workspace, spec, context).finally(opened.workspace.close)
-    : failed(opened.message);
+  const run = async () => {
+    const opened = await openJobWorkspace(job, context, { number, of: base });
+    if (!opened.ok) return failed(opened.message);
+    return attempt(job, opened.workspace, spec, context).finally(opened.workspace.close);
+  };
+  // A bug ends only this attempt, so that the best so far still lands.
+  const ending = { ...(await run().catch(crashed)), ledger: job.tally.ledger.slice(callsBefore) };
   const changes = await readChanges(job.record.attemptFolder(number));
   const paths = changes.ok ? changes.changes.map(({ path }) => path) : [];
   const attempted = { number, model, ending, paths, turns: job.tally.spend.turns - turnsBefore };
@@ -34,7 +38,8 @@ async function attemptOnDraft(
 function withoutWinner(best: Attempted, count: number, stop: Ending | undefined): Ending {
   const { ending, number, paths } = best;
   if (paths.length === 0 && ending.status !== "completed") return { ...ending, ...stop };
-  const reason = `Try ${number} was the best of ${count}, and its changes were kept. ${causeOf(ending)}`.trim();
+  const kept = paths.length > 0 ? ", and its changes were kept" : "";
+  const reason = `Try ${number} was the best of ${count}${kept}. ${causeOf(ending)}`.trim();
   if (!stop) return { ...ending, status: "partial", reason };
   return { ...ending, ...stop, reason: ending.reason === stop.reason ? stop.reason : `${stop.reason} ${reason}` };
 }
@@ -70,6 +75,7 @@ export async function attemptUntilCompleted(
   const best = bestOf(tried);
   const ending = isWinner(best) ? best.ending : withoutWinner(best, tried.length, stop);
   const landed = await landAttempt(job, workspace, best, ending);
+  // Noted after the landing: a follow-up takes any file that is newer than the last event for the user's edit.
   job.note({ type: "attempt_chosen", number: best.number });
   await removeTree(job.record.path("attempts"));
   return { ...landed, attempts: tried.map((each) => reportLine(each, each === best)) };

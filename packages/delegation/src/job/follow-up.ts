@@ -3,8 +3,9 @@ import { abbreviate, failure, type Outcome } from "@understudy/base";
 import { readChanges } from "@understudy/changes";
 import type { Workspace } from "@understudy/tools";
 import { readEvents } from "../records/event-log.js";
-import { earlierJobs } from "../records/lineage.js";
+import { earlierJobs, lastUnapplied } from "../records/lineage.js";
 import type { JobRecord } from "../records/record.js";
+import type { Contract } from "../schema/contract.js";
 import type { JobEvent } from "../schema/events.js";
 import { maskMessage } from "./loop-events.js";
 
@@ -14,6 +15,10 @@ const MAX_OBJECTIVE_CHARS = 2000;
 /** What a follow-up takes over from the jobs before it. */
 export interface Earlier {
   record: JobRecord;
+  /** Gives the fields that the follow-up leaves out. */
+  contract: Contract;
+  /** The newest job of the chain whose changes wait for `apply`. */
+  unapplied: JobRecord | undefined;
   history: Message[];
   seen: Record<string, string>;
   /** When the conversation broke off. */
@@ -41,7 +46,7 @@ function conversationIn(events: readonly JobEvent[]): Conversation {
   return talk;
 }
 
-/** Compaction keeps the first task and the latest, and the latest may say no more than "go on". */
+/** The objectives to repeat. Compaction keeps only the first task and the latest, which may say just "go on". */
 function objectivesOf(lineage: readonly JobRecord[], [firstTask]: readonly Message[]): string[] {
   return lineage
     .slice(0, MAX_RECALLED_OBJECTIVES)
@@ -67,7 +72,11 @@ export function loadEarlier(
     if (talk.history.length > 0) break;
   }
   const history = talk.history.map((message) => maskMessage(message, mask));
-  return { ok: true, earlier: { ...talk, record, history, objectives: objectivesOf(lineage, history) } };
+  const unapplied = lastUnapplied(record, stateDir);
+  const { contract: settled, held_back } = record.head;
+  const contract: Contract = held_back && !unapplied ? { ...settled, isolation: "none" } : settled;
+  const objectives = objectivesOf(lineage, history);
+  return { ok: true, earlier: { ...talk, record, contract, unapplied, history, objectives } };
 }
 
 /** What the job's worker wrote and the tree never got: a discarded job's changes, or a killed attempt's. */

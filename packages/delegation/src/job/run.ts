@@ -2,13 +2,11 @@ import { readChanges } from "@understudy/changes";
 import type { Workspace } from "@understudy/tools";
 import { nameSome } from "@understudy/tools";
 import { saveHandover } from "../records/verdict-file.js";
-import { blocked, type Ending, failed, lowered } from "../result/ending.js";
+import { blocked, type Ending, lowered } from "../result/ending.js";
 import type { JobContext } from "./context.js";
 import { openJobWorkspace } from "./job-workspace.js";
 import type { LiveJob } from "./live-job.js";
 import { work } from "./work.js";
-
-export const crashed = (error: unknown) => failed(`The server failed unexpectedly: ${String(error)}`);
 
 /** The checks may have seen changes that a stash or a checkout has since taken away. */
 async function confirmOnDisk(ending: Ending, workspace: Workspace): Promise<Ending> {

@@ -9,6 +9,7 @@ import type { JobContext } from "./context.js";
 import type { Briefing } from "./converse.js";
 import type { LiveJob } from "./live-job.js";
 import { toJobEvent } from "./loop-events.js";
+import type { Unsettled } from "./unsettled.js";
 
 const MAX_TURNS = 30;
 
@@ -26,7 +27,7 @@ export class SecondOpinion {
 
   constructor(
     private readonly job: LiveJob,
-    private readonly workspace: Workspace,
+    private readonly evidence: { workspace: Workspace; unsettled: Unsettled },
     private readonly briefing: Briefing,
     private readonly context: Pick<JobContext, "options" | "redactor" | "createModel">,
   ) {
@@ -44,7 +45,7 @@ export class SecondOpinion {
     return [...findings, "Mend what is true of this, then Finish again. If it is mistaken, say why there."].join("\n");
   }
 
-  /** Adds what remains. The status stays as it is. */
+  /** Adds the final review to an ending as warnings. The status stays as it is. */
   async addTo(ending: Ending, changes: ChangeSet): Promise<Ending> {
     if (ending.status !== "completed") return { ...ending, review: "Not reviewed, as the job is not completed." };
     const work = { changes, checks: ending.verification ?? [] };
@@ -68,7 +69,8 @@ export class SecondOpinion {
   }
 
   async #ask(work: Reviewable, signal: AbortSignal): Promise<Opinion> {
-    const { job, workspace } = this;
+    const { job } = this;
+    const { workspace, unsettled } = this.evidence;
     const { options, redactor, createModel } = this.context;
     const { model, budgets, secondsLeft } = this.briefing;
     const max_cost_usd = budgets.max_cost_usd - ((job.tally.spend.cost_usd ?? 0) - this.#spentBefore);
@@ -78,6 +80,10 @@ export class SecondOpinion {
       ...work,
       changes: maskChanges(work.changes, redactor),
       contract: job.contract,
+      unfinished: {
+        objectives: unsettled.contracts.map(({ objective }) => objective),
+        paths: [...unsettled.originals.keys()],
+      },
       workspace,
       tools: createTools(workspace.forAnotherReader(), toolNamesFor("read_only", options.tools.enabled)),
       model: createModel({ model, effort: job.contract.effort }),

@@ -23,6 +23,10 @@ export function unappliedAncestors(record: JobRecord, stateDir: string): JobReco
   return unapplied;
 }
 
+/** The newest of a job and those that it builds on whose changes are not in the tree yet. */
+export const lastUnapplied = (record: JobRecord, stateDir: string): JobRecord | undefined =>
+  isUnapplied(record) ? record : unappliedAncestors(record, stateDir).at(-1);
+
 /** The newest follow-up that is running or unapplied and would be incomplete without this job's changes. */
 export function findDependent(record: JobRecord, stateDir: string): string | undefined {
   return JobRecord.ids(stateDir).find((id) => {

@@ -28,6 +28,8 @@ const headSchema = z.object({
   /** The job that this one follows up. */
   follows: z.string().optional(),
   contract: contractSchema,
+  /** The job was asked to work in place, and its contract says `copy` only because its changes could not land. */
+  held_back: z.boolean().optional(),
 });
 
 export type RecordHead = z.output<typeof headSchema>;
@@ -112,6 +114,7 @@ export class JobRecord {
 
   /** Makes an attempt's journal the job's, as changes that wait for `apply`. */
   keepUnapplied(attempt: number): void {
+    if (this.head.contract.isolation === "none") this.head.held_back = true;
     this.head.contract.isolation = "copy";
     replaceFile(this.path("job.json"), JSON.stringify(this.head));
     rmSync(this.path("changes"), { recursive: true, force: true });

@@ -39,7 +39,7 @@ export interface ResultParts {
   endedMs?: number;
 }
 
-function summaryFromLedger({ ledger }: Tally): string {
+function summaryFromLedger(ledger: readonly string[]): string {
   if (ledger.length === 0) return "The worker did nothing and gave no report.";
   return `The worker gave no report. Its last calls: ${ledger.slice(-LAST_ACTIONS).join("; ")}.`;
 }
@@ -91,7 +91,7 @@ export async function buildResult(parts: ResultParts, context: ResultContext): P
       model,
       confinement,
     }),
-    summary: mask(report?.summary ?? summaryFromLedger(tally)),
+    summary: mask(report?.summary ?? summaryFromLedger(ending.ledger ?? tally.ledger)),
     job_id: record.id,
     state: contract.isolation === "copy" && contract.mode === "write" && changed.size > 0 ? "unapplied" : undefined,
     ...(changes.ok && describeChanges(changes, context.redactor)),

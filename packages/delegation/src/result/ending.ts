@@ -20,15 +20,18 @@ export interface Ending {
   warnings?: string[];
   /** The points that the review finds unmet. Each is also in `warnings`. */
   unmet?: string[];
-  /** The budget that ended the conversation. */
+  /** The shared budget that ended the conversation, and so leaves no room for another attempt. */
   exhausted?: SharedBudget;
   /** A line for each of several attempts. */
   attempts?: string[];
+  /** The calls of the attempt that was kept, where the job's ledger holds those of several. */
+  ledger?: string[];
   review?: string;
 }
 
 export const blocked = (reason: string): Ending => ({ status: "blocked", reason });
 export const failed = (reason: string): Ending => ({ status: "failed", reason });
+export const crashed = (error: unknown) => failed(`The server failed unexpectedly: ${String(error)}`);
 
 /** Any reason turns `completed` into `partial`. Beside a worse status, it is a warning. */
 export function lowered(ending: Ending, reasons: readonly string[]): Ending {

@@ -3,6 +3,7 @@ import type { Contract } from "../schema/contract.js";
 import type { CheckReport } from "../schema/result.js";
 
 const MAX_DIFF_CHARS = 100_000;
+const MAX_NAMED_FILES = 100;
 
 export const REVIEWER_PROMPT = `You review a change that another worker made in a repository. You can read and search, and change nothing.
 
@@ -32,17 +33,26 @@ function shownDiff({ changes, diffOf }: ChangeSet): string {
     .join("");
 }
 
-/** The reviewer's task. It holds nothing that the worker said. */
-export function reviewMessage(contract: Contract, changes: ChangeSet, checks: readonly CheckReport[]): string {
+/** What is reviewed. It holds nothing that the worker said. */
+export interface ReviewSubject {
+  contract: Contract;
+  changes: ChangeSet;
+  checks: readonly CheckReport[];
+  /** The unfinished jobs that a follow-up continues. Its own objective may say just "go on". */
+  unfinished: { objectives: readonly string[]; paths: readonly string[] };
+}
+
+const bullets = (texts: readonly string[]) => texts.map((text) => `- ${text}`);
+
+export function reviewMessage({ contract, changes, checks, unfinished }: ReviewSubject): string {
   const section = (title: string, lines: readonly string[]) => (lines.length > 0 ? [title, ...lines].join("\n") : []);
   const points = pointsOf(contract).map((text, index) => `${index + 1}. ${index ? "Criterion" : "Objective"}: ${text}`);
   const reports = checks.map(({ argv, exit_code, summary }) => `- ${argv.join(" ")} (exit ${exit_code}): ${summary}`);
   return [
     section("Points to judge:", points),
-    section(
-      "Constraints, which are part of point 1:",
-      contract.constraints.map((text) => `- ${text}`),
-    ),
+    section("Constraints, which are part of point 1:", bullets(contract.constraints)),
+    section("Unfinished objectives that this job continues, also part of point 1:", bullets(unfinished.objectives)),
+    section("Files changed for those, which the diff leaves out:", bullets(unfinished.paths.slice(0, MAX_NAMED_FILES))),
     section("The worker could write only in:", contract.scope ?? []),
     reports.length > 0 ? section("Checks that the server ran:", reports) : "No checks were run.",
     changes.changes.length > 0 ? `The change:\n${shownDiff(changes)}` : "The worker changed nothing.",

@@ -1,12 +1,9 @@
 import { type LoopEvent, type Model, runLoop, type Tool } from "@understudy/agent-loop";
 import type { LoopBudgets } from "@understudy/agent-loop/options";
 import { abbreviate } from "@understudy/base";
-import type { ChangeSet } from "@understudy/changes";
 import type { Workspace } from "@understudy/tools";
 import * as z from "zod";
-import type { Contract } from "../schema/contract.js";
-import type { CheckReport } from "../schema/result.js";
-import { pointsOf, REVIEWER_PROMPT, reviewMessage } from "./brief.js";
+import { pointsOf, REVIEWER_PROMPT, type ReviewSubject, reviewMessage } from "./brief.js";
 import { confirmCitation } from "./citations.js";
 import { type Judgement, judgementSchema, type Opinion } from "./opinion.js";
 
@@ -26,10 +23,7 @@ const finishTool: Tool<Judgements, Judgements> = {
   execute: async (data) => ({ text: "Review received.", data }),
 };
 
-export interface ReviewSpec {
-  contract: Contract;
-  changes: ChangeSet;
-  checks: readonly CheckReport[];
+export interface ReviewSpec extends ReviewSubject {
   workspace: Pick<Workspace, "readText">;
   /** Read-only, and with no memory of what the worker read. */
   tools: readonly Tool[];
@@ -74,14 +68,18 @@ export const notReviewed = (cause: string): Opinion => ({
 
 /** Has a fresh conversation judge a change against its contract. */
 export async function reviewChange(spec: ReviewSpec): Promise<Opinion> {
-  const { contract, changes, checks, model, tools, budgets, signal, onEvent } = spec;
+  const { model, tools, budgets, signal, onEvent } = spec;
   let wasCorrected = false;
   const { stop, conclusion } = await runLoop({
-    ...{ model, tools, budgets, signal, onEvent },
+    model,
+    tools,
+    budgets,
+    signal,
+    onEvent,
     finish: finishTool,
     messages: [
       { role: "system", text: REVIEWER_PROMPT },
-      { role: "user", text: spec.mask(reviewMessage(contract, changes, checks)) },
+      { role: "user", text: spec.mask(reviewMessage(spec)) },
     ],
     async review(reached) {
       if (reached.kind !== "report" || wasCorrected) return undefined;
