@@ -241,6 +241,19 @@ test("a package is measured on its own commits, with the files that --keep names
   expect(await evaluate(["--keep", "dist"], { cwd })).toMatchObject({ skipped: [], tasks: [{ solved: true }] });
 });
 
+test("a commit that made the package, or whose objects a partial clone lacks, is skipped", async () => {
+  const made = Object.fromEntries(Object.entries(START).map(([path, text]) => [`pkg/${path}`, text]));
+  const { evaluate, repo, base } = await withHistory({ [SUM]: SUM_COMMIT, "Add a package": made });
+  const skipped = (detail) => ({ exitCode: 1, skipped: expect.arrayContaining([expect.objectContaining({ detail })]) });
+  expect(await evaluate([], { cwd: join(repo.root, "pkg") })).toMatchObject(skipped(expect.stringMatching(/folder/)));
+  const clone = join(base, "partial");
+  repo.git("config", "uploadpack.allowFilter", "true");
+  repo.git("clone", "-q", "--no-checkout", "--filter=blob:none", `file://${repo.root}`, clone);
+  const before = fingerprintOf(clone);
+  expect(await evaluate([], { cwd: clone })).toMatchObject(skipped(expect.stringMatching(/lacks some/)));
+  expect(fingerprintOf(clone)).toEqual(before);
+});
+
 test.each(["SIGINT", "SIGKILL"])("after %s it continues, and counts what the lost job cost", async (signal) => {
   const { evaluate, cli, script, chats } = await withHistory(BOTH);
   const pause = gate();

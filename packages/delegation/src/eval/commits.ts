@@ -20,7 +20,8 @@ interface Entry {
 export interface Candidate {
   id: string;
   parent: string;
-  entries: Entry[];
+  /** Absent when git cannot compare the two, as in a partial clone. */
+  entries?: Entry[];
 }
 
 export interface CommitFile {
@@ -70,12 +71,13 @@ export async function* candidatesIn({ git, prefix }: Origin, head: string): Asyn
     const [id = "", parent = ""] = line.split(" ");
     const changes = await runGit(git, ["diff-tree", "-r", "-z", "--raw", "--numstat", "--no-renames", parent, id]);
     const entries = changes && asTask(parseEntries(fieldsOf(changes)), prefix);
-    if (entries) yield { id, parent, entries };
+    if (entries || !changes) yield { id, parent, entries };
   }
 }
 
 /** Undefined when git lacks one of its objects. */
 export async function readCommit({ git }: Origin, { entries, ...ids }: Candidate): Promise<Commit | undefined> {
+  if (!entries) return undefined;
   const files: CommitFile[] = [];
   for (const { path, mode, blobs } of entries) {
     const isAbsent = blobs.map((blob) => /^0+$/.test(blob));

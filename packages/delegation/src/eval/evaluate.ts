@@ -101,13 +101,14 @@ async function playCommits(
     const played = await catchDiskErrors("Running a task", () =>
       playCommit(candidate, { ...context, costLeftUsd, onStage }),
     );
-    if (watcher.signal.aborted) return failure("cancelled", "It was interrupted.");
+    if (watcher.signal.aborted) break;
     if (!played.ok) return played;
     outcomes.push(played.outcome);
     save();
     watcher.onOutcome?.(played.outcome);
     if (outcomes.filter(isTask).length >= request.commits) break;
   }
+  if (watcher.signal.aborted) return failure("cancelled", "It was interrupted.");
   progress.finished = true;
   save();
   return undefined;

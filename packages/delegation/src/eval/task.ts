@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { abbreviate, failure, type Outcome, removeTree } from "@understudy/base";
 import { isRefusalCode } from "@understudy/policy";
@@ -40,11 +40,12 @@ async function vet(commit: Commit, context: TaskContext): Promise<Outcome<Skip |
   if (!commit.message) return skip("no_message", "Its message is empty.");
   const switched = await context.checkout.switchTo(commit.parent);
   if (!switched.ok) return skip("unreadable", `Git could not check out its parent: ${switched.message}`);
+  if (!existsSync(context.services.root)) return skip("unreadable", "Its parent lacks the workspace's folder.");
   const copy = await context.checkout.findCopyOf(commit);
   if (copy) return skip("fix_is_installed", `The worker could read its lines in ${copy}.`);
   context.onStage("checking the commit");
   const withFix = await checkCommit(context, commit);
-  if (!withFix.ok) return withFix.code === "workspace_unusable" ? skip("unreadable", withFix.message) : withFix;
+  if (!withFix.ok) return withFix;
   const red = firstRed(withFix.runs);
   if (red) return skip("fails_with_fix", summaryOf(red));
   const withoutFix = await checkWithTestsOf(context, commit);
