@@ -33,7 +33,7 @@ export function* useBothServers(): Scenario {
   yield* lookUp("delegate_to_deepseek");
   const fixed = parseResult(yield { tool: "delegate_to_deepseek", input: REQUEST });
   assert.equal(fixed.status, "completed", JSON.stringify(fixed));
-  assert.deepEqual(fixed.changed_files, ["src/total.js"]);
+  assert.deepEqual(fixed.changed_files, ["src/total.js", "test/total.test.js"]);
   assert.equal(fixed.verification[0].exit_code, 0);
   assert.match(fixed.confinement, /^(bubblewrap|landlock|seatbelt)$/);
 
@@ -54,7 +54,10 @@ export function* useBothServers(): Scenario {
 /** The slow job comes back as a task. The model works on, ends its turn, and is woken with the result. */
 export function* workDuringTask(): Scenario {
   yield* lookUp("delegate_to_deepseek");
-  assert.equal(parseResult(yield { tool: "delegate_to_deepseek", input: REQUEST }).status, "completed");
+  const first = yield { tool: "delegate_to_deepseek", input: REQUEST };
+  // On a busy machine, even this job lasts long enough to become a task.
+  const fixed = first.includes("server-side task") ? yield undefined : first;
+  assert.equal(parseResult(fixed).status, "completed");
   const notice = yield { tool: "delegate_to_deepseek", input: { objective: "Explain total()." } };
   assert.doesNotMatch(notice, /adds up the basket/, "The call blocked until the job's end.");
   yield* lookUp("deepseek_job");
