@@ -12,5 +12,5 @@ export { toWorkspacePath } from "./paths/workspace-path.js";
 export { addsPlaceholder, holdsPlaceholder, PLACEHOLDER } from "./redaction/placeholder.js";
 export { secretValuesIn } from "./redaction/secret-file.js";
 export { replaceSpans, type Span } from "./redaction/span.js";
-export { createRedactor, MASK, type Redactor } from "./redaction.js";
+export { createRedactor, hasDistantNames, MASK, type Redactor } from "./redaction.js";
 export { isRefusalCode, type Refusal, type RefusalCode, type Verdict } from "./verdict.js";

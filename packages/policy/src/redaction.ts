@@ -1,12 +1,19 @@
 import { createKnownValues } from "./redaction/known-values.js";
 import { findNamedValues } from "./redaction/named-values.js";
+import { findNearLoginWords, findTypicalPasswords } from "./redaction/nearby-values.js";
 import { createLabeller, MASK } from "./redaction/placeholder.js";
 import { findPrivateKeys } from "./redaction/private-keys.js";
+import { findInSections } from "./redaction/sections.js";
 import { mergeSpans, replaceSpans, type Span, shifted } from "./redaction/span.js";
-import { syntaxOf } from "./redaction/syntax.js";
+import { type Syntax, syntaxOf } from "./redaction/syntax.js";
+import { findInTables } from "./redaction/tables.js";
 import { findTokens, findUrlPasswords } from "./redaction/tokens.js";
 
 export { MASK };
+
+/** Whether a part of a file may hold secrets that only a line far above them gives away, such as a table's heading. */
+export const hasDistantNames = (text: string): boolean =>
+  /PRIVATE KEY|passw|secret|api.?key|tokens|пароль|密码/i.test(text);
 
 /** Masking keeps the number of lines, and a second pass changes nothing. */
 export interface Redactor {
@@ -26,6 +33,15 @@ export interface Redactor {
   /** The same redactor, sharing what it learns, with a different placeholder for each value. */
   labelled(): Redactor;
 }
+
+/** The literals that only their surroundings give away. */
+const findByContext = (text: string, syntax: Syntax): Span[] =>
+  findNamedValues(text, syntax).concat(
+    findInTables(text, syntax),
+    findInSections(text, syntax),
+    findNearLoginWords(text, syntax),
+    findTypicalPasswords(text),
+  );
 
 /** Git names each file that it shows, so the history of a config file is masked as the file itself is. */
 function findInConfigDiffs(text: string): Span[] {
@@ -47,8 +63,8 @@ export function createRedactor(secrets: readonly string[]): Redactor {
     known.find(text).concat(findPrivateKeys(text), findTokens(text), findUrlPasswords(text));
   const byName = (text: string, path?: string) =>
     path === undefined
-      ? findNamedValues(text, "unknown").concat(findInConfigDiffs(text))
-      : findNamedValues(text, syntaxOf(path));
+      ? findByContext(text, "unknown").concat(findInConfigDiffs(text))
+      : findByContext(text, syntaxOf(path));
   const find = (text: string, path?: string) => {
     const named = byName(text, path).filter(({ start, end }) => !disclosed.has(text.slice(start, end)));
     return mergeSpans(byValue(text).concat(named));

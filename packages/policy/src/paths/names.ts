@@ -38,7 +38,9 @@ export const SECRET_FILES = [
   ...words("secrets.json secrets.yaml secrets.yml secrets.toml *.tfstate *.tfstate.*"),
   ...words("terraform.tfvars terraform.tfvars.json *.auto.tfvars *.auto.tfvars.json secret*.tfvars"),
   ...words("*.secret *.secrets secrets.properties secrets.ini secret.txt secrets.txt password.txt passwords.txt"),
-  ...words("credentials.csv *_accesskeys.csv token.pickle"),
+  ...words("credentials.csv *_accesskeys.csv token.pickle token.txt access_token.txt bot_token.txt"),
+  // Not `*password.txt`, as `reset_password.txt` is the text of an email.
+  ...words("db_password.txt db-password.txt *root_password.txt *admin_password.txt *api_key.txt *apikey.txt"),
   // Settings of agent hosts, which hold keys
   ...words(".mcp.json .vscode/mcp.json .cursor/mcp.json .roo/mcp.json .claude/settings.local.json .claude.json"),
   ...words(".codex/auth.json claude_desktop_config.json .gemini/settings.json .amazonq/mcp.json .mcp.json.bak"),

@@ -1,4 +1,4 @@
-import { looksGenerated } from "./secret-values.js";
+import { looksGenerated, looksLikePassword } from "./secret-values.js";
 import type { Syntax } from "./syntax.js";
 
 /** An assignment without quotes, taken apart. */
@@ -72,7 +72,8 @@ function isSetting(value: string, before: string, operator: string, isVariable: 
   if (/[,;]$/.test(value) || INSIDE_BRACKETS.test(before)) return false;
   if (EXPRESSION.test(value) && !(looksGenerated(value) && !/[)\]]$/.test(value))) return false;
   if (/\s/.test(value)) return operator.startsWith(":") && /^[a-z ]+$/.test(value);
-  if (isUnlikeVariable(value) || operator.startsWith(":") || INI_SECTION.test(before)) return true;
+  if (isUnlikeVariable(value) || looksLikePassword(value) || operator.startsWith(":") || INI_SECTION.test(before))
+    return true;
   return operator === "=" && (isVariable || /^[a-z\d-]+$/.test(value) || /\d/.test(value));
 }
 

@@ -1,6 +1,6 @@
 import type { NameKind } from "./secret-names.js";
 import { isSecretValue } from "./secret-values.js";
-import { type Span, spanOfTail } from "./span.js";
+import { matchAt, type Span, spanOfTail } from "./span.js";
 
 const QUOTED = /(["'`])((?:(?!\1)[^\\\n]|\\.){1,256})(?=\1)/y;
 const WORD = /["'`]?([^\s"'`]{1,256})/y;
@@ -30,6 +30,7 @@ const form = (starts: string, lead: string, value: RegExp, kind: NameKind = "pas
 /** Where a program or a page carries a password without assigning it to a name. */
 const FORMS = [
   form("mysql mariadb", String.raw`\w{0,8}${option("-p")}`, WORD),
+  form("mysql mariadb", String.raw`\w{0,8}",[^\n\]]{0,200}? "-p`, WORD),
   form("sshpass mongo", String.raw`\w{0,8}${option("-p ?")}`, WORD),
   form("docker podman", ` login${option("-p ")}`, WORD),
   form("redis-cli", option("-a "), WORD),
@@ -40,6 +41,9 @@ const FORMS = [
   form("openssl", option('"?pass:'), WORD),
   form("sqlplus", String.raw` (?:-\w )?\w{1,40}/`, /([^\s"'`@]{1,256})/y),
   form("echo", String.raw` ["']?\w{1,40}:(?=[^\n|]{1,256}\| ?(?:sudo )?chpasswd)`, WORD),
+  form("echo", String.raw` (?=\S{1,256} ?\|[^\n|]{0,100}(?:sudo -S|-stdin))`, WORD),
+  form("jdbc:oracle", String.raw`:\w{1,8}:\w{1,40}/`, /([^\s"'`@]{1,256})/y),
+  form("/user: /USER:", String.raw`\S{1,80} (?!/)`, WORD, "pass"),
   form("IDENTIFIED identified", " (?:BY|by) ", /([\w#$]{1,128})/y, "pass"),
   form("ConvertTo-SecureString", " (?:-String )?", QUOTED),
   form("getConnection PDO Sequelize PlainAuth", argument(2), QUOTED),
@@ -72,8 +76,7 @@ export function findLogins(text: string): Span[] {
     for (const { lead, value, kind } of FORMS_BY_START.get(start) ?? []) {
       lead.lastIndex = index + start.length;
       if (!lead.test(text)) continue;
-      value.lastIndex = lead.lastIndex;
-      const match = value.exec(text);
+      const match = matchAt(value, text, lead.lastIndex);
       const secret = match?.at(-1);
       if (match && secret && isSecretValue(secret, "password", kind)) {
         spans.push(spanOfTail(match, secret));

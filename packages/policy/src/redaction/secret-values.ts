@@ -40,7 +40,34 @@ export function looksGenerated(value: string): boolean {
   return changes >= 3 && changes * 10 >= value.length;
 }
 
-/** Drawn from all the characters there are, as WordPress's keys, and so bound to look like a reference here and there. */
+/** Algorithms, standards, tickets, versions and pointer types, which often stand beside the word "password". */
+const TECHNICAL =
+  /sha\d|sha-|pbkdf|argon|crypt|aes|rsa|utf|md[45]|x509|base\d|i18n|oauth|pkcs|25519|@localhost|[$@]\d\d?$|\*$|^(?:rfc|iso|cve|issue|bug|gh|error)|\D(?:128|256|384|512)$/i;
+const HASH_OR_UUID = /^(?:[\da-f]{7,12}|[\da-f]{40}|[\da-f]{64}|[\da-f]{8}-[\da-f-]{27})$/i;
+/** `Winter2024`, `maple_731x`, `Tr0ub4dor&3`, `P@ssw0rd`. */
+const HUMAN_PASSWORD =
+  /^(?:[A-Z][a-z]{2,}[_-]?|[a-z]{5,})\d{3,8}$|^[A-Za-z]{3,}[_-]?\d{3,8}[a-z]$|^[A-Za-z\d][\w-]*[!@#$%^&*][\w!@#$%^&*-]*$/;
+
+/** A long word, several parts, a prefix as ids have, capitals only, or a name such as `createV3Called`. */
+const IDENTIFIER = /[a-z]{7}|[_-].*[_-]|^[a-z]+[_-]|^[^a-z]*$|^[a-z]+[A-Z]\d(?:[A-Z][a-z]+)+$/;
+
+/** A short name such as `OpenID4VCI` changes case as often as a generator does, but holds a real word. */
+const isRandomWord = (value: string): boolean =>
+  !IDENTIFIER.test(value) &&
+  (/[A-Z][a-z]{3}/.test(value)
+    ? value.length >= 12 && looksGenerated(value)
+    : looksGenerated(value) || (value.length >= 12 && /[a-z][A-Z]{2}.*[a-z]/.test(value) && !/[a-z]{4}/.test(value)));
+
+/** Could hardly be anything but a password, so that a telling word nearby is evidence enough. */
+export const looksLikePassword = (value: string): boolean =>
+  /^\w[\w!@#$%^&*+-]{7,63}$/.test(value) &&
+  isMixed(value) &&
+  !TECHNICAL.test(value) &&
+  !HASH_OR_UUID.test(value) &&
+  (HUMAN_PASSWORD.test(value) || isRandomWord(value)) &&
+  isSecretValue(value, "password", "password");
+
+/** Drawn from every printable character, as WordPress's keys are. Parts of it will look like a reference by chance. */
 const isNoise = (value: string): boolean =>
   value.length >= 32 &&
   new Set(value.match(/[^\w\s]/g)).size >= 10 &&

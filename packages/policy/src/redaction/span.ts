@@ -41,3 +41,9 @@ export function spanOfTail(match: RegExpExecArray, tail: string): Span {
   const end = match.index + match[0].length;
   return { start: end - tail.length, end };
 }
+
+/** The match of a sticky pattern at an index. */
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}

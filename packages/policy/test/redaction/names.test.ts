@@ -6,6 +6,38 @@ const { mask, maskFile } = createRedactor([]);
 
 /** «…» marks what must be masked. */
 const SECRETS = [
+  ["users.csv", '﻿id,name,Password,note\r\n1,"Roe, Jo","«sunflowerfield»","two\r\nlines"\r\n2,bo,«a4ayc80OGda4B7»,\r\n'],
+  ["export.tsv", "name\turl\tapi_key\nprod\thttps://x.test\t«maple-1003»"],
+  ["zugang.csv", "Benutzer;Passwort;Host\nadmin;«Kolibrifeder»;db1"],
+  [
+    "accounts.md",
+    "| Service | User | Password |\n| --- | --- | --- |\n| grafana | admin | «orbit_1005» |\n| db | root | `«wren-4471»` |",
+  ],
+  ["psql.txt", " id | login | password\n----+-------+---------\n  1 | admin | «wren-4471»"],
+  [
+    "seed.sql",
+    "INSERT INTO users (name, made, `password`) VALUES\n  ('O''Hara, Al', now(), '«swordfish»'),\n  ('bo', NULL, N'«marmalade»');",
+  ],
+  ["login.sql", "CREATE LOGIN app WITH PASSWORD = N'«swordfish»';"],
+  ["secret.yaml", "kind: Secret\nstringData:\n  db: «wren-4471»\n  username: app-2024\nport: alpha-8080"],
+  ["a.yml", "passwords:\n  admin: «wren-4471»\napi_keys:\r\n  - «be47addbcb8f60566a3d7fd5a36f8195»\r"],
+  ["a.toml", '[api_keys]\nweather = "«d6f0c71ef0c88e45»"\n[other]\nbuild = "alpha-8080"'],
+  ["a.yml", "password: &db «swordfish»\nsecret: !!str «marmalade»\ntoken:\n  «WeGXBtUdOfZnE7»"],
+  ["pod.yaml", '- value: "«Winter1030»"\n  name: REDIS_PASSWORD'],
+  ["stack.yaml", "  DBPassword:\n    Type: String\n    Default: «Kolibri1074»"],
+  ["a.yml", 'test: ["CMD", "mysqladmin", "ping", "-p«swordfish»"]'],
+  ["a.properties", "mail.password «Winter1036»\nurl=jdbc:oracle:thin:scott/«marmalade»@db:1521:orcl"],
+  [
+    "Web.config",
+    '<password>\n  «Dhfayl8F19Ei67»\n</password>\n<setting name="ApiKey" serializeAs="String">\n  <value>«Kolibri1050»</value>',
+  ],
+  [
+    "a.py",
+    'USER, PASSWORD = "admin", "«Winter1065»"\nconn = pymysql.connect("localhost", "root", "«eF8xsy8wuQzQP7»", "db")',
+  ],
+  ["A.java", 'if ("«Heron2291»".equals(password)) {}\nrun(user, "«Winter2024!»", "«Admin@1234»");'],
+  ["a.sh", 'keytool -storepass «swordfish»\necho "«marmalade»" | sudo -S ls\nnet use Z: /user:me «wren-4471»'],
+  ["notes.txt", "The admin password is «Winter1138»."],
   ["docker-compose.yml", "    environment:\n      POSTGRES_PASSWORD: «Tr0ub4dor-3»\n"],
   ["docker-compose.yml", "      POSTGRES_PASSWORD: «correcthorse» # old\r\n"],
   ["docker-compose.yml", '      - MYSQL_ROOT_PASSWORD=«p@ss;w0rd!»\n      - "REDIS_PASS=«SuperSecretValue»"'],
@@ -171,6 +203,16 @@ test.each([
   ["a.js", 'if (typeof makeAccessToken === "function") auth.login(user, "password"); pass = "shadow";'],
   ["bun.lock", '"js-tokens": ["js-tokens@4.0.0", "", {}, "sha512-RdJUflcE3cUzKiMqQgsCu06FPu9UdIJO0beY=="],'],
   ["routes.rb", 'post "/reset_password" => "login#reset_password"\nSha256Password => "sha256_password"'],
+  [
+    "a.md",
+    "| Option | Password | Since |\n| - | - | - |\n| ssh | Required | 1.2 |\nHash the password with PBKDF2WithHmacSHA256 (a1b2c3d), per RFC8018.",
+  ],
+  ["a.js", '// The OpenID4VCI credential\nif (token["x5t#S256"]) login({ id: "user_123", password });'],
+  [
+    "a.yml",
+    "secrets:\n  db:\n    file: ./db1.txt\ndata:\n  build: alpha-8080\nos: { image: windows-2022, crypto: OpenSSL }",
+  ],
+  ["a.graphql", "type A { size: Uint64! }\n# A sqlite3* connection"],
   ["a.log", "src/token:12:const a = 1\nimage: vault-secret:1.20.3"],
   ["a.js", 'const hints = { password: "Minimum 8 characters" };'],
   ["a.config", '<add assembly="Web, Culture=neutral, PublicKeyToken=b03f5f7f11d50a3a" />'],

@@ -28,7 +28,7 @@ export interface Window {
   total?: number;
 }
 
-/** A private key is recognised by its first or last line, which may lie this far outside the window. */
+/** A private key's first or last line, or a heading that gives a secret away, may lie this far outside the window. */
 const MARGIN_LINES = 60;
 /** Room for a secret that crosses an edge of the part of a long line that is shown. */
 const MARGIN_CHARS = 6000;
@@ -52,6 +52,9 @@ export async function readWindow(
 ): Promise<Window | undefined> {
   const { offset, column = 1, limit, maxChars, count } = request;
   const first = Math.max(1, offset - MARGIN_LINES);
+  // A table's first line names its columns, however far down the window lies.
+  const isKept = (number: number) => number === 1 || number >= first;
+  const skippedLines = Math.max(0, first - 2);
   let last = offset + limit - 1;
   const kept: KeptLine[] = [];
   let [number, shown, scanned] = [1, 0, 0];
@@ -69,7 +72,7 @@ export async function readWindow(
     if (shown > maxChars) last = Math.min(last, number);
   };
   const finish = (total?: number): Window => ({
-    lines: maskLines(kept, { first: offset - first, last: last - first }, request, redactor),
+    lines: maskLines(kept, { first: offset - 1 - skippedLines, last: last - 1 - skippedLines }, request, redactor),
     total,
   });
 
@@ -85,14 +88,14 @@ export async function readWindow(
       }
       const lineEnd = chunk.indexOf("\n", start);
       const end = lineEnd < 0 ? chunk.length : lineEnd;
-      if (number >= first) {
+      if (isKept(number)) {
         const from = start + Math.max(0, line.skipped - line.length);
         const room = widthOf(request, number === offset) + 2 * MARGIN_CHARS - line.text.length;
         line.text += chunk.slice(from, Math.min(end, from + room));
       }
       line.length += end - start;
       if (lineEnd < 0) break;
-      if (number >= first) keep();
+      if (isKept(number)) keep();
       [number, start] = [number + 1, end + 1];
       line = newLine();
     }
@@ -102,7 +105,7 @@ export async function readWindow(
       return finish();
     }
   }
-  if (line.length > 0 && number >= first && number <= last + MARGIN_LINES) keep();
+  if (line.length > 0 && isKept(number) && number <= last + MARGIN_LINES) keep();
   return finish(line.length > 0 ? number : number - 1);
 }
 

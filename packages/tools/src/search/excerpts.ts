@@ -1,6 +1,7 @@
 import { readFileSync, readSync, type Stats } from "node:fs";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { catchDiskErrors, failure, type Outcome } from "@understudy/base";
+import { hasDistantNames } from "@understudy/policy";
 import { binaryFile, decode, SNIFFED_CHARS } from "../text/decode.js";
 import { countBreaks } from "../text/numbered.js";
 import type { Files } from "../workspace/files.js";
@@ -28,17 +29,23 @@ export interface Excerpt {
 /** Far enough to reach the first or last line of a private key. */
 const BLOCK_BYTES = 4096;
 const CONTEXT_LINES_PER_BLOCK = 8;
-/** A name stands no further than this above its value. */
+/** Apart from a heading, a name stands no further than this above its value. */
 const MARGIN_LINES = 6;
-const MAX_RECODED_BYTES = 64_000_000;
+const MAX_DECODED_BYTES = 64_000_000;
 
 type Slicer = (start: number, end: number) => Buffer;
+
+interface WantedExcerpts {
+  most: number;
+  /** Reading stops once this many have no mask. */
+  unmasked: number;
+}
 
 /** Reads the matching lines from the file itself, under Read's rules, with enough around them to mask them. */
 export function excerptsOf(
   files: Files,
   found: FileHits,
-  { count, clear }: { count: number /** Enough, once this many of them have no mask. */; clear: number },
+  wanted: WantedExcerpts,
   context: Context,
 ): Promise<Outcome<{ excerpts: Excerpt[]; stats: Stats }>> {
   const { path, encoding } = found;
@@ -51,13 +58,26 @@ export function excerptsOf(
       if (slice(0, SNIFFED_CHARS).includes(0)) return binaryFile(path, file.stats.size);
       const linesAt = lineFinder(files, path, slice, context);
       const excerpts: Excerpt[] = [];
-      let wanted = clear;
-      for (const { line, offset } of hitsOf(found).slice(0, count)) {
+      let unmasked = 0;
+      for (const { line, offset } of hitsOf(found).slice(0, wanted.most)) {
         const excerpt = { path, line, ...linesAt(offset) };
         excerpts.push(excerpt);
-        if (excerpt.column !== undefined && --wanted === 0) break;
+        if (excerpt.column !== undefined && ++unmasked === wanted.unmasked) break;
       }
       return { ok: true as const, excerpts, stats: file.stats };
+    });
+  });
+}
+
+/** A file's whole text as the model may see it. Undefined if it has no mask, or is too large to tell. */
+export function maskedTextOf(files: Files, { path, encoding }: Pick<FileHits, "path" | "encoding">) {
+  return catchDiskErrors(path, () => {
+    const place = locate(files, path, "judgeRead");
+    if (!place.ok) return place;
+    return withFile(files, place, ({ fd, stats }): Outcome<{ masked: string | undefined }> => {
+      const text = stats.size > MAX_DECODED_BYTES ? "" : decode(readFileSync(fd), encoding);
+      const masked = files.redactor.maskFile(text, path);
+      return { ok: true, masked: masked === text ? undefined : masked };
     });
   });
 }
@@ -71,7 +91,7 @@ function utf8Slicer({ fd, stats }: OpenFile, encoding: string | undefined): Slic
   const name = getBOMEncoding(raw(0, 3)) ?? encoding;
   if (name === undefined) return raw;
   if (name === "utf-8") return (start, end) => raw(start + 3, end + 3);
-  if (stats.size > MAX_RECODED_BYTES) return undefined;
+  if (stats.size > MAX_DECODED_BYTES) return undefined;
   const recoded = Buffer.from(decode(readFileSync(fd), name));
   return (start, end) => recoded.subarray(start, end);
 }
@@ -81,14 +101,20 @@ interface Block {
   start: number;
   bytes: Buffer;
   rows: string[];
-  /** All the rows, where a private key could reach any of them. */
+  /** All the rows, where a private key or a heading could reach any of them. */
   masked: string[] | undefined;
 }
 
 /** Finds the lines at an offset. Neighbouring matches share one block. */
 function lineFinder(files: Files, path: string, slice: Slicer, context: Context) {
   const reach = 1 + Math.floor(Math.max(context.before, context.after) / CONTEXT_LINES_PER_BLOCK);
+  const [firstLine = ""] = slice(0, BLOCK_BYTES).toString().split("\n", 1);
   const mask = (rows: string[]) => files.redactor.maskFile(rows.join("\n"), path).split("\n");
+  const maskBlock = (rows: string[], start: number) => {
+    // A table's first line names its columns, however far down the block lies.
+    const all = start > 0 ? [firstLine, ...rows] : rows;
+    return all.some(hasDistantNames) ? mask(all).slice(-rows.length) : undefined;
+  };
   let block: Block | undefined;
   return (offset: number): Omit<Excerpt, "path" | "line"> => {
     const index = Math.floor(offset / BLOCK_BYTES);
@@ -96,7 +122,7 @@ function lineFinder(files: Files, path: string, slice: Slicer, context: Context)
       const start = Math.max(0, index - reach) * BLOCK_BYTES;
       const bytes = slice(start, (index + reach + 1) * BLOCK_BYTES);
       const rows = bytes.toString().split(/\r?\n/);
-      block = { index, start, bytes, rows, masked: bytes.includes("PRIVATE KEY") ? mask(rows) : undefined };
+      block = { index, start, bytes, rows, masked: maskBlock(rows, start) };
     }
     const { start, bytes, rows } = block;
     const lead = bytes.toString("utf8", 0, offset - start);

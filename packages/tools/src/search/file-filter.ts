@@ -57,9 +57,17 @@ function normalise(files: Files, given: string): string {
   const inside = isAbsolute(given) ? relativeName(files, given) : undefined;
   if (inside?.ok) return inside.path.includes("/") ? inside.path : `./${inside.path}`;
   if (given.endsWith("/")) return `${given}**`;
+  const listed = globsListedIn(given);
+  if (listed?.some((glob) => glob.includes("/"))) return `{${listed.map((glob) => normalise(files, glob)).join()}}`;
   if (given.includes("/") || given.trim() === "") return given;
-  const isList = /^\*[^{}]*,/.test(given);
-  return `**/${isList ? `{${given.replaceAll(", ", ",")}}` : given}`;
+  return `**/${listed ? `{${listed.join()}}` : given}`;
+}
+
+/** Models give several globs as `*.js,*.ts`, `*.js *.ts` or `*.js|*.ts`. A name may hold these signs too, so each part needs a `*`. */
+function globsListedIn(given: string): string[] | undefined {
+  const parts = given.split(/(?:, ?|[ |;])(?![^{(]*[})])/);
+  const isList = parts.every((part) => part.includes("*")) || /^\*[^{}/]*,[^/]*$/.test(given);
+  return parts.length > 1 && isList ? parts : undefined;
 }
 
 /** Ripgrep lists a folder's files mostly together, so the last verdict is nearly always the one needed. */

@@ -4,7 +4,7 @@ import type { Files } from "../workspace/files.js";
 import { type Context, type Excerpt, excerptsOf } from "./excerpts.js";
 import { findLines, type Query } from "./find-lines.js";
 import type { Pass } from "./passes.js";
-import { keepVisibleMatches } from "./visible-matches.js";
+import { countVisibleMatches, keepVisibleMatches } from "./visible-matches.js";
 
 export const OUTPUT_MODES = ["content", "files_with_matches", "count"] as const;
 
@@ -32,7 +32,7 @@ export interface Found {
   unreadable: string[];
 }
 
-/** Where lines are not shown, this many of a file's are still looked at, to leave out matches inside a secret. */
+/** Where lines are not shown, this many of a file's are checked for lying inside a secret. Past that, the whole file is. */
 const CHECKED_HITS = { files_with_matches: 5, count: 50 };
 
 export async function grep(
@@ -50,18 +50,20 @@ export async function grep(
   const { found, unreadable } = searched;
   const binary: string[] = [];
   const candidates: FoundFile[] = [];
-  const weigh = (excerpts: Excerpt[]) => (mode === "content" ? excerpts.length : Math.min(1, excerpts.length));
+  /** How much of `limit` a file with this many matching lines uses. */
+  const weigh = (lines: number) => (mode === "content" ? lines : Math.min(1, lines));
+  // Both count as `limit` does. A match is certain when its line has no mask.
   let [taken, certain] = [0, 0];
   for (const file of found) {
     if (certain > limit || taken >= spare) break;
     const { path, encoding, total } = file;
-    const count = mode === "content" ? spare - taken : hitsPerFile;
-    const clear = { content: limit + 1 - certain, files_with_matches: 1, count }[mode];
-    const read = await excerptsOf(files, file, { count, clear }, request);
+    const most = mode === "content" ? spare - taken : hitsPerFile;
+    const unmasked = { content: limit + 1 - certain, files_with_matches: 1, count: most }[mode];
+    const read = await excerptsOf(files, file, { most, unmasked }, request);
     if (read.ok) {
       candidates.push({ path, encoding, stats: read.stats, excerpts: read.excerpts, count: total });
-      taken += weigh(read.excerpts);
-      certain += weigh(read.excerpts.filter(({ column }) => column !== undefined));
+      taken += weigh(read.excerpts.length);
+      certain += weigh(read.excerpts.filter(({ column }) => column !== undefined).length);
     } else if (!isSecretByAnotherName(files, path)) {
       (read.code === "binary_file" ? binary : unreadable).push(path);
     }
@@ -77,9 +79,13 @@ export async function grep(
   let room = limit;
   for (const file of candidates) {
     const excerpts = file.excerpts.flatMap((excerpt) => visible.placed.get(excerpt) ?? []);
-    const count = file.count - (file.excerpts.length - excerpts.length);
-    if (room > 0 && excerpts.length > 0) matched.push({ ...file, excerpts: excerpts.slice(0, room), count });
-    room -= weigh(excerpts);
+    const needsTheRest = mode === "count" ? room > 0 : mode === "files_with_matches" && excerpts.length === 0;
+    const whole = needsTheRest && file.count >= hitsPerFile ? await countVisibleMatches(files, query, file) : undefined;
+    if (whole && !whole.ok) return whole;
+    const count = whole?.count ?? file.count - (file.excerpts.length - excerpts.length);
+    const shown = weigh(whole?.count ?? excerpts.length);
+    if (room > 0 && shown > 0) matched.push({ ...file, excerpts: excerpts.slice(0, room), count });
+    room -= shown;
   }
   return { ok: true, matched, more: room < 0 || taken >= spare || found.length === spare, binary, unreadable };
 }

@@ -1,8 +1,8 @@
 import type { Outcome } from "@understudy/base";
 import { PLACEHOLDER } from "@understudy/policy";
 import type { Files } from "../workspace/files.js";
-import type { Excerpt } from "./excerpts.js";
-import type { Query } from "./find-lines.js";
+import { type Excerpt, maskedTextOf } from "./excerpts.js";
+import type { FileHits, Query } from "./find-lines.js";
 import { ripgrep } from "./ripgrep.js";
 
 interface RipgrepEvent {
@@ -52,4 +52,24 @@ export async function keepVisibleMatches(
       placed.set(excerpt, { ...excerpt, column: lines[index]?.toString("utf8", 0, clear.start).length });
   }
   return { ok: true, placed };
+}
+
+/** How many of a file's lines match clear of any mask. Undefined where it has no mask, so that all its hits count. */
+export async function countVisibleMatches(
+  files: Files,
+  query: Query,
+  file: Pick<FileHits, "path" | "encoding">,
+): Promise<Outcome<{ count?: number }>> {
+  const read = await maskedTextOf(files, file);
+  if (!read.ok || read.masked === undefined) return { ok: true };
+  let output = "";
+  const searched = await ripgrep(files, {
+    args: ["--count", "--text", "--encoding=none", `--regexp=${query.regex}`, "-"],
+    input: withBarriers(read.masked),
+    signal: query.signal,
+    onOutput: (text) => {
+      output += text;
+    },
+  });
+  return searched.ok ? { ok: true, count: Number(output) } : searched;
 }

@@ -2,7 +2,6 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { ancestorsOf } from "@understudy/base";
 import type { Files } from "../workspace/files.js";
-
 import type { FileFilter } from "./file-filter.js";
 
 /** Keeps the command line short. */
@@ -40,7 +39,9 @@ function foldersBeside(root: string, stem: readonly string[]): string[] {
 
 const hasIgnoreFile = (folder: string) => existsSync(join(folder, ".gitignore"));
 
-function ignoreArguments({ root }: Files, folder: string): string[] {
+function ignoreArguments({ root, repository }: Files, folder: string): string[] {
+  // Only rules that git knows too, since it is git that names the tracked and the skipped files among their matches.
+  if (repository) return ["--no-ignore-dot", ...repository.searchIgnoreFiles().map((file) => `--ignore-file=${file}`)];
   const above = ancestorsOf(root);
   if ([root, ...above].some((place) => existsSync(join(place, ".git")))) return [];
   if (!above.some(hasIgnoreFile)) return ["--no-require-git"];

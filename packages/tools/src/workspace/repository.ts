@@ -21,10 +21,11 @@ export interface Repository {
   hooksFolder(): Promise<string | undefined>;
   /** The tracked or the untracked paths that an ignore rule matches. An untracked folder ends in a slash. */
   ignored(kind: "tracked" | "untracked"): Promise<string[]>;
+  /** The root's rule files for searches, which `ignored` obeys beside git's own. */
+  searchIgnoreFiles(): string[];
   tracks(path: string): boolean;
 }
 
-/** Ripgrep obeys these too. */
 const SEARCH_IGNORE_FILES = [".ignore", ".rgignore"];
 /** An answer is kept for this many times as long as it took, unless the index or the root changes first. */
 const KEPT_FOR = 100;
@@ -40,7 +41,12 @@ export function openRepository(root: string, env: Environment): Repository | und
   let tracked: { stamp: string; paths: Set<string> } | undefined;
   const stampOf = (...paths: string[]) => paths.map((path) => entryAt(path)?.ctimeMs).join();
 
+  // Git reads their patterns from the top, and ripgrep from the root, so the two agree only where those are one.
+  const searchIgnoreFiles = () =>
+    root === top ? SEARCH_IGNORE_FILES.map((name) => join(root, name)).filter((file) => entryAt(file)?.isFile()) : [];
+
   return {
+    searchIgnoreFiles,
     async hooksFolder() {
       const printed = await runGit(git, ["rev-parse", "--git-path", "hooks"]);
       if (!printed?.length) return undefined;
@@ -53,8 +59,7 @@ export function openRepository(root: string, env: Environment): Repository | und
       const began = performance.now();
       const kept = answers.get(kind);
       if (kept?.stamp === stamp && began < kept.until) return kept.paths;
-      const ruleFiles = SEARCH_IGNORE_FILES.map((name) => join(top, name)).filter((file) => entryAt(file)?.isFile());
-      const rules = ["--exclude-standard", ...ruleFiles.map((file) => `--exclude-from=${file}`)];
+      const rules = ["--exclude-standard", ...searchIgnoreFiles().map((file) => `--exclude-from=${file}`)];
       const which = kind === "tracked" ? ["--cached"] : ["--others", "--directory"];
       const paths = runGit(git, ["ls-files", "-z", "--ignored", ...which, ...rules]).then((output) => {
         answer.until = began + (performance.now() - began) * KEPT_FOR;

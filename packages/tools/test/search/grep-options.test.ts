@@ -159,3 +159,44 @@ test("a search names what it left out", async () => {
   expect((await grep("word")).text).toBe(`${start}[Ignored, so left out unless \`path\` names them: dist/.]`);
   expect((await grep("word", { path: "dist" })).text).toBe("dist/b\n1: word");
 });
+
+test("no nested ignore file hides a tracked file", async () => {
+  const ws = await workspaceWith({
+    "a/.ignore": "gen/\n",
+    "a/.rgignore": "*.snap\n",
+    "a/gen/one.js": "word",
+    "a/two.snap": "word",
+  });
+  ws.git("init");
+  ws.git("add", "a");
+  const { glob, grep } = await ws.open();
+  expect((await grep("word", { output_mode: "files_with_matches" })).text).toBe("a/gen/one.js\na/two.snap");
+  expect((await glob("*.js")).data.paths).toEqual(["a/gen/one.js"]);
+});
+
+test("matches inside masked values neither count nor hide the matches after them", async () => {
+  const secrets = Array.from({ length: 80 }, (_, index) => `password: Zebra${1000 + index}x\n`).join("");
+  const { grep } = await workspaceWith({ "a.yml": secrets, "b.yml": `${secrets}# Zebra\n`, c: "Zebra\n".repeat(70) });
+  expect((await grep("Zebra", { output_mode: "count" })).text).toBe("b.yml: 1\nc: 70");
+  expect((await grep("Zebra", { output_mode: "files_with_matches" })).text).toBe("b.yml\nc");
+  expect((await grep("password", { output_mode: "count" })).text).toBe("a.yml: 80\nb.yml: 80");
+});
+
+test.each(["*.js *.ts", "*.js|*.ts", "*.js, *.ts", "a/*.js,b/**/*.ts", "a/*.{js,jsx} *.ts"])(
+  "include %j is a list of globs",
+  async (include) => {
+    const { grep } = await workspaceWith({ "a/x.js": "word", "b/c/y.ts": "word", "z.md": "word" });
+    expect((await grep("word", { include, output_mode: "files_with_matches" })).text).toBe("a/x.js\nb/c/y.ts");
+  },
+);
+
+test("a table's heading masks its column in Read and Grep, however far above", async () => {
+  const rows = Array.from({ length: 900 }, (_, index) => `user${index},Heron${1000 + index},a note\r\n`).join("");
+  const { read, grep } = await workspaceWith({ "users.csv": `\ufeffLogin,Password,Note\r\n${rows}` });
+  expect((await read("users.csv", { offset: 802, limit: 1 })).text).toMatch(
+    /^802: user800,\[masked-secret:\w+\],a note/,
+  );
+  expect((await grep("user800", { context: 0 })).text).toMatch(
+    /^users.csv\n802: user800,\[masked-secret:\w+\],a note$/,
+  );
+});
