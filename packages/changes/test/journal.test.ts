@@ -163,3 +163,20 @@ it("knows which changes are no longer in the tree", async () => {
   const missing = Object.keys(afterwards).filter((path) => afterwards[path][1]);
   expect(changeSet.missingFrom(job.tree)).toEqual([...missing, "back", "mode", "replaced", "uncut"].sort());
 });
+
+it("shows in a draft what the user has since put in the place of a removed file or folder", async () => {
+  const project = createProject({ file: "f", "folder/old": "o", "gone/old": "o" });
+  const draft = project.startDraft();
+  const files = { file: null, "folder/old": null, "gone/old": null, "made/own": "own" };
+  await draft.command(files, { removeFolders: ["folder", "gone"] });
+  project.write({ file: null });
+  project.write({ "file/new": "n", "folder/new": "n", made: "user" });
+  expect(["", "file", "folder", "made"].map(draft.tree.list)).toEqual([
+    ["file", "folder", "made"],
+    ["new"],
+    ["new"],
+    ["own"],
+  ]);
+  const hidden = [...draft.tree.patch()].flatMap(([path, file]) => (file === null ? path : []));
+  expect(hidden.sort()).toEqual(["folder/old", "gone/old", "made"]);
+});

@@ -15,6 +15,8 @@ class DraftEditor implements Editor {
   /** Where each of the draft's own files is kept, or null for one that it removed. */
   readonly files = new Map<string, string | null>();
   readonly removedFolders = new Set<string>();
+  /** Those that gave way to another spelling, on a disk that ignores case. */
+  readonly respelledFolders = new Set<string>();
   /** Those that it made, and those that hold its files. */
   readonly ownFolders = new Set<string>();
   readonly #own: FolderEditor;
@@ -30,11 +32,12 @@ class DraftEditor implements Editor {
     return new DraftView(this);
   }
 
-  /** Hides a file that the user has since put where the draft has a folder. */
+  /** The user may since have put a file where the draft has a folder, or a folder where it removed a file. */
   patch(): Map<string, string | null> {
     const original = new DiskView(this.root);
     const displaced = [...this.ownFolders].filter((path) => original.stat(path)?.isDirectory() === false);
-    return new Map([...displaced.map((path) => [path, null] as const), ...this.files]);
+    const files = [...this.files].filter(([path, file]) => file !== null || !original.isFolder(path));
+    return new Map([...displaced.map((path) => [path, null] as const), ...files]);
   }
 
   swap(path: string, from: Version, to: NewContent | null): Version | undefined {
@@ -54,11 +57,12 @@ class DraftEditor implements Editor {
     const view = this.view();
     if (view.stat(path) || !view.isFolder(parentOf(path))) return false;
     if (replacing !== undefined) {
-      this.removedFolders.add(replacing);
+      this.respelledFolders.add(replacing);
       if (this.ownFolders.delete(replacing)) this.#own.makeFolder(path, replacing);
     }
     this.#hold([...foldersOf(path), path]);
     this.removedFolders.delete(path);
+    this.respelledFolders.delete(path);
     return true;
   }
 
@@ -128,8 +132,12 @@ class DraftView implements View {
     return path !== "" && (this.#covers(path) || this.#isCovered(parentOf(path)));
   }
 
-  /** Whether the draft has removed or replaced what the user's folder has at this very path. */
+  /** Whether the draft has removed or replaced what the user's folder has at this very path. A removal hides no newer name. */
   #covers(path: string): boolean {
-    return this.draft.files.has(path) || this.draft.removedFolders.has(path);
+    const { files, removedFolders, respelledFolders } = this.draft;
+    if (files.get(path) || respelledFolders.has(path)) return true;
+    if (!files.has(path) && !removedFolders.has(path)) return false;
+    if (!this.original.isFolder(path)) return files.has(path);
+    return removedFolders.has(path) && this.original.list(path).every((name) => this.#covers(childOf(path, name)));
   }
 }

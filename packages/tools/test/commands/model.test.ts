@@ -6,9 +6,11 @@ import { expect, test } from "vitest";
 import { ALL, commitAll, describeEach, makeFolder, openRunner } from "./fixtures.js";
 import { createDice, runBare, TOP_NAMES } from "./model-steps.js";
 
-/** For a longer search, name the first and the last seed: `UNDERSTUDY_SEEDS=1-200`. */
-const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.UNDERSTUDY_SEEDS ?? "1-3").split("-").map(Number);
-const SEEDS = Array.from({ length: LAST_SEED - FIRST_SEED + 1 }, (_, index) => FIRST_SEED + index);
+/** Each of these once found a fault. For a longer search: `UNDERSTUDY_SEEDS=1-200`. */
+const SEEDS = (process.env.UNDERSTUDY_SEEDS ?? "3,10,47").split(",").flatMap((range) => {
+  const [first, last = first] = range.split("-").map(Number);
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+});
 const STEPS = 40;
 
 /** Each file's mode and text, and each link's target. */
@@ -82,7 +84,9 @@ async function createWorld(name, seed, log) {
   function account(job, before, realBefore) {
     const after = filesIn(job.tree);
     if (job.isIsolated) expect(filesIn(real), "an isolated job leaves the folder alone").toEqual(realBefore);
-    const paths = changed(before, after);
+    // A draft that removes its folder uncovers a file that the user has put there since.
+    const isUncovered = (path) => job.isIsolated && !before[path] && !job.tree.patch().has(path);
+    const paths = changed(before, after).filter((path) => !isUncovered(path));
     noteCopies(after);
     if (paths.length > 0) job.journal.wentOn = job.journal.wasUndone;
     for (const line of lost(only(before, paths), only(after, paths))) job.journal.taken.add(line);
@@ -188,12 +192,11 @@ async function createWorld(name, seed, log) {
   async function apply() {
     const { journal: from } = jobs.isolated;
     await reopen("isolated");
-    if (!existsSync(from.folder)) return;
     const journal = Object.assign(newJournal(), { taken: from.taken });
     const before = filesIn(real);
     const outcome = await applyChanges({ from: from.folder, tree: real, folder: journal.folder });
     log(`apply ${journal.folder}: ${JSON.stringify(outcome)}`);
-    if (!outcome.ok) expect(outcome.code).toBe("conflict");
+    if (!outcome.ok) expect(outcome.code).toBeOneOf(["conflict", "no_journal"]);
     const after = filesIn(real);
     expect(changed(before, after), "apply writes all or nothing").toEqual(outcome.applied ?? []);
     expect(
