@@ -7,6 +7,7 @@ import {
   commitAll,
   describeEach,
   isInstalled,
+  MOUNTED,
   makeFolder,
   openJob,
   SECRET,
@@ -131,5 +132,19 @@ class A(unittest.TestCase):
     );
     expect(output).toMatch(/^jar\n\[build]\n/);
     expect(output).not.toContain(SECRET);
+  });
+});
+
+describeEach(MOUNTED, (name) => {
+  test("a test that counts on the system's usual folders finds them as open or closed as outside", async () => {
+    const root = makeFolder({
+      "look.cjs": `const fs = require("node:fs");
+        for (const at of ["/root", "/home", "/opt", "/srv"]) {
+          try { fs.readdirSync(at); console.log(at); } catch (error) { console.log(error.code); }
+        }
+        fs.rmdirSync(fs.mkdtempSync("/var/tmp/confinement-test-"));`,
+    });
+    const bare = execFileSync(process.execPath, ["look.cjs"], { cwd: root, encoding: "utf8" });
+    expect(await openJob(name, root).run("node look.cjs")).toMatchObject({ exitCode: 0, output: bare });
   });
 });

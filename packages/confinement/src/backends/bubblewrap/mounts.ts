@@ -2,12 +2,8 @@ import { readlinkSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { entryAt, isWithin } from "@understudy/base";
 import type { Boundary } from "../boundary.js";
-
-export interface Mount {
-  /** The path inside the sandbox. */
-  at: string;
-  args: string[];
-}
+import type { Mount } from "./mount.js";
+import { usualFolders } from "./usual-folders.js";
 
 const mount = (flag: string, source: string, at = source): Mount => ({ at, args: [flag, source, at] });
 const fresh = (flag: string, at: string): Mount => ({ at, args: [flag, at] });
@@ -53,7 +49,7 @@ export function planMounts(boundary: Boundary, canOverlay: boolean): Mount[] {
   const planned = [...new Map(mounts.map((each) => [each.at, each])).values()];
   for (const { at } of planned) clearWayTo(at, temporary.shownAt, temporary.folder);
   if (view.kind === "mirror") for (const name of view.lent) clearWayTo(join(top, name), top, view.folder);
-  return planned.sort((a, b) => a.at.length - b.at.length);
+  return [...planned, ...usualFolders(boundary, planned)].sort((a, b) => a.at.length - b.at.length);
 }
 
 /** Removes a link that an earlier command left on the way to a mount point, since bubblewrap would follow it. */

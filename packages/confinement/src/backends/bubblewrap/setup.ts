@@ -1,7 +1,7 @@
 import { closeSync, openSync } from "node:fs";
 import { ifReachable, isWithin, statOf } from "@understudy/base";
 import { FIRST_INPUT_FD } from "../../process/launch.js";
-import type { Mount } from "./mounts.js";
+import type { Mount } from "./mount.js";
 
 const MAX_COPIED_BYTES = 1_000_000;
 
