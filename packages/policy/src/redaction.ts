@@ -11,9 +11,14 @@ import { findTokens, findUrlPasswords } from "./redaction/tokens.js";
 
 export { MASK };
 
+const INSERT = /insert into/i;
+const HEADING_WORD = /pass|pwd|secret|credentials|api.?key|token|пароль|密码/i;
+
 /** Whether a part of a file may hold secrets that only a line far above them gives away, such as a table's heading. */
-export const hasDistantNames = (text: string): boolean =>
-  /PRIVATE KEY|passw|secret|api.?key|tokens|пароль|密码/i.test(text);
+export function hasDistantNames(text: string, path: string): boolean {
+  const syntax = syntaxOf(path);
+  return syntax === "table" || text.includes("PRIVATE KEY") || (syntax === "source" ? INSERT : HEADING_WORD).test(text);
+}
 
 /** Masking keeps the number of lines, and a second pass changes nothing. */
 export interface Redactor {

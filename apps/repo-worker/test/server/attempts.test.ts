@@ -1,3 +1,5 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BROKEN_SUM, CHECK, FIXED_SUM, SUM_PROJECT, SUM_TEST } from "../support/project.js";
 import { serve } from "../support/stage.js";
@@ -128,6 +130,17 @@ test("a kill between tries leaves the tree untouched, and the job can be followe
   expect((await later.delegate({ objective: "Go on.", resume: job_id })).status).toBe("completed");
   expect(told(-3)).toMatch(/Changed since your last turn.*\n- src\/sum\.js/);
   expect(repo.read("src/sum.js")).toBe(FIXED_SUM);
+});
+
+test("a job that was lost while its winner landed says so, and can be undone", async () => {
+  const { delegate, job, act, repo, stateDir } = await serve([fixSum, finish()]);
+  const { job_id } = await delegate({ ...JOB, verification: [] });
+  // The record as a kill during the landing leaves it.
+  rmSync(join(stateDir, "jobs", job_id, "result.json"));
+  mkdirSync(join(stateDir, "jobs", job_id, "attempts"));
+  expect(await job({ job_id })).toMatchObject({ status: "failed", reason: expect.stringContaining("only in part") });
+  await act(job_id, "undo");
+  expect(repo.read("src/sum.js")).toBe(BROKEN_SUM);
 });
 
 test("an isolated job's winner waits for apply", async () => {

@@ -16,15 +16,19 @@ function causeOfLoss(record: JobRecord): string {
   return "The job's result could not be saved.";
 }
 
+function adviceAfterLoss(record: JobRecord, hasChanges: boolean): string {
+  const advice = "What it changed is listed; undo it, or follow up with resume.";
+  if (record.head.contract.attempts === 1) return advice;
+  if (!hasChanges) return "No try had landed, so the tree is untouched; follow up with resume.";
+  // The attempts are removed once the best has landed.
+  return existsSync(record.path("attempts")) ? `The best try may have landed only in part. ${advice}` : advice;
+}
+
 async function rebuild(record: JobRecord, services: Services): Promise<JobResult> {
   const tally = new Tally(readEvents(record).events);
   const recovered = await recoverJournal(record.path("changes"));
   const changes = await readChanges(record.path("changes"));
-  const isUnlanded = record.head.contract.attempts > 1 && changes.ok && changes.changes.length === 0;
-  const advice = isUnlanded
-    ? "No try had landed, so the tree is untouched; "
-    : "What it changed is listed; undo it, or ";
-  const ending = failed(`${causeOfLoss(record)} ${advice}follow up with resume.`);
+  const ending = failed(`${causeOfLoss(record)} ${adviceAfterLoss(record, !changes.ok || changes.changes.length > 0)}`);
   if (!recovered.ok) ending.warnings = [recovered.message];
   await removeTree(record.path("work")).catch(() => {});
   await learnSecretsOf(record, services);

@@ -57,7 +57,7 @@ const DELIMITED: { before: RegExp; after: RegExp }[] = [
   { before: /(?:\bENV|\blogin \S+\s*) $/, after: / +([^\s"'=]{1,4096})/y },
 ];
 const SPACED_WORD = / {1,40}([^\s"'`=$<-][^\s"'`]{0,4096})/y;
-const AFTER_SPACE = /^(?:-?requirepass|-?masterauth|--[\w-]+|-\w*(?:store|key)pass)$/;
+const AFTER_SPACE = /^(?:-?(?:requirepass|masterauth|bindpw|rootpw)|--[\w-]+|-\w*(?:store|key)pass)$/;
 
 export interface Literal {
   start: number;

@@ -57,7 +57,7 @@ const FORMS = [
   form("https://", "", /(\w{20,256})(?=@)/y, "key"),
   form("assword ASSWORD", String.raw`(?::\*\*|\*\*:|\x60? {0,40}\|) {1,40}`, WORD, "token"),
   form(
-    "пароль Пароль 密码 密钥 口令",
+    "пароль Пароль 密码 密碼 密钥 口令 パスワード 비밀번호 contraseña Contraseña passe",
     String.raw`["'*]{0,2} ?[=:：]\*{0,2} ?`,
     /["'`]?([^\s"'`,，。]{1,256})/y,
     "token",

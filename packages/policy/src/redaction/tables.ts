@@ -7,7 +7,7 @@ const MAX_HEADING_CHARS = 2000;
 /** A rule under the heading, or a cell with line breaks, does not end a table. */
 const MAX_ODD_ROWS = 3;
 
-const COLUMN_HINT = /pass|pwd|secret|token|key|kennwort|senha|пароль|密码/gi;
+const COLUMN_HINT = /pass|pw|secret|token|key|kennwort|senha|пароль|密码/gi;
 const LABEL = /^[\p{L}\p{N}_ ./()#*-]{0,40}$/u;
 const LINE = /([^\n]*)\n?/y;
 

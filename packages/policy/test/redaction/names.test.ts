@@ -6,6 +6,9 @@ const { mask, maskFile } = createRedactor([]);
 
 /** «…» marks what must be masked. */
 const SECRETS = [
+  ["access.csv", "System,Login,PW\nJira,svc,«jira-bot-77»"],
+  ["nslcd.conf", "bindpw «Ldap.Bind.17»"],
+  ["notes.md", "mot de passe : «Bonjour75001»\ncontraseña: «Madrid2020»\nパスワード: «sakura0401»"],
   ["users.csv", '﻿id,name,Password,note\r\n1,"Roe, Jo","«sunflowerfield»","two\r\nlines"\r\n2,bo,«a4ayc80OGda4B7»,\r\n'],
   ["export.tsv", "name\turl\tapi_key\nprod\thttps://x.test\t«maple-1003»"],
   ["zugang.csv", "Benutzer;Passwort;Host\nadmin;«Kolibrifeder»;db1"],

@@ -113,7 +113,7 @@ function lineFinder(files: Files, path: string, slice: Slicer, context: Context)
   const maskBlock = (rows: string[], start: number) => {
     // A table's first line names its columns, however far down the block lies.
     const all = start > 0 ? [firstLine, ...rows] : rows;
-    return all.some(hasDistantNames) ? mask(all).slice(-rows.length) : undefined;
+    return hasDistantNames(all.join("\n"), path) ? mask(all).slice(-rows.length) : undefined;
   };
   let block: Block | undefined;
   return (offset: number): Omit<Excerpt, "path" | "line"> => {
