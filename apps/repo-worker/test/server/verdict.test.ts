@@ -186,8 +186,16 @@ describe("a red check", () => {
     expect(result.verification).toMatchObject([
       { exit_code: 1, exit_code_before: 1, summary: expect.stringContaining("Still fails: adds") },
     ]);
-    expect(told(2)).toContain("-1 !== 5");
+    expect(told(2)).toMatch(/Nothing broke.*-1 !== 5/s);
     expect(told(2)).not.toContain("keeps zero");
+  });
+
+  test("does not go back for an old failure that the worker names as left open", async () => {
+    const files = { ...SUM_PROJECT, "test/old.test.js": OLD["test/old.test.js"].replace("rots", "needs another user") };
+    const { delegate } = await serve([fixSum, finish({ unresolved: ["needs another user failed before too."] })], {
+      files,
+    });
+    expect(await delegate(request)).toMatchObject({ status: "partial", metrics: { turns: 2 } });
   });
 
   test("goes back twice for what broke, and then without the old failures", async () => {

@@ -13,6 +13,7 @@ import { type CheckRun, denialNote, outputOf, titleOf } from "./check-run.js";
 
 const MAX_FAILURE_CHARS = 6000;
 const MAX_RETURNS_FOR_FAILURES = 2;
+const MIN_NAME_CHARS = 12;
 
 export const redRuns = (runs: readonly CheckRun[]) => runs.filter((run) => !isGreen(run));
 
@@ -47,7 +48,12 @@ export class Feedback {
   ) {}
 
   /** Undefined when there is nothing new to say. */
-  on(runs: readonly CheckRun[], findings: readonly Finding[]): string | undefined {
+  on(runs: readonly CheckRun[], findings: readonly Finding[], leftOpen: string): string | undefined {
+    for (const run of redRuns(runs)) {
+      // A worker that names an old failure as left open has no need to hear of it.
+      const named = faultsOf(run).filter(({ name }) => isNamedIn(leftOpen, name));
+      for (const { key } of named) this.#toldFaults.add(`${titleOf(run)} ${key}`);
+    }
     return [this.#onFailures(runs), this.#onFindings(findings)].filter(Boolean).join("\n\n") || undefined;
   }
 
@@ -55,14 +61,27 @@ export class Feedback {
     const news = new Map(redRuns(runs).flatMap((run) => this.#newsOf(run).map((faults) => [run, faults] as const)));
     if (news.size === 0 || this.#returnsLeft-- <= 0) return "";
     const failures = describeFailures([...news.keys()], (run) => news.get(run) ?? []);
-    return `The server ran the checks, and they fail. Fix the cause, or Finish as partial.\n${failures}`;
+    const advice = [...news.keys()].every((run) => this.#failedAlikeBefore(run))
+      ? "Nothing broke: these failed before your work too. Fix those that are part of the job, leave the others alone, and Finish again."
+      : "Fix the cause, or Finish as partial.";
+    return `The server ran the checks, and they fail. ${advice}\n${failures}`;
+  }
+
+  #oldKeys(run: CheckRun): Set<string> {
+    const before = this.runBefore(run);
+    return new Set(before && !isGreen(before) ? keysOf(before) : []);
+  }
+
+  #failedAlikeBefore(run: CheckRun): boolean {
+    const old = this.#oldKeys(run);
+    return keysOf(run).every((key) => old.has(key));
   }
 
   /** No entry for a red run that the worker need not hear of. An entry is empty where no fault has a name. */
   #newsOf(run: CheckRun): Fault[][] {
     const before = this.runBefore(run);
     if (isExcused({ before, after: run }, this.allowOldFailures)) return [];
-    const old = new Set(before && !isGreen(before) ? keysOf(before) : []);
+    const old = this.#oldKeys(run);
     const isNews = (key: string) => !old.has(key) || !this.#toldFaults.has(`${titleOf(run)} ${key}`);
     const keys = new Set(keysOf(run).filter(isNews));
     for (const key of keys) this.#toldFaults.add(`${titleOf(run)} ${key}`);
@@ -79,6 +98,12 @@ export class Feedback {
     const lines = news.map(({ message, advice }) => `- ${message} ${advice}`);
     return `The server examined the work. What you leave of this goes to your caller, so if it is right as it is, say why in Finish.\n${lines.join("\n")}`;
   }
+}
+
+/** By the test's own name, without its file or suite. A short one would match by chance. */
+function isNamedIn(text: string, name: string): boolean {
+  const own = name.split(/ > |::/).at(-1) ?? name;
+  return own.length >= MIN_NAME_CHARS && text.includes(own);
 }
 
 /** A failure without names is known by how its output ends, without the figures that vary from run to run. */

@@ -67,7 +67,8 @@ export async function attempt(
     const stands = verdict.findings.every(({ severity }) => severity !== "reason");
     const work = { changes, checks: reportChecks(plan.commands, baseline.runs, after, verdict.proofs) };
     const objection =
-      feedback.on(after, verdict.findings) ?? (stands ? await secondOpinion?.objection(work, signal) : undefined);
+      feedback.on(after, verdict.findings, [report.unresolved, report.assumptions].flat().join("\n")) ??
+      (stands ? await secondOpinion?.objection(work, signal) : undefined);
     if (objection === undefined) accepted = { after, verdict };
     return objection;
   }

@@ -10,7 +10,7 @@ const BY_MODE: Record<Contract["mode"], string> = {
   verify: "\nChange no files, not even through commands. There is no network.",
   write: `
 Write only within scope. Make the smallest complete change, in the code's own style. Fix causes: never weaken, skip or delete tests or checks to pass. There is no network.
-The server runs the listed checks when you finish and sends failures back.`,
+The server runs the listed checks when you finish and sends failures back. It also tries your new tests on the old code, so you need not.`,
 };
 
 const SCRATCH = "\nKeep scratch files in $TMPDIR.";

@@ -13,11 +13,12 @@ const MAX_SAMPLES_CHARS = 900;
 const wordsOf = (lines: readonly string[], sign: string): Set<string> =>
   new Set(lines.flatMap((line) => (line[0] === sign && line.slice(1).match(/[\p{L}\p{N}_]+|\S/gu)) || []));
 
-/** The words that went and came, so that one rename is one kind whatever else its lines hold. */
+/** The words that went and came, and the lines gained: one rename is one kind whatever else its lines hold. */
 function kindOf(lines: readonly string[]): string {
   const [removed, added] = [wordsOf(lines, "-"), wordsOf(lines, "+")];
   const only = (words: Set<string>, others: Set<string>) => [...words].filter((word) => !others.has(word)).sort();
-  return JSON.stringify([only(removed, added), only(added, removed)]);
+  const gained = lines.reduce((sum, line) => sum + (line[0] === "+" ? 1 : -1), 0);
+  return JSON.stringify([only(removed, added), only(added, removed), gained]);
 }
 
 /** The runs of removed and added lines in one file's diff. */

@@ -9,7 +9,7 @@ import type { CommandResult, CommandRunner } from "./runner-types.js";
 const LEDGER_CHARS = 200;
 
 const WITH_SHELL =
-  "Run shell commands in a sandbox: tests, builds, scripts, inline code, file utilities, read-only git. No network or installs. Each call is a new shell, and its processes end with it. Put temporary files in $TMPDIR. Long output is cut and keeps failures.";
+  "Run shell commands in a sandbox: tests, builds, scripts, inline code, file utilities, read-only git. No network, curl or installs. Each call is a new shell, and its processes end with it. Put temporary files in $TMPDIR. Long output is cut and keeps failures.";
 const STRICT = "Run one test, build, lint or read-only git command. No shell syntax, inline code, network or installs.";
 
 const inputSchema = z.object({

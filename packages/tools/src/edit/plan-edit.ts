@@ -7,7 +7,7 @@ import { countBreaks } from "../text/numbered.js";
 import type { Files } from "../workspace/files.js";
 import { findMatches } from "./find-matches.js";
 import { judgeContent } from "./judge-content.js";
-import { ambiguous, linesOf, noMatch, showLines } from "./replies.js";
+import { ambiguous, linesOf, noMatch, otherWhitespace, showLines } from "./replies.js";
 import { tooLarge } from "./save.js";
 import { splice } from "./splice.js";
 
@@ -45,8 +45,10 @@ export function planEdit(files: Files, bytes: Buffer, request: EditRequest): Out
   const exact = matches.overlooked !== "whitespace";
   if (spans.length === 0) return noMatch(path, shown(), request.before);
   if (spans.length > 1 && !(all && exact)) return ambiguous(path, linesOf(sealed.text, spans), exact);
-  if ((seen === "no" && spans.length > 1) || (seen !== "read" && !exact)) {
-    return failure("not_read", `Refused: old_string is not one exact match in ${path}. Read the file first.`);
+  if (seen !== "read" && !exact) return otherWhitespace(path, shown(), linesOf(sealed.text, spans));
+  if (seen === "no" && spans.length > 1) {
+    const advice = "See them with Grep or Read before you replace them all";
+    return failure("not_read", `Refused: old_string matches ${spans.length} places in ${path}. ${advice}.`);
   }
   if (!file.knownEncoding && spans.some(({ start }) => maySplitCharacter(sealed.text, start))) {
     return unknownEncoding(path, "The match may start inside a character. Start it at other text, or");

@@ -47,6 +47,11 @@ export function noMatch(path: string, masked: string, wanted: string): Failure {
   return failure("no_match", `old_string is not in ${path}; nothing was changed.${hint} ${nearest}`);
 }
 
+export function otherWhitespace(path: string, masked: string, ranges: readonly LineRange[]): Failure {
+  const cause = `old_string differs from ${path} in whitespace; nothing was changed`;
+  return failure("not_read", `${cause}. Copy these lines exactly:\n${showLines(masked, ranges)}`);
+}
+
 export function ambiguous(path: string, ranges: readonly LineRange[], exact: boolean): Failure {
   const count = ranges.length < MAX_CANDIDATES ? ranges.length : `${MAX_CANDIDATES} or more`;
   const lines = [...new Set(ranges.map(({ first }) => first + 1))].join(", ");

@@ -93,7 +93,10 @@ test("an edit is refused once someone else has changed the file, until it is rea
 test("an unread file takes one exact match and nothing bolder", async () => {
   const ws = await workspaceWith({ a: "\tone\nx x\n" });
   expect((await ws.edit("a", "x", "y", true)).error).toBe("not_read");
-  expect((await ws.edit("a", "  one", "  two")).error).toBe("not_read");
+  expect(await ws.edit("a", "  one", "  two")).toMatchObject({
+    error: "not_read",
+    text: expect.stringMatching(/in whitespace.*\d: \s*one/s),
+  });
   await ws.edit("a", "one", "two");
   expect((await ws.write("a", "")).error).toBe("not_read");
   expect(ws.text("a")).toBe("\ttwo\nx x\n");

@@ -60,7 +60,9 @@ export function summarizeRun(run: ReportedRun, before?: ReportedRun): string {
     ...faults.slice(0, MAX_SHOWN_FAULTS).map(({ name, detail }) => [name, gistOf(detail)].filter(Boolean).join(": ")),
     faults.length > MAX_SHOWN_FAULTS ? `and ${faults.length - MAX_SHOWN_FAULTS} more` : "",
     ...unexplained,
-    fixed.length > 0 ? `Fixed: ${listed(namesOf(fixed), MAX_SHOWN_FAULTS)}` : "",
+    fixed.length > 0
+      ? `Fixed${fixed.length > 1 ? ` ${fixed.length}` : ""}: ${listed(namesOf(fixed), MAX_SHOWN_FAULTS)}`
+      : "",
   ];
   return (
     lines
