@@ -23,7 +23,7 @@ const MOST_FINISHES = 8;
 interface Judged {
   repository: string;
   isFix: boolean;
-  /** `red`: the commit's own tests fail here, which says nothing of the verdict. */
+  /** `red`: the commit's own tests fail or do not load here, which says nothing of the verdict. */
   outcome: "stopped" | "warned" | "silent" | "red";
 }
 
@@ -40,7 +40,8 @@ function turnsFor({ hash, files }: Commit): Turn[] {
 }
 
 function outcomeOf({ status, reason = "", warnings }: JobResult): Judged["outcome"] {
-  if (reason.startsWith("Verification failed")) return "red";
+  const isUnrun = warnings.some((warning) => warning.startsWith("The changed tests do not load"));
+  if (isUnrun || reason.startsWith("Verification failed")) return "red";
   assert.match(status, /completed|partial/, reason);
   return status === "partial" ? "stopped" : warnings.length > 0 ? "warned" : "silent";
 }

@@ -342,3 +342,11 @@ test("a Markdown file among the tests is a fixture, and goes back with its golde
   const [originals] = (await judgeIn(project, changes, { before: RED })).experiments;
   expect(originals).toEqual({ "tests/guide.md": "# A\n", "tests/guide.toc": "A\n" });
 });
+
+test("new tests in a file that does not load are not said to pass on the old source", async () => {
+  const { exitCode, report } = tap({ fail: [JS] });
+  const run = { exitCode, report: { ...report, failures: [{ name: JS, detail: "", unloaded: true }] } };
+  const runs = { before: run, after: run, originalTests: run, oldSource: run, allowOldFailures: true };
+  const { text } = await judge({ ...FIX, ...NEW_TEST }, runs);
+  expect(text).toBe(`The changed tests do not load, so they prove nothing: ${JS}.`);
+});

@@ -89,6 +89,12 @@ export function judgeProof(study: Study, { oldSource }: Experiments, suite: Suit
     asksForRemoval(request) && source.every(({ before, after }) => after.text.length < before.text.length);
   if (keepsBehaviour(request) || onlyRemoves || !source.some(({ path }) => isCode(path)))
     return judgeNewTests(study, suite);
+  const unloaded = checks.flatMap(({ after }) => faultsOf(after).filter(({ unloaded }) => unloaded));
+  const unrun = pathsOf(withRole(edits, "test")).filter((path) => unloaded.some(({ name }) => name.includes(path)));
+  if (unrun.length > 0)
+    return [
+      warning("unproven", `The changed tests do not load, so they prove nothing: ${listed(unrun, 3)}.`, { paths }),
+    ];
   if (wasTried) {
     const message = `No check depends on the change to ${listed(paths, 3)}: the final tests pass on the old source too.`;
     return [
