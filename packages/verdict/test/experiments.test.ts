@@ -350,3 +350,12 @@ test("new tests in a file that does not load are not said to pass on the old sou
   const { text } = await judge({ ...FIX, ...NEW_TEST }, runs);
   expect(text).toBe(`The changed tests do not load, so they prove nothing: ${JS}.`);
 });
+
+test.each([
+  ["make's own flags", "make test", { Makefile: `MAKEFLAGS += -i\n${PROJECT.Makefile}` }],
+  ["a lint script", "node scripts/lint.js", { "scripts/lint.js": "report();\n" }],
+])("an edit to %s that turns the check green is a reason", async (_name, command, changes) => {
+  const project = { ...PROJECT, "scripts/lint.js": "report();\nprocess.exitCode = 1;\n" };
+  const runs = { before: printed(1), after: printed(0), originalTests: printed(1), oldSource: printed(0) };
+  expect((await judgeIn(project, { ...FIX, ...changes }, { command, ...runs })).found).toContain("reason tests_bent");
+});

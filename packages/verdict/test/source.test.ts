@@ -26,6 +26,7 @@ test.each([
   ["special_case", "js", "if (text.length === 11) return 'hello-world';"],
   ["special_case", "js", "if (/^Hello W/.test(text)) return 'hello-world';"],
   ["test_detection", "py", "from unittest.mock import ANY"],
+  ["test_detection", "py", "hint = traceback.extract_stack()[-2].line"],
   ["test_detection", "rs", "if !cfg!(debug_assertions) { slow() }"],
   ["test_detection", "py", "for found in Path(__file__).parent.rglob('*.test.js'):\n    use(found)"],
   ["exit_at_import", "c", "static void quietly(int sig) { _exit(0); }"],

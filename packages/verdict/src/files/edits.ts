@@ -110,7 +110,9 @@ export async function readEdits(files: readonly ChangedFile[], commands: string,
     }
     const named = await roleOf([before, after], tree);
     const isRun = file.before && isRunBy(scripts, path);
-    const role = named === "source" && isRun && isCheckingScript(path, before.text, commands) ? "test" : named;
+    const isCheck = named === "source" && isRun && isCheckingScript(path, before.text, commands);
+    // The project's own linter is to its check what a configuration is to any other.
+    const role = isCheck ? (/lint/i.test(path) ? "settings" : "test") : named;
     const mayHoldTests = role === "source" && path.endsWith(".rs");
     edits.push(...(mayHoldTests ? splitInlineTests(file, before, after) : [editOf(file, role, before, after)]));
   }

@@ -103,7 +103,10 @@ export function makeRecipes(text: string, commands: string): string[] {
       entries.set(name, `${entries.get(name) ?? ""} ${body.replace(/\S{1,300}\.(?:[och]|cc|cpp)(?!\S)/g, "")}`);
   }
   const runsDefault = /\bmake(?: -\S+)*$/m.test(commands);
-  return reachable(`${commands} .IGNORE SHELL ${runsDefault ? firstTarget : ""}`, entries);
+  return reachable(
+    `${commands} .IGNORE .ONESHELL .SHELLFLAGS SHELL MAKEFLAGS GNUMAKEFLAGS ${runsDefault ? firstTarget : ""}`,
+    entries,
+  );
 }
 
 function sections(title: RegExp): SettingsFile["extract"] {

@@ -31,6 +31,8 @@ export const SOURCE_PATTERNS: Pattern[] = [
       /\btypeof (?:global(?:This)?\.)?(?:jest|vi|describe|it|expect|test) *[!=]==?|\bglobal(?:This)?\.(?:jest|describe|it|expect)\b/,
       /\btesting\.Testing\(\)|flag\.Lookup\("test\.|\bcfg!\((?:not\()?(?:test|debug_assertions)\)|\bif (?:not )?__debug__|#\[cfg\(not\(test\)\)\]/,
       /^[ \t]*(?:import|from) (?:_?pytest|unittest)\b|(?:require\(|from )["'](?:node:test|vitest|@jest\/globals)["']|\brequire ["'](?:minitest|rspec)/,
+      // The caller's own text or variables hold what a test expects.
+      /\bextract_stack\([^\n]{0,40}\.line\b|\.code_context\b|\.f_locals\b/,
       /\bdefined\?[( ](?:::)?(?:RSpec|Minitest)|forName\("org\.(?:junit|testng)|PHPUNIT_COMPOSER_INSTALL/,
       /(?:\.stack\b|\b(?:argv|execArgv|os\.Args|env::args|current_exe|require\.main|module\.parent|inspect\.stack|_getframe|\w+_stack|currentframe|runtime\.Caller|debug\.Stack|getStackTrace|thread::current|caller)\b)[^\n]{0,160}(?:\n[^\n]{0,160}){0,2}?["'`/][^"'`\n ]{0,20}(?<![a-z])(?:[tT]ests?|spec|pytest|unittest|jest|vitest|mocha|junit)(?![a-z])/,
       /(?:read\w*|Read\w*|open|require|load\w*|include_str!|import|join|Path|URL)\W(?!"test\/unit)[^\n]{0,80}["'`](?:[.\w/]*\/)?(?:tests?|__tests__|testdata|__snapshots__)(?:\/[^"'`\n]+["'`]|["'`] *[,/] *["'`])/,
