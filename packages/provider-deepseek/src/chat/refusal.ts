@@ -4,11 +4,15 @@ import { type ApiFailure, type FailureCode, permanent } from "../http/failure.js
 const CONTEXT_OVERFLOW = new RegExp(
   [
     String.raw`context[ _-]?(length|window|size|limit|overflow)|(maximum|available|exceeds? the) context\b`,
-    "max_(seq|model|req_input)_len|max(imum)? (model|prompt|sequence|allowed input|allowed) length",
-    String.raw`\b(prompts?|inputs?|messages|conversation)\b[^.]{0,60}\b(too long|too many tokens|exceeds? (the )?(max|limit))`,
+    "max_(seq|model|req_input)_len|max_(prompt|input)_tokens|max(imum)? (model|prompt|sequence|allowed input|allowed) length",
+    String.raw`\b(prompts?|inputs?|messages|conversation)\b[^.]{0,60}\b(too long|too many tokens|exceed(s|ed)? (the )?(max|limit))`,
+    // A count of the tokens that were sent, and a limit that it passes.
+    String.raw`\b((prompt|input)[ _]tokens?|tokens in the (request|prompt|input|messages))\b[^.]{0,60}\b(exceed|too (large|high))`,
+    String.raw`\b(prompt|input)s?\b[^.]{0,30}\b(less|fewer) than \d+ tokens`,
     "range of input length|reduce the length of the (messages|input|prompt)|(?<!output |completion )token limit|too many tokens",
     String.raw`message tokens|tokens \+ .?max_new_tokens`,
     "(上下文|输入|prompt).{0,20}(超长|过长|超过|超出)|(超过|超出).{0,20}(上下文|最大长度)",
+    "(длин|размер|окн|лимит).{0,3} контекста",
   ].join("|"),
   "i",
 );
