@@ -1,9 +1,10 @@
 import { clipText, jsonChars } from "../text/budget.js";
-import { type Definition, findDefinitions, memberNameOf, nameOf, stretchAt } from "./definitions.js";
+import { memberNameOf, nameOf } from "./definition-names.js";
+import { type Definition, findDefinitions } from "./definitions.js";
 import { headingLabel } from "./heading-label.js";
 import { findHeadings, type Headings, headingBefore } from "./headings.js";
 import { mapOffsets, type OffsetMap } from "./offsets.js";
-import type { Stretch } from "./paragraphs.js";
+import { type Stretch, stretchAt } from "./stretch.js";
 
 /**
  * Says which strings of a JSON value are text to be searched. If `text` differs from what was saved,

@@ -1,6 +1,6 @@
 import { largestPassing } from "../text/budget.js";
 import { looksLikeCode } from "./line-kinds.js";
-import type { Stretch } from "./paragraphs.js";
+import type { Stretch } from "./stretch.js";
 
 export type Headings = {
   /** Parallel arrays, in page order, so that a page of nothing but headings stays small. */
@@ -11,7 +11,9 @@ export type Headings = {
 };
 
 const MAX_HEADING_LINE = 400;
-const MARKED_LINE = /(?<=^|\n)(?:(#{1,6})[ \t]+\S| {0,3}(`{3,}|~{3,})|(={3,}|-{3,})[ \t]*(?=\r?\n|$))/g;
+const MARKED_LINE = /(#{1,6})[ \t]+\S| {0,3}(`{3,}|~{3,})|(={3,}|-{3,})[ \t]*(?=\r?\n|$)/y;
+/** Passes over nearly all lines, far faster than `MARKED_LINE` would. */
+const BREAK_BEFORE_MARK = /\n(?=[#=-]| {0,3}[`~])/g;
 /** Some manuals title their boxes with a heading, though the section goes on below the box. */
 const BOX_TITLE = /^#{3,6} (?:Note|Tip|Caution|Warning|Important|Pitfall)\s*$/;
 const HASH_LINE = /^#{1,6}(?:\s|$)/;
@@ -25,17 +27,14 @@ type Surroundings = { blankBefore: boolean; blankAfter: boolean; before: string;
 export function findHeadings(text: string): Headings {
   const headings: Headings = { starts: [], levels: [], fences: [] };
   const hasSubheadings = /(?:^|\n)#{2,6} /.test(text);
-  const marked = new RegExp(MARKED_LINE);
   const unclosedFences = new Set<string>();
-  for (let match = marked.exec(text); match; match = marked.exec(text)) {
-    const [, hashes, fence, underline] = match;
-    if (fence) {
-      const end = skipFence(text, match.index, fence, unclosedFences);
-      if (end !== undefined) headings.fences.push({ start: match.index, end });
-      marked.lastIndex = end ?? marked.lastIndex;
-      continue;
-    }
-    const start = underline ? underlinedStart(text, match.index) : match.index;
+  for (let match = nextMarkedLine(text, 0); match; ) {
+    const { index, 1: hashes, 2: fence, 3: underline } = match;
+    const fenceEnd = fence ? skipFence(text, index, fence, unclosedFences) : undefined;
+    if (fenceEnd !== undefined) headings.fences.push({ start: index, end: fenceEnd });
+    match = nextMarkedLine(text, fenceEnd ?? index + 1);
+    if (fence) continue;
+    const start = underline ? underlinedStart(text, index) : index;
     if (start === undefined) continue;
     const level = hashes?.length ?? (underline?.startsWith("=") ? 1 : 2);
     const line = lineAt(text, start);
@@ -48,6 +47,18 @@ export function findHeadings(text: string): Headings {
     headings.levels.push(level);
   }
   return headings;
+}
+
+/** The first line to start at or after `from` that opens with hashes, a fence or an underline. */
+function nextMarkedLine(text: string, from: number): RegExpExecArray | null {
+  MARKED_LINE.lastIndex = 0;
+  BREAK_BEFORE_MARK.lastIndex = from;
+  let match = from === 0 ? MARKED_LINE.exec(text) : null;
+  while (!match && BREAK_BEFORE_MARK.test(text)) {
+    MARKED_LINE.lastIndex = BREAK_BEFORE_MARK.lastIndex;
+    match = MARKED_LINE.exec(text);
+  }
+  return match;
 }
 
 /** The line that starts at `start`, up to the length that a heading may have. */

@@ -7,6 +7,8 @@ const COMMENT_OR_PROMPT = /^(?:#|\/[/*]|\$ |>>>|-- )/;
 const PLAIN_WORD = /^[("“‘*]*\p{L}[\p{L}\p{M}'’-]*[)"”*.,:;!?]*$/u;
 const SAMPLE_CHARS = 300;
 
+export const endsSentence = (text: string) => SENTENCE_END.test(text.trimEnd().slice(-8));
+
 export const isListOrTable = (line: string) => LIST_OR_TABLE.test(line);
 
 /** Whether a line reads as program text or a command. A judgement for pages whose code has no fences. */
@@ -15,7 +17,7 @@ export function looksLikeCode(line: string): boolean {
   if (/^(?: {2}|\t)/.test(line)) return true;
   const trimmed = line.trim();
   if (CODE_OPENING.test(trimmed) || /^[a-z_][\w-]*:$/.test(trimmed)) return true;
-  if (SENTENCE_END.test(trimmed.slice(-8)) && / |\P{ASCII}/u.test(trimmed) && !/ \.+$/.test(trimmed)) return false;
+  if (endsSentence(trimmed) && / |\P{ASCII}/u.test(trimmed) && !/ \.+$/.test(trimmed)) return false;
   return CODE_SHAPE.test(trimmed) || (/^[a-z_./~]/.test(trimmed) && trimmed.length < 160);
 }
 
@@ -26,6 +28,6 @@ export function looksLikeProse(paragraph: string): boolean {
   if (COMMENT_OR_PROMPT.test(opening) || CODE_OPENING.test(opening.split("\n", 1)[0] ?? "")) return false;
   if (/[。，、；]/.test(opening) && !/[{};=]/.test(opening)) return true;
   const words = opening.split(/\s+/);
-  const plain = words.filter((word) => PLAIN_WORD.test(word)).length;
-  return SENTENCE_END.test(trimmed.slice(-8)) ? plain >= words.length / 3 : plain >= 12 && plain >= words.length * 0.8;
+  let wanted = endsSentence(trimmed) ? words.length / 3 : Math.max(12, words.length * 0.8);
+  return wanted <= words.length && words.some((word) => PLAIN_WORD.test(word) && --wanted <= 0);
 }

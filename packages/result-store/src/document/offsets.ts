@@ -2,9 +2,9 @@ import { jsonChars, largestPassing } from "../text/budget.js";
 import { alignToCodePoint } from "../text/code-points.js";
 
 const STEP = 4096;
-/** Every unit that is not exactly one code point of JSON. */
+/** Units that are not one code point of JSON each, the line feed aside. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON escapes them
-const UNEVEN = /["\\\x00-\x1f\ud800-\udfff]+/g;
+const UNEVEN = /["\\\x00-\x09\x0b-\x1f\ud800-\udfff]+/g;
 
 /** Converts between indexes into a string and code points of the JSON text that holds it. */
 export type OffsetMap = {
@@ -43,5 +43,7 @@ export function mapOffsets(text: string, start: number, encode = (slice: string)
 /** The code points between a string's quotes. Encoding only its uneven units is several times faster than all. */
 function widthInJson(text: string): number {
   const uneven = text.match(UNEVEN)?.join(" ") ?? "";
-  return text.length - uneven.length + jsonChars(uneven) - 2;
+  let lineFeeds = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lineFeeds++;
+  return text.length + lineFeeds - uneven.length + jsonChars(uneven) - 2;
 }

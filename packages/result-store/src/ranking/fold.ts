@@ -40,6 +40,23 @@ function kindOf(unit: string): number {
   return /[\p{L}\p{M}\p{N}]/u.test(unit) ? LETTER : SEPARATOR;
 }
 
+/** By UTF-16 unit, filled as units are met. */
+const learnt = {
+  kinds: new Uint8Array(0x10000),
+  folded: new Uint16Array(0x10000),
+  irregular: new Map<number, string>(),
+};
+
+function learn(unit: number): number {
+  const character = String.fromCharCode(unit);
+  const folded = foldCharacter(character);
+  const kind = folded.length === 1 && character.isWellFormed() ? kindOf(folded) : IRREGULAR;
+  if (kind === IRREGULAR) learnt.irregular.set(unit, folded);
+  learnt.folded[unit] = folded.charCodeAt(0);
+  learnt.kinds[unit] = kind;
+  return kind;
+}
+
 /**
  * Collects text in the form that is compared: without case or accents, and with exactly one space wherever
  * a word ends or the script changes. It works unit by unit from a table, because pages can be very long.
@@ -48,9 +65,6 @@ export class FoldedText {
   units: Uint16Array;
   length = 0;
   #previous = SEPARATOR;
-  readonly #kinds = new Uint8Array(0x10000);
-  readonly #folded = new Uint16Array(0x10000);
-  readonly #irregular = new Map<number, string>();
 
   constructor(capacity: number) {
     this.units = new Uint16Array(capacity + 1);
@@ -65,9 +79,9 @@ export class FoldedText {
       index = this.#appendRegular(text, index + 1, to)
     ) {
       const unit = text.charCodeAt(index);
-      const kind = this.#kinds[unit] || this.#learn(unit);
-      if (kind !== IRREGULAR) this.#add(this.#folded[unit] ?? SPACE, kind);
-      else if (unit < 0xd800 || unit > 0xdfff) this.#addAll(this.#irregular.get(unit) ?? "");
+      const kind = learnt.kinds[unit] || learn(unit);
+      if (kind !== IRREGULAR) this.#add(learnt.folded[unit] ?? SPACE, kind);
+      else if (unit < 0xd800 || unit > 0xdfff) this.#addAll(learnt.irregular.get(unit) ?? "");
       else if ((text.codePointAt(index) ?? 0) > 0xffff) this.#addAstral(text.slice(index, ++index + 1));
       else this.#add(SPACE, SEPARATOR);
     }
@@ -77,8 +91,7 @@ export class FoldedText {
   /** The common case of `append`, kept small so that it is compiled early. Returns the index at which it had to stop. */
   #appendRegular(text: string, from: number, to: number): number {
     const { units } = this;
-    const kinds = this.#kinds;
-    const folded = this.#folded;
+    const { kinds, folded } = learnt;
     const stop = Math.min(to, from + ((units.length - this.length) >> 1));
     let { length } = this;
     let previous = this.#previous;
@@ -96,20 +109,10 @@ export class FoldedText {
     return index;
   }
 
-  #learn(unit: number): number {
-    const character = String.fromCharCode(unit);
-    const folded = foldCharacter(character);
-    const kind = folded.length === 1 && character.isWellFormed() ? kindOf(folded) : IRREGULAR;
-    if (kind === IRREGULAR) this.#irregular.set(unit, folded);
-    this.#folded[unit] = folded.charCodeAt(0);
-    this.#kinds[unit] = kind;
-    return kind;
-  }
-
   #addAll(folded: string): void {
     for (let index = 0; index < folded.length; index++) {
       const unit = folded.charCodeAt(index);
-      const kind = this.#kinds[unit] ?? UNKNOWN;
+      const kind = learnt.kinds[unit] ?? UNKNOWN;
       this.#add(unit, kind === UNKNOWN || kind === IRREGULAR ? kindOf(folded.charAt(index)) : kind);
     }
   }
@@ -136,12 +139,9 @@ export class FoldedText {
   }
 }
 
-/** Folds short texts, such as the pieces of a query. The result has no space at either end. */
-export function createFolder(): (text: string) => string {
-  const folded = new FoldedText(0);
-  return (text) => {
-    const start = folded.length;
-    folded.append(text, 0, text.length);
-    return String.fromCharCode(...folded.units.subarray(start, folded.length)).trim();
-  };
+/** Folds a short text, such as a piece of a query. The result has no space at either end. */
+export function fold(text: string): string {
+  const folded = new FoldedText(text.length + 2);
+  folded.append(text, 0, text.length);
+  return String.fromCharCode(...folded.units.subarray(0, folded.length)).trim();
 }

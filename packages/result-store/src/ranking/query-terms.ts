@@ -1,5 +1,5 @@
 import { literalPattern } from "../text/literal.js";
-import { createFolder, SYLLABIC, UNSPACED } from "./fold.js";
+import { fold, SYLLABIC, UNSPACED } from "./fold.js";
 import { definingRowPattern, operatorPattern, operatorsIn } from "./operators.js";
 import { withoutQuestionWords } from "./question-words.js";
 
@@ -71,7 +71,6 @@ const QUOTED = /["“«„「]([^"“”«»「」]+)["”“»」]/g;
  * for splitting compounds and for finding the words of scripts that have no spaces.
  */
 export function parseQuery(query: string): Query {
-  const fold = createFolder();
   const composed = query.normalize("NFC");
   const names = new Set(composed.match(CAPITALIZED)?.map(fold));
   const terms = new Map<string | RegExp, Term>();
@@ -106,19 +105,19 @@ export function parseQuery(query: string): Query {
     if (word.length < 3) return { evidence: [add(` ${word} `, share)], hints: [], share };
     const [padded, size] = isAbjad ? [core, 3] : [` ${core}`, 4];
     addGrams(padded, size, (share * WEIGHT.grams) / (padded.length - size + 1));
-    const stem = core.slice(0, Math.max(3, Math.ceil(core.length * 0.7)));
+    const stem = stemOf(core);
     const evidence = [add(` ${word} `, share * WEIGHT.word), add(isAbjad ? stem : ` ${stem}`, share * WEIGHT.stem)];
     if (core.length >= 4) evidence.push(add(core, 0));
     return { evidence, hints: compoundParts(core).map((part) => add(` ${part}`, WEIGHT.compoundPart)), share };
   };
 
   const folded = fold(composed).split(" ").filter(Boolean);
-  const words: Word[] = [...new Set(withoutQuestionWords(folded))].map((text) => ({
+  const words: Word[] = [...new Set(withoutQuestionWords(folded, composed))].map((text) => ({
     text,
     ...addWord(text),
     isIdentifier: false,
   }));
-  for (let at = 1; at < folded.length; at++) add(asPhrase(`${folded[at - 1]} ${folded[at]}`), WEIGHT.pair);
+  for (let at = 1; at < folded.length; at++) add(asPair(folded[at - 1] ?? "", folded[at] ?? ""), WEIGHT.pair);
   const addPhrase = (phrase: string) =>
     phrase !== "" && phrase.length <= MAX_PHRASE_UNITS ? add(asPhrase(phrase), WEIGHT.phrase, true) : undefined;
   const phrase = addPhrase(fold(composed));
@@ -164,6 +163,8 @@ export function parseQuery(query: string): Query {
 /** A word with a hyphen in it is matched as an identifier, but is as likely to be plain language. */
 const isCodeLike = (text: string) => IDENTIFIER_SIGN.test(text) && !/^[A-Za-z]+(?:-[a-z]+)+$/.test(text);
 
+const stemOf = (word: string) => word.slice(0, Math.max(3, Math.ceil(word.length * 0.7)));
+
 /** How the words within a long compound may start: its own first letters, and each ending long enough to be a word. */
 function compoundParts(word: string): string[] {
   if (word.length < 8) return [];
@@ -181,6 +182,13 @@ function gramsOf(text: string, size: number): string[] {
 function asPhrase(folded: string): string {
   const edge = (letter: string) => (SYLLABIC.test(letter) || UNSPACED.test(letter) ? "" : " ");
   return `${edge(folded.slice(0, 1))}${folded}${edge(folded.slice(-1))}`;
+}
+
+/** Two words in a row. The second may end otherwise, as it mostly does in a language that inflects. */
+function asPair(first: string, second: string): string {
+  const pair = asPhrase(`${first} ${second}`);
+  const ending = pair.endsWith(" ") && !/\d/.test(second) ? second.length - stemOf(second).length : 0;
+  return ending > 0 ? pair.slice(0, -ending - 1) : pair;
 }
 
 /** The identifier as written, and its pieces however they are joined (`fs.promises.cp`, `fsPromises.cp`). */

@@ -1,4 +1,4 @@
-import { bareNames, memberNameOf, nameOf } from "../document/definitions.js";
+import { bareNames, memberNameOf, nameOf } from "../document/definition-names.js";
 import type { Part, Region } from "../document/document.js";
 import { headingSource } from "../document/heading-label.js";
 

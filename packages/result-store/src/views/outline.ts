@@ -1,7 +1,8 @@
-import { nameOf, stretchAt } from "../document/definitions.js";
+import { nameOf } from "../document/definition-names.js";
 import type { Document, Part, Region } from "../document/document.js";
 import { headingLabel } from "../document/heading-label.js";
 import { headingBefore } from "../document/headings.js";
+import { stretchAt } from "../document/stretch.js";
 import { jsonChars } from "../text/budget.js";
 
 export type OutlineItem = { heading: string; level: number; offset: number };

@@ -1,7 +1,8 @@
-import { codeAcross, rowAcross, tableHeaderAbove } from "../document/blocks.js";
-import { stretchAt } from "../document/definitions.js";
+import { codeAcross } from "../document/code-blocks.js";
 import { cite, type Part, type Region } from "../document/document.js";
 import { headingBefore } from "../document/headings.js";
+import { stretchAt } from "../document/stretch.js";
+import { rowAcross, tableHeaderAbove } from "../document/tables.js";
 import { jsonChars } from "../text/budget.js";
 import { alignToCodePoint } from "../text/code-points.js";
 import { literalPattern } from "../text/literal.js";

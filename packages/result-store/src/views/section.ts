@@ -1,7 +1,8 @@
 import { failure } from "@understudy/base";
-import { nameOf, stretchAt } from "../document/definitions.js";
+import { nameOf } from "../document/definition-names.js";
 import { cite, type Document, type Part, type Region } from "../document/document.js";
 import { headingSource } from "../document/heading-label.js";
+import { stretchAt } from "../document/stretch.js";
 import type { StoreOutcome } from "../outcome.js";
 import { fitText } from "../text/budget.js";
 import { advanceCodePoints, countCodePoints } from "../text/code-points.js";

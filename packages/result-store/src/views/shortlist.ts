@@ -1,4 +1,4 @@
-import { cite, type Region } from "../document/document.js";
+import { cite, type Part, type Region } from "../document/document.js";
 import type { ChunkIndex } from "../ranking/chunk-index.js";
 import type { Chunk } from "../ranking/chunks.js";
 import type { Ranking } from "../ranking/rank.js";
@@ -31,14 +31,7 @@ export function shortlistOf(index: ChunkIndex, ranking: Ranking, budget: number,
       const { part } = chunk;
       const text = part.text.slice(chunk.start, chunk.end).trim();
       if (text === "" || texts.has(text)) continue;
-      const fuller = parts.filter((other) => other.url === part.url && other.text.length > part.text.length);
-      if (
-        repeats(
-          text,
-          fuller.map((other) => other.text),
-        )
-      )
-        continue;
+      if (repeats(text, fullerTextsOf(part, parts))) continue;
       const source = sourceOf(chunk);
       room -= text.length + LABEL_CHARS + (sources.has(source) ? 0 : source.length + LABEL_CHARS);
       if (room < 0) return chunks.filter((chunk) => taken.has(chunk));
@@ -48,6 +41,11 @@ export function shortlistOf(index: ChunkIndex, ranking: Ranking, budget: number,
     }
   }
   return chunks.filter((chunk) => taken.has(chunk));
+}
+
+/** The longer texts of the same page, which a summary mostly repeats. */
+function fullerTextsOf({ url, text }: Part, parts: Part[]): string[] {
+  return parts.flatMap((other) => (other.url === url && other.text.length > text.length ? other.text : []));
 }
 
 export function toCandidate(chunk: Chunk, position: number): Candidate {

@@ -20,6 +20,13 @@ test.each([
   ["Greek", "ΟΔΟΣ", "Η οδός είναι στενή.", "Το σπίτι είναι μεγάλο."],
   ["other digits", "1984", "نشر عام ١٩٨٤.", "نشر عام ١٩٨٥."],
   ["a phrase", "red fox", "A red fox ran by the barn.", "Fox and red barn, red hen and fox."],
+  [
+    "a pair whose second word ends otherwise",
+    "премьер-министром",
+    "Тогда премьер-министр ушёл в отставку.",
+    "Министр и премьер.",
+  ],
+  ["a short question", "Что такое рак?", "Рак живёт в реке, и это давно известно.", "Что такое бывает, знают все."],
   ["an identifier", "fs.promises.cp", "Call fs.promises.cp to copy a tree.", "fs.cp promises: fs, cp, fs.promises.rm."],
   ["an identifier spelt otherwise", "fs.promises.cp", "Call fsPromises.cp now.", "Call fs.promises.rm now."],
   ["a version", "4.2-rc1", "It came in 4.2-rc1, late.", "See 4.2-rc10, 14.2-rc2 and 4.2, or rc1."],
@@ -30,6 +37,10 @@ test.each([
   ["a symbol", "🚀", "Launch 🚀 now.", "Land now."],
 ])("%s", (_case, query, wanted, other) => {
   expect(first(pageOf(other, wanted, other), query)).toBe(`## 1\n\n${wanted}`);
+});
+
+test("a question word is the subject of a short query that is no question", () => {
+  expect(first(pageOf("A clause.", "The where clause."), "clause where")).toContain("where");
 });
 
 test("the section about a name beats one that mentions it often", () => {

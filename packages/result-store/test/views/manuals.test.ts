@@ -46,6 +46,21 @@ test.each([
 });
 
 test.each([
+  ["columns", 'RewriteRule  "^/a$"     "/b.html"  [L]'],
+  ["settings without a sure sign", "Meta-Control-h: Backward-Kill-Word and Then Some-More"],
+  ["a diff", "- static void describe(char *arg)\n+ static void describe(int last)\n  {"],
+  ["plain words", "CREATE OR REPLACE FUNCTION total AS\nBEGIN\n    RETURN NEXT row FROM the table of things\nEND"],
+])("code of %s is not cut unmarked", (_kind, paragraph) => {
+  const reader = page(program(3), ...Array(40).fill(paragraph), "zebra(1);", ...Array(40).fill(paragraph), program(3));
+  expect(first(reader, "zebra", 900).code_continues).toBe("both");
+});
+
+test("a table with a line of many blanks is read like any other", () => {
+  const reader = page(`| a |\n|---|\n${" ".repeat(150_000)}x |\n${"| other |\n".repeat(200)}| zebra |`);
+  expect(first(reader, "zebra").table_header).toBe("| a |");
+});
+
+test.each([
   ["--retry <num>", "--retry-delay <seconds>", "--retry", "--retry <num>"],
   ["-O, --remote-name", "-o, --output <file>", "-O", "-O, --remote-name"],
   ["`--[no-]color`", "`--colors`", "--no-color", "--[no-]color"],
