@@ -58,6 +58,7 @@ test("read prints a whole page as text, and a repeated fetch reuses the archive"
   });
   const [id] = /r_[\w-]{36}/.exec((await run(["fetch", PAGE_URL])).stdout);
   expect((await run(["read", id])).stdout).toBe(PAGE.content);
+  expect((await run(["read", id, "--limit", "20000"])).stdout).toContain(PAGE.content.slice(0, 20_000));
   const opening = (await run(["read", id, "--limit", "50"])).stdout;
   const [, offset] = /--offset (\d+)/.exec(opening);
   expect((await run(["read", id, "--offset", offset])).stdout).toBe(PAGE.content.slice(50));
@@ -72,8 +73,9 @@ test("read prints a whole page as text, and a repeated fetch reuses the archive"
 test("a question is answered in one command, whose model is paid once and can be turned off", async () => {
   const { run, simulator } = await setUp({}, () => ({ text: "3" }));
   const ask = ["search", "guide", "--question", "Which is the slowest?", "--exclude-domains", "a.com,b.com"];
+  ask.push("--exclude-domains", "c.com");
   expect((await run(ask, { DS_ASSIST: "off" })).stdout).not.toContain("Helped");
-  expect(simulator.requests).toMatchObject([{ body: { query: "guide -site:a.com -site:b.com" } }]);
+  expect(simulator.requests).toMatchObject([{ body: { query: "guide -site:a.com -site:b.com -site:c.com" } }]);
   expect((await run(ask)).stdout).toMatch(/^--- api.*example\.com.*Helped by deepseek-flash, for \$0\.0/s);
   expect((await run(ask)).stdout).toContain("for $0]");
   expect(simulator.requests).toHaveLength(3);

@@ -1,6 +1,6 @@
 import { DEFAULT_MODEL, modelNameSchema } from "@understudy/provider-deepseek/options";
 import * as z from "zod";
-import { domainsSchema } from "./arguments/domains.js";
+import { excludedDomainsSchema } from "./arguments/domains.js";
 
 export { baseUrlSchema, DEFAULT_BASE_URL } from "@understudy/provider-deepseek/options";
 export { storeOptionsSchema } from "@understudy/result-store/options";
@@ -28,7 +28,7 @@ export const webOptionsSchema = z.strictObject({
     .max(60)
     .default(5)
     .describe("Deadline of one request to that model. After it, word matching stands."),
-  blocked_domains: domainsSchema
+  blocked_domains: excludedDomainsSchema
     .default([])
     .describe("Domains, with their subdomains, that are left out of every search and never fetched."),
   archive_all: z

@@ -3,7 +3,7 @@ import { resultIdSchema } from "@understudy/result-store/options";
 import { countCodePoints } from "@understudy/result-store/text";
 import * as z from "zod";
 import { withAliases } from "./arguments/aliases.js";
-import { domainsSchema } from "./arguments/domains.js";
+import { excludedDomainsSchema, includedDomainsSchema } from "./arguments/domains.js";
 import { openingWords } from "./arguments/opening-words.js";
 import { FOCUSED_REPLY_CHARS, type ReplyLimits, SEARCH_QUERY_CHARS } from "./options.js";
 
@@ -36,8 +36,8 @@ export const searchInputSchema = withAliases(
       .refine((query) => query.trim() !== "", "must not be blank")
       .describe('Keywords. Operators: -word, "phrase", after:YYYY-MM-DD, before:YYYY-MM-DD. No parentheses.'),
     question: text(MAX_QUERY_CHARS).optional().describe("Return the passages that answer this, from all the pages."),
-    include_domains: domainsSchema.optional().describe("Only these, e.g. python.org."),
-    exclude_domains: domainsSchema.optional().describe("Never these."),
+    include_domains: includedDomainsSchema.optional().describe("Only these, e.g. python.org."),
+    exclude_domains: excludedDomainsSchema.optional().describe("Never these."),
     count: z.int().min(1).max(50).default(10).describe("Results wanted."),
     ori_question: text(SEARCH_QUERY_CHARS).optional().describe("The user's own words; may improve ranking."),
     localization: z
@@ -137,7 +137,7 @@ const passageFields = {
   assist: assistSchema.optional(),
 };
 
-const focusFields = {
+const passageAndOutlineFields = {
   ...passageFields,
   outline: z.array(z.object({ heading: z.string(), level: z.int(), offset: z.int() })).optional(),
   total_headings: z.int().optional(),
@@ -152,7 +152,7 @@ export const searchOutputSchema = z.object({
 export const fetchOutputSchema = z.object({
   title: z.string(),
   content: z.string().optional(),
-  ...focusFields,
+  ...passageAndOutlineFields,
   _result: archivedSchema.optional(),
 });
 
@@ -166,7 +166,7 @@ export const readOutputSchema = z.object({
   total_chars: z.int().optional(),
   next_offset: z.int().nullable().optional(),
   eof: z.boolean().optional(),
-  ...focusFields,
+  ...passageAndOutlineFields,
   matches: excerptsSchema.optional(),
   total_matches: z.int().optional(),
 });

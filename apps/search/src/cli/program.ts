@@ -12,6 +12,9 @@ import { readWholeSection } from "./whole-section.js";
 
 const REFRESH = "ask again, even if the same was asked in the last ten minutes";
 
+/** Left to itself, a repeated option keeps only its last value. */
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
 const print = (text: string) => process.stdout.write(`${forTerminal(text)}\n`);
 
 export async function runCommandLine(argv: string[], env: Environment): Promise<void> {
@@ -64,8 +67,8 @@ export async function runCommandLine(argv: string[], env: Environment): Promise<
   command("search [words...]", "search the web for these words, or else for those of --question")
     .showHelpAfterError('(To leave something out, quote the whole query: "rust -site:a.com")')
     .option("--question <text>", "print the passages of the result pages that best answer this")
-    .option("--include-domains <list>", "search only these, separated by commas")
-    .option("--exclude-domains <list>", "leave these out")
+    .option("--include-domains <list>", "search only these, separated by commas", collect)
+    .option("--exclude-domains <list>", "leave these out", collect)
     .option("--count <number>", "results wanted, 1-50 (default 10)", Number)
     .option("--need-content", "also save the pages' text, for `read --query`")
     .option("--ori-question <text>", "the user's own words, as a hint to the search engine")
@@ -102,7 +105,7 @@ export async function runCommandLine(argv: string[], env: Environment): Promise<
       }
       if (section) return run(readInputSchema, given, readWholeSection, renderReading);
       return run(
-        readInputSchema,
+        (limits) => readInputSchema({ ...limits, max_output_chars: Number.MAX_SAFE_INTEGER }),
         given,
         (web, { offset }) => web.readWhole(result_id, offset),
         (pages) => renderPages(pages, limit),

@@ -1,16 +1,29 @@
 import { createChatModel } from "../chat/chat-model.js";
+import { estimateTokens } from "../chat/usage.js";
 import type { Client } from "../http/client.js";
 import { Timeout } from "../http/timeout.js";
+import { pricesSchema } from "../options.js";
+import { costOf } from "../prices/cost.js";
 
 export interface ShortQuestion {
   system: string;
   user: string;
 }
 
-/** What was billed is known even of a failure. A model without a known price has no `costUsd`. */
+/** A failure has a cost too, which is estimated for a late reply. A model without a known price has no `costUsd`. */
 export type ShortAnswer = { costUsd: number | undefined } & ({ ok: true; text: string } | { ok: false; code: string });
 
 const MAX_TOKENS = 200;
+
+function promptCost(model: string, prompt: string): number | undefined {
+  const usage = {
+    model,
+    promptTokens: estimateTokens(Buffer.byteLength(prompt)),
+    completionTokens: 0,
+    cacheHitTokens: 0,
+  };
+  return costOf(usage, pricesSchema.parse({}), new Date());
+}
 
 /** Asks a model for a line of text: once, without thinking, and within a deadline. */
 export function createShortAnswerer(
@@ -28,8 +41,10 @@ export function createShortAnswerer(
     const reply = await chat
       .complete({ messages, tools: [], signal: deadline.signal })
       .finally(() => deadline.release());
-    const isPriced = reply.usage.every(({ costUsd }) => costUsd !== undefined);
-    const costUsd = isPriced ? reply.usage.reduce((sum, usage) => sum + (usage.costUsd ?? 0), 0) : undefined;
+    // A request that is given up on reports no usage, but its prompt may well have been read and billed.
+    const isUnreported = deadline.expired && reply.usage.length === 0;
+    const costs = isUnreported ? [promptCost(model, system + user)] : reply.usage.map(({ costUsd }) => costUsd);
+    const costUsd = costs.every((cost) => cost !== undefined) ? costs.reduce((sum, cost) => sum + cost, 0) : undefined;
     if (reply.ok) return { ok: true, text: reply.message.text, costUsd };
     return { ok: false, code: deadline.expired ? "timeout" : reply.code, costUsd };
   };

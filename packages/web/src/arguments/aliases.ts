@@ -23,7 +23,10 @@ export function withAliases<Shape extends z.ZodRawShape>(
       if (names.includes(alias)) continue;
       const name = meant.get(bare(alias));
       if (field === null || field === undefined) given.delete(alias);
-      else if (name && (given.get(name) ?? "") === "") given.set(name, retype(field, shape[name])).delete(alias);
+      else if (name) {
+        const merged = merge(given.get(name), retype(field, shape[name]));
+        if (merged !== undefined) given.set(name, merged).delete(alias);
+      }
     }
     return complete(Object.fromEntries(given));
   };
@@ -34,6 +37,12 @@ export function withAliases<Shape extends z.ZodRawShape>(
     const known = Object.fromEntries(Object.entries(input).filter(([name]) => names.includes(name)));
     return { ...(known as z.output<z.ZodObject<Shape>>), ...(unknown.length > 0 && { unknown_arguments: unknown }) };
   });
+}
+
+/** One argument given under two names: lists add up, so that no filter is lost. Undefined if the two conflict. */
+function merge(known: unknown, other: unknown): unknown {
+  if ((known ?? "") === "" || known === other) return other;
+  return Array.isArray(known) || Array.isArray(other) ? [known, other].flat() : undefined;
 }
 
 /** A host knows no type for a name that is not listed, so a number or a flag may arrive as text. */

@@ -2,9 +2,10 @@ import { failure } from "@understudy/base";
 import type { Client } from "@understudy/provider-deepseek/web";
 import type { WebReply } from "../reply.js";
 import type { Answers } from "../upstream/answers.js";
+import { Pause } from "./pause.js";
 import type { Prompt } from "./prompts.js";
 
-/** What one call has spent on the model. Undefined once a reply had no known price. */
+/** What one call has spent on the model. The cost is undefined once a request had no known price. */
 export type Bill = { costUsd: number | undefined };
 
 export type AssistModel = {
@@ -13,12 +14,9 @@ export type AssistModel = {
   ask<Value>(prompt: Prompt<Value>, bill: Bill, signal?: AbortSignal): Promise<WebReply<Value>>;
 };
 
-const FIRST_PAUSE_MS = 30_000;
-const LONGEST_PAUSE_MS = 10 * 60_000;
-
-/** Replies are reused like pages. After a failure the model is left alone, twice as long each time. */
+/** Replies are reused like pages. After a failure the model is left alone for a while. */
 export function createAssistModel(client: Client, answers: Answers, name: string, timeoutSeconds: number): AssistModel {
-  let pause = { until: 0, ms: 0, cause: "" };
+  const pause = new Pause();
   const load = async () => {
     const { createShortAnswerer } = await import("@understudy/provider-deepseek/short-answer");
     return createShortAnswerer(client, { model: name, timeoutSeconds });
@@ -26,21 +24,18 @@ export function createAssistModel(client: Client, answers: Answers, name: string
   let loading: ReturnType<typeof load> | undefined;
 
   async function askAnew<Value>(prompt: Prompt<Value>, bill: Bill, signal: AbortSignal): Promise<WebReply<object>> {
-    if (performance.now() < pause.until) return failure("TOOL_ERROR", pause.cause);
+    if (pause.cause) return failure("TOOL_ERROR", pause.cause);
     loading ??= load();
     const reply = await (await loading)(prompt, signal);
     bill.costUsd = bill.costUsd === undefined || reply.costUsd === undefined ? undefined : bill.costUsd + reply.costUsd;
     const value = reply.ok ? prompt.read(reply.text) : undefined;
     if (value !== undefined) {
-      pause = { until: 0, ms: 0, cause: "" };
+      // A model that rewords in time may still be too slow to choose, so only a choice shows that it has recovered.
+      if (prompt.isFinal) pause.reset();
       return { ok: true, value: { reply: value } };
     }
     const cause = reply.ok ? "unusable_reply" : reply.code;
-    // Parallel calls that fail together are one failure, and a cancelled call is none.
-    if (!signal.aborted && performance.now() >= pause.until) {
-      const ms = Math.min(LONGEST_PAUSE_MS, pause.ms * 2 || FIRST_PAUSE_MS);
-      pause = { until: performance.now() + ms, ms, cause };
-    }
+    if (!signal.aborted) pause.start(cause);
     return failure("TOOL_ERROR", cause);
   }
 

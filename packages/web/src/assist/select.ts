@@ -39,7 +39,7 @@ export async function selectPassages(
   const giveUp = (modelFailure: string): Selection => ({
     ...byWords(ranked),
     modelFailure,
-    ...((ranked !== plain || Boolean(bill.costUsd)) && { assist: assist() }),
+    ...((ranked !== plain || bill.costUsd !== 0) && { assist: assist() }),
   });
   if (reader.textChars > WHOLE_TEXT_CHARS) {
     const words = await model.ask(rewordPrompt(reader, query), bill, signal);

@@ -8,7 +8,7 @@ import type { WebReply } from "../reply.js";
 import type { FetchInput, FetchOutput } from "../schemas.js";
 import type { Answer } from "../upstream/answers.js";
 import type { Page } from "../upstream/fetch.js";
-import { focusFields, outlineFields, replyBudget, wholeTextFields } from "./focus.js";
+import { focusFields, modelFor, outlineFields, replyBudget, wholeTextFields } from "./focus.js";
 import { noteField, unknownArgumentsNote, unsavedNote } from "./notes.js";
 
 const TITLE_SHARE = 1 / 10;
@@ -64,7 +64,10 @@ export async function passagesReply(
   const ranked = reader.rank(search.query, search.fragment);
   const whole = wholeTextFields(ranked, notes, budget - jsonChars({ title: page.title }));
   if (whole) return { ok: true, value: { title: page.title, ...whole } };
-  const [archived, selection] = await Promise.all([archive(), selectPassages(search, ranked, model, signal)]);
+  const [archived, selection] = await Promise.all([
+    archive(),
+    selectPassages(search, ranked, modelFor(budget, model), signal),
+  ]);
   const [title, saved] = [titleOf(page, budget), archived.ok ? { _result: archived.value } : {}];
   if (!archived.ok) notes.unshift(unsavedNote(archived));
   const focus = focusFields(reader, ranked, selection, notes, budget - jsonChars({ title, ...saved }));

@@ -1,5 +1,6 @@
 import type { Excerpt, Outline, Ranked, Reader } from "@understudy/result-store";
 import { jsonChars } from "@understudy/result-store/text";
+import type { AssistModel } from "../assist/model.js";
 import type { Selection } from "../assist/select.js";
 import { SMALLEST_REPLY_CHARS } from "../options.js";
 import type { Assist } from "../schemas.js";
@@ -12,6 +13,7 @@ const DOUBTS: Partial<Record<Selection["quality"], string>> = {
   weak: "Weak match. Add synonyms, or read a section.",
   rejected: "Weak match: a model read the likeliest passages and found no answer.",
 };
+const SMALLEST_ASSISTED_CHARS = 600;
 /** No smaller outline has room for a heading. */
 const MIN_OUTLINE_CHARS = 100;
 /** About ten headings. */
@@ -23,6 +25,10 @@ const OUTLINE_SHARE = 0.05;
 export function replyBudget(wanted: number, cap: number): number {
   return Math.min(cap, Math.max(SMALLEST_REPLY_CHARS, wanted));
 }
+
+/** The model, if a reply of `budget` code points has room to report its cost beside some text. */
+export const modelFor = (budget: number, model: AssistModel | undefined) =>
+  budget >= SMALLEST_ASSISTED_CHARS ? model : undefined;
 
 /** The outline's fields, to be spread into a reply; none if the text has no headings or `budget` is too small. */
 export function outlineFields(reader: Reader | undefined, budget: number): Partial<Outline> {

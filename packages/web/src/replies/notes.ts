@@ -1,4 +1,4 @@
-import { clipText } from "@understudy/result-store/text";
+import { clipText, jsonChars, largestPassing } from "@understudy/result-store/text";
 import type { WebFailure } from "../reply.js";
 
 export type Note = string | false | undefined;
@@ -14,8 +14,17 @@ export function noteField(notes: Note[], budget: number): { note?: string } {
   return note === "" ? {} : { note };
 }
 
-export const listNote = (label: string, names: readonly string[] = []): Note =>
-  names.length > 0 && `${label}: ${clipText(LIST_CHARS, names.join(", "))}.`;
+/** As many of the names as fit, and how many more there are. */
+export function listNote(label: string, names: readonly string[] = []): Note {
+  if (names.length === 0) return false;
+  const opening = (count: number) => names.slice(0, count).join(", ");
+  const shown = Math.max(
+    1,
+    largestPassing(names.length, (count) => jsonChars(opening(count)) <= LIST_CHARS),
+  );
+  const more = shown < names.length ? ` and ${names.length - shown} more` : "";
+  return `${label}: ${clipText(LIST_CHARS, opening(shown))}${more}.`;
+}
 
 export const unknownArgumentsNote = ({ unknown_arguments }: { unknown_arguments?: string[] }) =>
   listNote("Ignored unknown arguments", unknown_arguments);

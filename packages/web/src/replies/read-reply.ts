@@ -6,7 +6,7 @@ import { selectPassages } from "../assist/select.js";
 import { FOCUSED_REPLY_CHARS, type ReplyLimits } from "../options.js";
 import type { WebReply } from "../reply.js";
 import type { ReadInput, ReadOutput } from "../schemas.js";
-import { focusFields, replyBudget, wholeTextFields } from "./focus.js";
+import { focusFields, modelFor, replyBudget, wholeTextFields } from "./focus.js";
 import { noteField, unknownArgumentsNote } from "./notes.js";
 
 /** One view of an archived result. An empty `query`, `find` or `section` counts as absent. */
@@ -41,10 +41,10 @@ export async function readReply(
   if (query) {
     const ranked = reader.rank(query);
     const room = budget - jsonChars({ result_id });
-    const focus =
-      wholeTextFields(ranked, notes, room) ??
-      focusFields(reader, ranked, await selectPassages({ reader, query }, ranked, model, signal), notes, room);
-    return { ok: true, value: { result_id, ...focus } };
+    const whole = wholeTextFields(ranked, notes, room);
+    if (whole) return { ok: true, value: { result_id, ...whole } };
+    const selection = await selectPassages({ reader, query }, ranked, modelFor(budget, model), signal);
+    return { ok: true, value: { result_id, ...focusFields(reader, ranked, selection, notes, room) } };
   }
   if (find) return { ok: true, value: { ...envelope, ...reader.find(find, offset, budget - jsonChars(envelope)) } };
   const read = reader.section({ heading: section ?? "", offset, limit }, cap - jsonChars(envelope));

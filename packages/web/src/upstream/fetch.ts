@@ -11,7 +11,7 @@ import { labelOf } from "./label.js";
 /** What is archived of a fetch. A `note` says that the text came from elsewhere. */
 export type Page = { title: string; content: string; note?: string };
 
-/** Failures that concern the page. One that concerns the account must reach the user. */
+/** Failures after which saved text may stand in. A bad key or an empty balance must reach the user. */
 const REFUSALS: FailureCode[] = ["not_found", "forbidden", "server_error", "timeout", "rate_limited"];
 
 /** Marks a search result that holds this page's text. */

@@ -20,7 +20,7 @@ const ALL_EXCLUDED = "Nothing was searched: each of include_domains is excluded,
 export function searchRequest(api: WebApi, input: SearchInput, blocked: readonly string[]): Request {
   const { query, count, localization, include_domains: named = [] } = input;
   const exclude = [...new Set([...(input.exclude_domains ?? []), ...blocked])];
-  const include = named.filter((domain) => !domainOf(`https://${domain}`, exclude));
+  const include = named.filter((domain) => !domainOf(domain, exclude));
   const question = input.question?.trim() ?? "";
   const fields = {
     need_content: input.need_content || question !== "",
@@ -47,7 +47,7 @@ export function searchRequest(api: WebApi, input: SearchInput, blocked: readonly
     const unrelated = wanted.length > 0 && wanted.every(({ rerank_score }) => (rerank_score ?? 1) < RELATED_SCORE);
     const note = [
       plan.note,
-      failed && `Some of the domains could not be searched (${failed.code}).`,
+      failed && `Some of the domains could not be searched (${failed.code}); refresh tries again.`,
       all.length > 0 && wanted.length === 0 && "Every result was on a domain that is excluded or not included.",
     ]
       .filter(Boolean)

@@ -18,6 +18,10 @@ test.each([
   [{ includeDomains: '["пример.рф"]' }, "q site:xn--e1afmkfd.xn--p1ai", [4]],
   [{ blocked_domains: ["www.a.com"] }, "q -site:www.a.com", [2, 3, 4]],
   [{ include_domains: ["a.com"], exclude_domains: ["sub.a.com."] }, "q site:a.com -site:sub.a.com", [0, 1]],
+  [{ exclude_domains: ["-a.com", "-site:nota.com"] }, "q -site:a.com -site:nota.com", [4]],
+  [{ exclude_domains: [], blocked_domains: "a.com" }, "q -site:a.com", [3, 4]],
+  [{ exclude_domains: ["a.com"], blocked_domains: ["nota.com"] }, "q -site:a.com -site:nota.com", [4]],
+  [{ include_domains: ["*://*.a.com/docs/**", "gov"] }, "q site:a.com/docs OR site:gov", [0]],
   [{ include_domains: [], exclude_domains: "" }, "q", [0, 1, 2, 3, 4]],
 ])("%j is sent as operators and enforced here", async (filter, sent, kept) => {
   const web = await setUp({ search });
@@ -25,10 +29,31 @@ test.each([
   expect(web.requests.map(({ body }) => body.query)).toEqual([sent]);
 });
 
-test("a domain that is none is refused", () => {
-  expect(searchInputSchema.safeParse({ query: "q", include_domains: ["a.com", "me@a.com"] }).error.message).toContain(
-    "must name domains",
-  );
+test.each([
+  { include_domains: ["a.com", "me@a.com"] },
+  { include_domains: ["-site:a.com"] },
+  { include_domains: ["-a.com"] },
+  { exclude_domains: ["Stack Overflow"] },
+  { exclude_domains: ["reddit"] },
+  { exclude_domains: ["a.com/blog*"] },
+])("%j, which would not do what it says, is refused", (filter) => {
+  expect(searchInputSchema.safeParse({ query: "q", ...filter }).error.message).toContain("must name domains");
+});
+
+test("another spelling of a blocked address is blocked too", async () => {
+  const spellings = [
+    "https://a.com/%64ocs/x",
+    "https://a.com//docs",
+    "http://A.com..:81/x/../Docs",
+    "https://ａ.com/docs%2Fx",
+  ];
+  const upstream = {
+    search: [...spellings, "a.com/docs/x", "https://a.com/%"].map((url) => ({ url })),
+    pages: () => LONG_PAGE,
+  };
+  const web = await setUp(upstream, { options: { blocked_domains: ["a.com/docs"] } });
+  for (const url of spellings) expect((await web.fetch({ url })).message, url).toContain("block list");
+  expect((await web.search({ query: "q" })).results).toMatchObject([{ url: "https://a.com/%" }]);
 });
 
 test("domains beyond the length of a query are still honoured", async () => {
@@ -82,4 +107,10 @@ test("other tools' names are honoured, and an unknown one is named", async () =>
     note: "Ignored unknown arguments: page.",
   });
   expect(searchInputSchema.parse({ question: "why ".repeat(99) }).query).toHaveLength(127);
+});
+
+test("unknown arguments that are too many to name are counted", async () => {
+  const web = await setUp({ search });
+  const unknown = Object.fromEntries([..."abcdefgh"].map((letter) => [`${letter}_long_argument_name`, 1]));
+  expect((await web.search({ query: "q", ...unknown })).note).toMatch(/: a_long.*c_long_argument_name and 5 more\.$/);
 });

@@ -1,4 +1,6 @@
+import { createReader } from "@understudy/result-store";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { selectPassages } from "../../src/assist/select.js";
 import { LONG_PAGE, setUp, size, URL_A } from "../setup.js";
 
 const FACT = "## Capacity\n\nThe vessel holds two litres.";
@@ -107,4 +109,53 @@ test("a cancelled call does not count against the model", async () => {
   const web = await setUp({ pages }, { script });
   await web.fetch({ url: URL_A, query: QUESTION }, controller.signal);
   expect((await web.fetch({ url: URL_A, query: QUESTION })).passages[0].text).toBe(FACT);
+});
+
+test("a model that rewords but never chooses is left alone twice as long each time", async () => {
+  const script = (request) =>
+    /^\[1\] /m.test(request.body.messages[1].content) ? { fault: "server_error" } : helpful(request);
+  const web = await setUp({ pages }, { script });
+  const now = performance.now.bind(performance);
+  const clock = vi.spyOn(performance, "now");
+  onTestFinished(() => clock.mockRestore());
+  const asked = [];
+  for (const seconds of [0, 31, 62, 93]) {
+    clock.mockImplementation(() => now() + seconds * 1000);
+    await web.fetch({ url: URL_A, query: `${QUESTION} ${seconds}` });
+    asked.push(web.chats().length);
+  }
+  expect(asked).toEqual([2, 4, 4, 6]);
+});
+
+test("a reply that is late, or of no use and without a price, is still reported as paid for", async () => {
+  const late = await setUp(
+    { pages },
+    { script: [{ text: "x", delayMs: 60_000 }], options: { assist_timeout_seconds: 1 } },
+  );
+  expect((await late.fetch({ url: URL_A, query: QUESTION })).assist.cost_usd).toBeGreaterThan(0);
+  const model = {
+    name: "other",
+    ask: async (_prompt, bill) => Object.assign(bill, { costUsd: undefined, ok: false, message: "x" }),
+  };
+  const reader = createReader(pages[URL_A], (_key, text) => ({ text }));
+  const selection = await selectPassages({ reader, query: QUESTION }, reader.rank(QUESTION), model);
+  expect(selection.assist).toEqual({ model: "other" });
+});
+
+test.each([400, 599, 600, 800])(
+  "with a model at hand, a reply keeps to a limit of %i and still has text",
+  async (limit) => {
+    const titled = { [URL_A]: { ...pages[URL_A], title: "A long title. ".repeat(9) } };
+    const web = await setUp({ pages: titled }, { script: [{ text: "filler" }, { text: "none" }] });
+    const reply = await web.fetch({ url: URL_A, query: "who made the filler", limit, other: 1 });
+    expect(size(reply)).toBeLessThanOrEqual(limit);
+    expect(reply.passages[0].text).not.toBe("");
+    expect(reply.assist !== undefined).toBe(limit >= 600);
+  },
+);
+
+test("search results that fit the reply need no model, and are returned even if no word matches", async () => {
+  const web = await setUp({ search: [{ url: URL_A, summary: FACT }] }, { script: helpful });
+  expect((await web.search({ question: QUESTION })).passages).toMatchObject([{ text: FACT, url: URL_A }]);
+  expect(web.chats()).toEqual([]);
 });

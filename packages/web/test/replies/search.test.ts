@@ -107,3 +107,10 @@ test("one related result, or results without a score, are listed as usual", asyn
     expect(Object.keys(await web.search({ query: "q" }))).toEqual(["results"]);
   }
 });
+
+test("a flag among the keywords helps to choose the passage", async () => {
+  const content = `${LONG_PAGE.content}\n\n## Flags\n\nPass --zebra for stripes.`;
+  const web = await setUp({ search: [{ url: "https://example.com/", content }] });
+  const { passages } = await web.search({ query: "tool --zebra -horse", question: "Что он делает?" });
+  expect(passages[0].heading).toBe("Flags");
+});
