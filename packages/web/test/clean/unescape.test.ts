@@ -44,3 +44,10 @@ test.each(["\\d", "\\frac", "C\\Users", "\n# Title"])("%j shows that a page full
   const text = `${"\\.\\* ".repeat(500)}${sign}`;
   expect(unescapePage(text)).toBe(text);
 });
+
+test("an escape is undone wherever it stands in a long page", () => {
+  for (const lead of [32_765, 32_766, 32_767, 32_768]) {
+    const text = `${"a".repeat(lead)}\\😀.\\${"é\\.".repeat(30_000)}`;
+    expect(unescapePage(escapePunctuation(text)) === text, String(lead)).toBe(true);
+  }
+});
