@@ -36,6 +36,12 @@ export function describeEach(names, suite) {
 
 export const isInstalled = (name) => findProgram(name, process.env) !== undefined;
 
+export function pretend(platform) {
+  const real = Object.getOwnPropertyDescriptor(process, "platform");
+  onTestFinished(() => void Object.defineProperty(process, "platform", real));
+  Object.defineProperty(process, "platform", { value: platform });
+}
+
 export function writeFiles(folder, files) {
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });

@@ -40,6 +40,12 @@ describeEach(FLAT, (name) => {
     expect(stamps()).toEqual(before);
   });
 
+  test("the temporary folder takes a bare mktemp, and has a real path also where a short link stands for it", async () => {
+    const { shell } = openJob(name, makeFolder(), { stateFolder: join(makeFolder(), "deep".repeat(20)) });
+    const ran = await shell(`node -e 'fs.realpathSync(process.argv[1])' "$(mktemp)"`);
+    expect(ran).toMatchObject({ exitCode: 0, output: "" });
+  });
+
   test("a named pipe carries data", async () => {
     expect((await openJob(name, makeFolder()).shell("mkfifo p; echo piped >p & cat p")).output).toBe("piped\n");
   });

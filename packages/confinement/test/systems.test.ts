@@ -1,16 +1,10 @@
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { selectConfinement, tryPromises } from "../src/index.js";
 import { findToolchain } from "../src/toolchain/toolchain.js";
-import { CONFINING, describeEach, makeFolder, OVERLAY } from "./fixtures.js";
+import { CONFINING, describeEach, makeFolder, OVERLAY, pretend } from "./fixtures.js";
 
 const select = (confinement) => selectConfinement({ options: { confinement }, env: process.env });
-
-function pretend(platform) {
-  const real = Object.getOwnPropertyDescriptor(process, "platform");
-  onTestFinished(() => void Object.defineProperty(process, "platform", real));
-  Object.defineProperty(process, "platform", { value: platform });
-}
 
 describeEach(
   CONFINING.filter((name) => name !== OVERLAY),

@@ -1,6 +1,8 @@
-import { readdirSync, symlinkSync } from "node:fs";
+import { readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { chooseLarge } from "../../src/layer/mirror/lending.js";
+import { createSnapshot } from "../../src/layer/mirror/snapshot.js";
 import {
   CONFINING,
   changesOf,
@@ -55,6 +57,23 @@ describeEach(
       expect(readdirSync(join(root, "target"))).toHaveLength(61);
     });
 
+    test("what was too large is copied once it is small, or is source on another branch", async () => {
+      const root = writeFiles(makeProject(), { ...filler("target"), "target/CACHEDIR.TAG": "" });
+      const stateFolder = makeFolder();
+      const replace = (folder, files) => {
+        rmSync(join(root, folder), { recursive: true });
+        writeFiles(root, files);
+      };
+      const first = openJob(name, root, { stateFolder });
+      await first.shell("true");
+      replace("target", { ".gitignore": "data/", "target/arm.c": "source" });
+      expect((await first.shell("cat target/arm.c")).output).toBe("source");
+      await first.layers.close();
+      replace("data", { "data/a": "small" });
+      const ran = await openJob(name, root, { stateFolder }).shell("printf er >>data/a; cat data/a");
+      expect([ran.output, read(root, "data/a")]).toEqual(["smaller", "small"]);
+    });
+
     test("among very many packages, the project's own are the layer's, and caches can be written", async () => {
       const root = writeFiles(makeProject(), filler("node_modules"));
       symlinkSync("../lib", join(root, "node_modules/lib"));
@@ -66,11 +85,18 @@ describeEach(
 );
 
 describeEach(["none mirror"], (name) => {
-  test("removing a lent folder leaves the original whole, and a write that got through is reported", async () => {
+  test("a large ignored folder is copied, since nothing would stop a write through a link", async () => {
     const root = makeProject();
-    const { shell } = openJob(name, root);
-    const removed = await shell("cat data/1/file; rm -r data/1 data/2/file");
-    expect([removed.output, removed.doubt, read(root, "data/1/file")]).toEqual(["kept", undefined, "kept"]);
-    expect((await shell("echo more >>data/0/file")).doubt).toMatch(/^data\/0\/file changed in the project itself/);
+    const ran = await openJob(name, root).shell("echo more >>data/0/file; chmod 0 data/1/file; cat data/0/file");
+    expect([ran.output, read(root, "data/0/file")]).toEqual(["keptmore\n", "kept"]);
+    expect(statSync(join(root, "data/1/file")).mode & 0o777).toBe(0o644);
   });
+});
+
+test("unconfined, one that the disk has no room for is left out", async () => {
+  const project = createSnapshot({ root: makeProject(), marker: "" });
+  await project.refresh();
+  const weighing = { project, limits: { bytes: 100, entries: 1000 }, spec: { isDependency: () => false } };
+  const choose = (room) => chooseLarge(["data", "small"], { ...weighing, reserveRoom: (_, bytes) => bytes <= room });
+  expect([choose(1000), choose(100)]).toEqual([[], [["data", "omitted"]]]);
 });

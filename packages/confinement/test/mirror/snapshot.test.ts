@@ -1,9 +1,10 @@
-import { chmodSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { findRecent } from "../../src/layer/mirror/recent.js";
 import { createSnapshot } from "../../src/layer/mirror/snapshot.js";
-import { makeFolder, writeFiles } from "../fixtures.js";
+import { makeFolder, pretend, writeFiles } from "../fixtures.js";
 
 test("a search for recent changes, shared among processes, sees what a full look sees", async () => {
   const files = Array.from({ length: 1700 }, (_, at) => [`src/p${at % 5}/d${at % 7}/${at}`, "1"]);
@@ -35,4 +36,11 @@ test("a search for recent changes, shared among processes, sees what a full look
     expect(expected.size).toBeGreaterThan(0);
     expect(await quick.refresh()).toEqual(expected);
   }
+});
+
+test("on a Mac the search starts in an earlier second, since its find may compare no finer", async () => {
+  pretend("darwin");
+  const [root, marker, sinceMs] = [makeFolder(), join(makeFolder(), "marker"), 1_000_900];
+  await findRecent({ root, marker, sinceMs, shares: [], skippedNames: [], skippedPaths: [] });
+  expect(Math.floor(statSync(marker).mtimeMs / 1000)).toBe(999);
 });

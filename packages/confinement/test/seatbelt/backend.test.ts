@@ -49,6 +49,13 @@ describeEach(["bubblewrap mirror"], () => {
     expect([unrelocated.exitCode, unrelocated.output.includes(SECRET)]).toEqual([1, false]);
   });
 
+  test("mktemp takes Apple's options, and keeps to the temporary folder unless it is given a template", async () => {
+    const forms = ["", "-d", "-dq -t name", "here.XXXXXX", "-p . there.XXXXXX"];
+    const script = forms.map((form) => `ls -dF "$(mktemp ${form})"`).join("; ");
+    const { output } = await jobUnder(await openOnMac()).shell(`{ ${script}; } | sed "s|^$TMPDIR/|T/|"`);
+    expect(output.replace(/\.\w+/g, "")).toBe("T/tmp\nT/tmp/\nT/name/\nhere\n./there\n");
+  });
+
   test.for([
     ["netstat", { nettop: SILENT }],
     ["nettop, where netstat lists nothing", { netstat: SILENT }],

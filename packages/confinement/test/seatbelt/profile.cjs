@@ -39,10 +39,9 @@ function compile([name, ...args], parameters) {
       (host === "*" || ["localhost", "127.0.0.1", "::1", "0.0.0.0", "::"].includes(request.host)) &&
       (port === "*" || Number(port) === request.port);
   }
-  if (["literal", "subpath", "path-ancestors"].includes(name)) {
+  if (["literal", "subpath"].includes(name)) {
     const given = text(args[0]);
     if (!given.startsWith("/") || /.\/$/.test(given)) throw new Error(`${name} needs a plain absolute path`);
-    if (name === "path-ancestors") return ({ path }) => given.startsWith(`${path}/`);
     return ({ path }) => path === given || (name === "subpath" && path?.startsWith(`${given}/`));
   }
   if (name === "regex") return ({ path }) => new RegExp(text(args[0])).test(path);

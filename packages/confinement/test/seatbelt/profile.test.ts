@@ -56,10 +56,18 @@ test.for([
   ]);
 });
 
-test("the way to the mirror can be followed, and a program in the original cannot be started", () => {
-  for (const path of ["/Users", HOME, `${STATE}/mirrors`, TOP])
-    expect(allows("file-read-metadata", { path })).toBe(true);
-  expect(allows("file-read-metadata", { path: `${HOME}/.ssh` })).toBe(false);
+test.for([
+  ["the mirror", `${STATE}/mirrors`],
+  ["what is lent", TOP],
+  ["the short link to the temporary folder", "/private/tmp"],
+  ["fnm's link on PATH", `${HOME}/.local/state/fnm_multishells`],
+])("realpath can pass the folders on the way to %s, and nobody can list them", ([, path]) => {
+  const folder = { path, "vnode-type": "DIRECTORY" };
+  expect([allows("file-read-metadata", folder), allows("file-read-data", folder)]).toEqual([true, false]);
+});
+
+test("a closed file's size stays unknown, and a program in the original cannot be started", () => {
+  expect(allows("file-read-metadata", { path: `${HOME}/.ssh/id_ed25519`, "vnode-type": "REGULAR-FILE" })).toBe(false);
   expect([MIRROR, TOP].map((at) => allows("process-exec", { path: `${at}/target/app` }))).toEqual([true, false]);
 });
 

@@ -8,7 +8,7 @@ export interface Access {
   writable: string[];
   /** The project itself, and the state folder. */
   closed: string[];
-  /** Readable, although they lie in the project. */
+  /** Readable, although they lie in what is closed. */
   lent: string[];
   /** The mirror and the layer's other folders. */
   own: string[];

@@ -9,6 +9,7 @@ import { withOwnFolders } from "../flat/environment.js";
 import { listenForRefusals } from "../flat/refusals.js";
 import { describeBroken, tryPromises } from "../trial/promises.js";
 import { developerFolder, type ListPorts, MAC_PROGRAMS, portListers } from "./machine.js";
+import { wrapMktemp } from "./mktemp.js";
 import { type Reach, seatbeltArguments } from "./profile.js";
 
 /** Seatbelt's `localhost` does not match the IPv4-mapped addresses that Java would use. */
@@ -71,11 +72,13 @@ function createSeatbelt(mac: Mac): Confinement {
     warnings: mac.listPorts ? [] : [NO_OWN_SERVERS],
     mounts: false,
     async run(given, boundary) {
+      const { folder: wrappers, PATH } = wrapMktemp(boundary.privateFolder, given.env.PATH);
       const access = accessOf({ ...boundary, readable: [boundary.readable, mac.developer ?? []].flat() });
+      access.lent.push(wrappers);
       const reach = await reachOf(boundary, mac);
       const temporary = boundary.temporary.shownAt;
       // xcrun and zsh ignore TMPDIR. xcrun's cache says which program `git` starts, so the user's own stays closed.
-      const env = { xcrun_db: join(temporary, "xcrun_db"), TMPPREFIX: join(temporary, "zsh"), ...given.env };
+      const env = { xcrun_db: join(temporary, "xcrun_db"), TMPPREFIX: join(temporary, "zsh"), ...given.env, PATH };
       const command = withOwnFolders({ ...given, env }, boundary, JAVA_OPTIONS);
       const refusals = listenForRefusals(access, command.cwd);
       const ended = await launch({

@@ -36,8 +36,6 @@ export function seatbeltArguments(access: Access, reach: Reach): string[] {
     rule(`allow ${READ}`, lent),
     ...open(own),
     ...close(hidden),
-    // `realpath` looks at every folder on the way. This shows that they exist, and not what they hold.
-    rule("allow file-read-metadata", [...readable, ...writable, ...lent, ...own], (path) => `(path-ancestors ${path})`),
     // A root that is replaced by a link, or a closed folder's parent that is renamed, would move these rules.
     rule(
       "deny file-write-unlink",

@@ -17,7 +17,7 @@ export const SYSTEM_RULES = `
 (allow process-exec process-fork)
 ; Test runners stop their own workers.
 (allow signal (target same-sandbox))
-; Neither has this denial. By public reports the default leaves it open, and with it other processes' environments.
+; Our own rule. By public reports the default leaves this open, and with it other processes' environments.
 (deny process-info*)
 (allow process-info* (target self) (target same-sandbox))
 ; Runtimes and crash reporters look at their own tasks.
@@ -33,7 +33,7 @@ export const SYSTEM_RULES = `
   ${each("sysctl-name", "kern.osversion kern.secure_kernel kern.tcsm_available kern.tcsm_enable kern.usrstack64")}
   ${each("sysctl-name", "kern.version kern.willshutdown machdep.ptrauth_enabled security.mac.lockdown_mode_state")}
   ${each("sysctl-name", "sysctl.proc_cputype vm.loadavg")})
-; Neither has these. They answer os.uptime(), and whether the process runs under Rosetta.
+; Our own rule. These answer os.uptime(), and whether the process runs under Rosetta.
 (allow sysctl-read ${each("sysctl-name", "kern.boottime sysctl.proc_translated")})
 ; Java's question about the processor counts as a write, and V8 sets a flag on its own threads.
 (allow sysctl-write ${each("sysctl-name", "kern.grade_cputype kern.tcsm_enable")})
@@ -62,10 +62,12 @@ export const SYSTEM_RULES = `
 (allow file-test-existence)
 ; The loader and getcwd read the root folder itself.
 (allow file-read* (literal "/"))
+; realpath looks at every folder on the way, also on a way through a link. This does not show what a folder holds.
+(allow file-read-metadata (vnode-type DIRECTORY))
 ; /etc, /tmp and /var are links, as is the way to many tools. Codex names single links; what one leads to is judged anyway.
 (allow file-read-metadata (vnode-type SYMLINK))
-; The data volume's folders on the way to /private and /Users, and the devices' names.
-(allow file-read-metadata (path-ancestors "/System/Volumes/Data/private") (subpath "/dev"))
+; The C library looks there for a terminal's name.
+(allow file-read-metadata (subpath "/dev"))
 ; Settings that the C library and the developer tools read as they start. Xcode's records that its licence was accepted.
 (allow file-read*
   ${each("subpath", "/Library/Preferences/Logging /private/var/db/DarwinDirectory/local/recordStore.data")}

@@ -16,7 +16,7 @@ const REMEDY = 'commands.confinement "none" cannot close the original. Use a rel
 /** Why a command that could reach the original may have given the original's outcome, and not the layer's. */
 export type FindDoubt = (wanted: Wanted, hasNamedOriginal: boolean) => Promise<string | undefined>;
 
-export function createDoubtFinder({ spec, project, tree }: MirrorParts, move: Move): FindDoubt {
+export function createDoubtFinder({ spec, tree }: MirrorParts, move: Move): FindDoubt {
   /** The stamps at which files were found not to name the original. */
   const cleared = new Map<string, Stamp>();
   let linkedPrograms: string[] | undefined;
@@ -35,22 +35,16 @@ export function createDoubtFinder({ spec, project, tree }: MirrorParts, move: Mo
     return found;
   }
 
-  function findChangedLoan(): string | undefined {
-    const loans = project.lent().flatMap((path) => [path, ...project.snapshot.below(path)]);
-    return loans.find((path) => project.treatmentOf(path) === "lent" && project.snapshot.hasChanged(path));
-  }
-
   return async ({ patch, leftovers }, hasNamedOriginal) => {
-    const loan = findChangedLoan();
-    if (loan)
-      return `${loan} changed in the project itself meanwhile. Being too large to copy, it was shown by a link.`;
     // Where the two agree, either gives the same outcome. A file that only the layer has is missed loudly.
     const differs =
       patch.size > 0 || [...leftovers.values()].some((left) => isFile(left.beneath) && !left.isOnlyTouched);
     if (!differs) return undefined;
     linkedPrograms ??= findLinkedPrograms(spec);
-    const witness = hasNamedOriginal ? "Its output" : (linkedPrograms[0] ?? (await findNamingFile()));
-    return witness && `${witness} names the project's own folder, so the command may have read the original. ${REMEDY}`;
+    const evidence = hasNamedOriginal ? "Its output" : (linkedPrograms[0] ?? (await findNamingFile()));
+    return (
+      evidence && `${evidence} names the project's own folder, so the command may have read the original. ${REMEDY}`
+    );
   };
 }
 

@@ -1,7 +1,7 @@
 import { nameOf, parentOf } from "../../project/project.js";
 import type { Snapshot } from "./snapshot.js";
 import type { CopyLimits, MirrorSpec } from "./spec.js";
-import { isFile, isFolder, type Stamp, sizeOf } from "./stamp.js";
+import { isFolder, type Stamp, sizeOf } from "./stamp.js";
 
 const PACKAGE_LISTS = ["node_modules", "site-packages"];
 /** Tools write there, and can make them again. */
@@ -19,22 +19,30 @@ export const isBuildFolder = (path: string, project: Pick<Snapshot, "get">): boo
 /** An ignored file or folder that is too large to copy, and what becomes of it. */
 export type Large = [path: string, treatment: "lent" | "omitted"];
 
+export interface Weighing {
+  project: Snapshot;
+  limits: CopyLimits;
+  spec: MirrorSpec;
+  /** Whether the disk has room for a copy of this entry, beside those that were asked about before. */
+  reserveRoom(path: string, bytes: number): boolean;
+}
+
 /** The largest ignored entries, until the rest is within the limits. */
-export function chooseLarge(ignored: readonly string[], project: Snapshot, limits: CopyLimits, spec: MirrorSpec) {
+export function chooseLarge(ignored: readonly string[], { project, limits, spec, reserveRoom }: Weighing): Large[] {
   const candidates = ignored
     .flatMap((path) => {
       // Launchers and path files must be relocated, so of a virtual environment only the packages can be lent.
       if (!project.get(`${path}/pyvenv.cfg`)) return path;
       return project.below(path).find((inner) => nameOf(inner) === "site-packages") ?? [];
     })
-    // A package that is reached through a link looks for the project's other packages in the original.
+    // Nothing can be lent then, and no test runs without its packages.
     .filter((path) => spec.closesOriginal || !spec.isDependency(path))
     // A mount would be read-only as a whole, and tools keep their caches in it.
     .filter((path) => !spec.mounts || nameOf(path) !== "node_modules")
     .map((path) => {
       const entries = [path, ...project.below(path)];
       const bytes = entries.reduce((sum, entry) => sum + sizeOf(project.get(entry) ?? "d 0 0"), 0);
-      return { path, bytes: bytes / limits.bytes, entries: entries.length / limits.entries };
+      return { path, size: bytes, bytes: bytes / limits.bytes, entries: entries.length / limits.entries };
     });
   const large: Large[] = [];
   for (const measure of ["bytes", "entries"] as const) {
@@ -47,8 +55,11 @@ export function chooseLarge(ignored: readonly string[], project: Snapshot, limit
       const largest = candidates.pop();
       if (!largest) break;
       total -= largest[measure];
-      const isRemade = CACHE_NAME.test(nameOf(largest.path)) || isBuildFolder(largest.path, project);
-      large.push([largest.path, isRemade ? "omitted" : "lent"]);
+      const { path, size } = largest;
+      if (CACHE_NAME.test(nameOf(path)) || isBuildFolder(path, project)) large.push([path, "omitted"]);
+      else if (spec.closesOriginal) large.push([path, "lent"]);
+      // Unconfined, a command could write through the link to a lent entry.
+      else if (!reserveRoom(path, size)) large.push([path, "omitted"]);
     }
   }
   return large;
@@ -56,8 +67,6 @@ export function chooseLarge(ignored: readonly string[], project: Snapshot, limit
 
 /** `inner` is the large entry itself, or lies in it. */
 export function treatmentWithin(large: string, inner: string, stamp: Stamp, spec: MirrorSpec): Treatment {
-  // Nothing would stop `rm -r` from emptying a folder through its link.
-  if (!spec.closesOriginal) return isFile(stamp) ? "lent" : "copied";
   if (spec.mounts || !PACKAGE_LISTS.includes(nameOf(large))) return "lent";
   // Links to the project's own packages, launchers and path files must lead into the mirror.
   if (inner === large || !isFolder(stamp)) return "copied";

@@ -1,3 +1,4 @@
+import { statfsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { entryAt, isWithin, namesIn, relativeName } from "@understudy/base";
 import { nameOf, parentOf } from "../../project/project.js";
@@ -5,7 +6,7 @@ import { canClone } from "./clone.js";
 import { findIgnored } from "./ignored.js";
 import { chooseLarge, type Large, type Treatment, treatmentWithin } from "./lending.js";
 import { closest } from "./names.js";
-import type { Slot } from "./slot.js";
+import type { MirrorRecord, Slot } from "./slot.js";
 import { createSnapshot, type Snapshot } from "./snapshot.js";
 import { COPY_LIMITS, type MirrorSpec } from "./spec.js";
 import { isFile, isFolder, isLink, sizeOf } from "./stamp.js";
@@ -15,6 +16,8 @@ const VCS_FOLDERS = [".git", ".hg", ".svn", ".jj", ".bzr"];
 const RUSTC_STATE = /(?:^|\/)target\/(?:[^/]+\/)?(?:debug|release)\/incremental$/;
 /** Sizes are weighed again when this share of a limit arrives at once. */
 const WORTH_WEIGHING = 1 / 20;
+/** Of the free space, what large entries may take where they cannot be lent. */
+const SPARE_DISK_SHARE = 1 / 2;
 
 /** The user's tree, and what the mirror takes of it. */
 export interface Project {
@@ -24,7 +27,7 @@ export interface Project {
   treatmentOf(path: string): Treatment;
   /** The files and folders that commands must be able to read in the original. */
   lent(): string[];
-  large(): Large[];
+  large(): MirrorRecord["large"];
 }
 
 export function openProject(spec: MirrorSpec, slot: Slot): Project {
@@ -53,9 +56,26 @@ export function openProject(spec: MirrorSpec, slot: Slot): Project {
     if (isBytecode && (!path.includes("/site-packages/") || path.includes("-pytest-"))) return "omitted";
     const around = large.size > 0 ? closest(path, (at) => large.has(at)) : undefined;
     if (around === undefined) return "copied";
-    return large.get(around) === "lent" ? treatmentWithin(around, path, stamp, spec) : "omitted";
+    return large.get(around)?.treatment === "lent" ? treatmentWithin(around, path, stamp, spec) : "omitted";
   }
 
+  const changeTimeOf = (path: string) => entryAt(join(top, path))?.ctimeMs ?? 0;
+
+  function markLarge([path, treatment]: Large): string {
+    large.set(path, { treatment, changedMs: changeTimeOf(path) });
+    return path;
+  }
+
+  /** An entry that has changed may be small now, or source on another branch. What is lent is at least up to date. */
+  function unmarkChanged(): string[] {
+    const paths = [...large].flatMap(([path, { treatment, changedMs }]) =>
+      (isFirstLook || treatment === "omitted") && changeTimeOf(path) !== changedMs ? path : [],
+    );
+    for (const path of paths) large.delete(path);
+    return paths;
+  }
+
+  /** Gives the entries that it found too large. */
   async function weigh(changed: ReadonlySet<string>): Promise<string[]> {
     let bytes = 0;
     for (const path of changed) bytes += sizeOf(snapshot.get(path) ?? "d 0 0");
@@ -66,41 +86,47 @@ export function openProject(spec: MirrorSpec, slot: Slot): Project {
       (path) => snapshot.get(path) && !closest(parentOf(path), (at) => found.has(at)) && !large.has(path),
     );
     const sample = all.find((path) => isFile(snapshot.get(path)) && sizeOf(snapshot.get(path) ?? "") > 0);
-    const isFree = sample !== undefined && canClone(join(top, sample), slot.shelf);
-    const limits = isFree ? { ...copyLimits, bytes: Number.POSITIVE_INFINITY } : copyLimits;
-    return chooseLarge(ignored, snapshot, limits, spec).map(([path, treatment]) => {
-      large.set(path, treatment);
-      return path;
-    });
+    const isClonable = sample !== undefined && canClone(join(top, sample), slot.shelf);
+    const limits = isClonable ? { ...copyLimits, bytes: Number.POSITIVE_INFINITY } : copyLimits;
+    const disk = statfsSync(slot.shelf);
+    let room = disk.bavail * disk.bsize * SPARE_DISK_SHARE;
+    const reserveRoom = (path: string, size: number) => {
+      const needed = isClonable || !changed.has(path) ? 0 : size;
+      if (needed > room) return false;
+      room -= needed;
+      return true;
+    };
+    return chooseLarge(ignored, { project: snapshot, limits, spec, reserveRoom }).map(markLarge);
   }
 
   return {
     snapshot,
     async refresh(patched) {
       const changed = new Set<string>();
-      const look = async (isThorough: boolean, retreated: readonly string[]) => {
+      const look = async (isThorough: boolean, reclassified: readonly string[]) => {
         const unsearched = [...ownState, ...large.keys()];
         for (const path of (await snapshot.refresh({ isThorough, unsearched })).keys()) changed.add(path);
-        for (const path of retreated.flatMap((each) => [each, ...snapshot.below(each)])) changed.add(path);
+        for (const path of reclassified.flatMap((each) => [each, ...snapshot.below(each)])) changed.add(path);
       };
-      await look(isFirstLook, []);
+      const unmarked = unmarkChanged();
+      await look(isFirstLook || unmarked.length > 0, unmarked);
       isFirstLook = false;
       for (const path of large.keys()) if (!snapshot.get(path)) large.delete(path);
-      const retreated = await weigh(changed);
-      if (retreated.length > 0) await look(true, retreated);
+      const marked = await weigh(changed);
+      if (marked.length > 0) await look(true, marked);
       // A patched file needs real folders above it, so what lies beside them is lent instead.
       for (const path of patched) {
         for (let around = closest(path, (at) => large.has(at)); around; around = closest(path, (at) => large.has(at))) {
-          if (large.get(around) === "omitted" || !spec.closesOriginal) break;
+          if (large.get(around)?.treatment === "omitted") break;
           large.delete(around);
-          for (const folder of foldersIn(top, around)) large.set(folder, "lent");
+          for (const folder of foldersIn(top, around)) markLarge([folder, "lent"]);
           await look(true, [around]);
         }
       }
       return changed;
     },
     treatmentOf: (path) => treatment(path, snapshot.get(path)),
-    lent: () => [...large].flatMap(([path, treatment]) => (treatment === "lent" ? path : [])),
+    lent: () => [...large].flatMap(([path, { treatment }]) => (treatment === "lent" ? path : [])),
     large: () => [...large],
   };
 }

@@ -7,6 +7,8 @@ const FIND = "/usr/bin/find";
 const LINUX_LOCAL_DISKS = [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010, 0xca451a4e];
 /** A file's time may lag the clock by a tick. */
 const CLOCK_LAG_MS = 50;
+/** Apple's `find` may compare whole seconds, and would then miss a change in the marker's own second. */
+const BSD_RESOLUTION_MS = 1000;
 
 export interface RecentSearch {
   root: string;
@@ -33,7 +35,7 @@ export async function findRecent(search: RecentSearch): Promise<string[] | undef
   const { root, sinceMs, marker } = search;
   if (!isProgram(FIND) || !hasOwnClock(root)) return undefined;
   writeFileSync(marker, "");
-  const since = (sinceMs - CLOCK_LAG_MS) / 1000;
+  const since = (sinceMs - CLOCK_LAG_MS - (process.platform === "darwin" ? BSD_RESOLUTION_MS : 0)) / 1000;
   utimesSync(marker, since, since);
   const skips = [
     ...search.skippedNames.map((name) => ["-name", name]),

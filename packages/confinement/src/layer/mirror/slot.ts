@@ -20,7 +20,7 @@ const recordSchema = z.object({
   mirror: snapshot,
   stale: paths,
   hidden: paths,
-  large: z.array(z.tuple([z.string(), z.enum(["lent", "omitted"])])),
+  large: z.array(z.tuple([z.string(), z.object({ treatment: z.enum(["lent", "omitted"]), changedMs: z.number() })])),
 });
 const RECORD_VERSION = 1;
 

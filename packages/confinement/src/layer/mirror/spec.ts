@@ -1,6 +1,6 @@
 import type { StorageSpec } from "../storage.js";
 
-/** How much of what git ignores is copied. Past either figure, the largest parts are lent. */
+/** How much of what git ignores is copied. Past either figure, the largest parts are lent or left out. */
 export interface CopyLimits {
   bytes: number;
   entries: number;

@@ -5,6 +5,9 @@ import { ifReachable } from "@understudy/base";
 /** Differs once an entry has changed. A folder's leaves out what it holds. Text, because there are very many. */
 export type Stamp = string;
 
+/** For a folder that has no original. */
+export const PLAIN_FOLDER: Stamp = `d ${0o40755} 0 0`;
+
 const CHUNK_BYTES = 256 * 1024;
 
 export function stampOf(stats: Stats): Stamp {

@@ -3,7 +3,7 @@ import { forEachPaced, isSystemError } from "@understudy/base";
 import { nameOf, parentOf } from "../../project/project.js";
 import type { Patch } from "../layer.js";
 import { cloneInBulk } from "./clone.js";
-import { type Leftovers, type Override, type Patched, readPatch } from "./content.js";
+import { isCovering, type Leftovers, type Override, type Patched, readPatch, stack } from "./content.js";
 import { copyEntry, isInstalled, link, relocateGenerated, writeMoved } from "./copy.js";
 import { findIgnored } from "./ignored.js";
 import { closest, liesIn } from "./names.js";
@@ -68,6 +68,8 @@ export function createSync({ spec, slot, project, tree, repositories, move }: Mi
   const shelf = createShelf(slot.shelf);
   const shown = new Map<string, Override>();
   const pending = new Set(slot.record?.stale);
+  /** Pending again at the next command: what another path's override displaces, and files that could not be read just now. */
+  const postponed = new Set<string>();
   /** Paths whose content has changed during this job. Until then a copy has the time of its original. */
   const renewed = new Set<string>();
   let hidden: ReadonlySet<string> = new Set(slot.record?.hidden);
@@ -147,21 +149,20 @@ export function createSync({ spec, slot, project, tree, repositories, move }: Mi
     } catch (error) {
       if (override || !isSystemError(error) || !GONE.includes(error.code)) throw error;
       tree.remove(path);
+      postponed.add(path);
     }
   }
 
   async function settlePending(overrides: ReadonlyMap<string, Override>, signal?: AbortSignal): Promise<string[]> {
-    const isCovered = (folder: string) => {
-      const stamp = overrides.get(folder)?.stamp;
-      return stamp !== undefined && !isFolder(stamp);
-    };
-    const stampAt = (path: string) =>
-      overrides.size > 0 && closest(parentOf(path), isCovered)
-        ? undefined
-        : (overrides.get(path) ?? beneath(path)).stamp;
-    // What a file covered shows again with its folder.
+    const stampAt = stack(overrides, (path) => beneath(path).stamp);
+    // An override also displaces the folder that was in its place, or a file that was in the place of its folder.
+    const seen = new Set<string>();
     for (const path of [...pending]) {
-      if (tree.snapshot.get(path) && !tree.hasFolder(path)) distrust(project.snapshot.below(path));
+      if (isCovering(overrides.get(path))) distrust(project.snapshot.below(path));
+      for (let folder = parentOf(path); folder && !seen.has(folder); folder = parentOf(folder)) {
+        seen.add(folder);
+        if (tree.hasFolder(folder) !== isFolder(stampAt(folder))) pending.add(folder);
+      }
     }
     const paths = [...pending].filter((path) => !shown.has(path) && !repositories.absorb(path)).sort();
     const fromProject = paths.filter((path) => !overrides.has(path) && isFile(stampAt(path)) && !isInstalled(path));
@@ -186,6 +187,7 @@ export function createSync({ spec, slot, project, tree, repositories, move }: Mi
       const [stamp, override] = [stampAt(path), overrides.get(path)];
       if (stamp) write(path, stamp, override, { isGenerated: isGenerated(path), isCloned: cloned.has(path) });
       if (override) shown.set(path, override);
+      else if (stamp !== beneath(path).stamp) postponed.add(path);
     });
 
     // Build output keeps its own time: with a new one it would pass for up to date.
@@ -196,6 +198,8 @@ export function createSync({ spec, slot, project, tree, repositories, move }: Mi
       .map((path) => ({ path, timeMs: timeOf(beneath(path).stamp ?? ""), isPatched: patched.has(path) }));
     renewTimes(tree, sources, (path) => pending.has(path) || (hasNewOutput && patched.has(path)));
     pending.clear();
+    distrust(postponed);
+    postponed.clear();
     return paths;
   }
 
