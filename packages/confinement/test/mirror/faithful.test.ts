@@ -110,3 +110,15 @@ test("a file whose folder was away while it was to be copied arrives with the ne
   expect(contentsOf((await mirror.prepare(new Map(), [])).view.folder)).toEqual(contentsOf(top));
   await mirror.close();
 });
+
+test("a file that a patch removed returns, although commands made and removed another there", async () => {
+  const top = makeFolder({ a: "1" });
+  const mirror = mirrorOf(top, makeFolder());
+  for (const command of [(file) => fs.writeFileSync(file, ""), fs.rmSync]) {
+    const { view, collect } = await mirror.prepare(patchOf({ a: null }), []);
+    command(join(view.folder, "a"));
+    await collect();
+  }
+  expect(contentsOf((await mirror.prepare(new Map(), [])).view.folder)).toEqual(contentsOf(top));
+  await mirror.close();
+});

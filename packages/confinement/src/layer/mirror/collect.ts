@@ -42,13 +42,9 @@ export async function collectLeftovers(
     const earlier = leftovers.get(path);
     const isOnlyTouched = isListed && stamp !== undefined && isAsBeneath(path, stamp);
     const leftover: Leftover = { source: "command", stamp, beneath: sync.beneath(path).stamp, isOnlyTouched };
-    if (stamp || leftover.beneath) {
-      leftovers.set(path, leftover);
-      sync.shown.set(path, leftover);
-    } else {
-      leftovers.delete(path);
-      sync.shown.delete(path);
-    }
+    if (stamp || leftover.beneath) leftovers.set(path, leftover);
+    else leftovers.delete(path);
+    sync.noteLeftover(path, leftovers.get(path));
 
     if (!isListed || (isOnlyTouched && (!earlier || earlier.isOnlyTouched))) return;
     if (isFolder(former) && !isFolder(stamp) && isFolder(project.snapshot.get(path))) removedFolders.push(path);

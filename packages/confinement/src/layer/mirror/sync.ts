@@ -3,7 +3,7 @@ import { forEachPaced, isSystemError } from "@understudy/base";
 import { nameOf, parentOf } from "../../project/project.js";
 import type { Patch } from "../layer.js";
 import { cloneInBulk } from "./clone.js";
-import { isCovering, type Leftovers, type Override, type Patched, readPatch, stack } from "./content.js";
+import { isCovering, type Leftover, type Leftovers, type Override, type Patched, readPatch, stack } from "./content.js";
 import { copyEntry, isInstalled, link, relocateGenerated, writeMoved } from "./copy.js";
 import { findIgnored } from "./ignored.js";
 import { closest, liesIn } from "./names.js";
@@ -51,8 +51,8 @@ export interface Sync {
   plan(wanted: Wanted, changed: Set<string>): void;
   /** Gives the paths that it wrote or removed. If it is stopped or fails, the next call does the rest. */
   show(wanted: Wanted, signal?: AbortSignal): Promise<string[]>;
-  /** What the mirror shows in the place of the project's entries. */
-  shown: Map<string, Override>;
+  /** Takes what a command left at a path. Undefined when it removed what an earlier one had made. */
+  noteLeftover(path: string, leftover: Leftover | undefined): void;
   /** The entry of the patch or the project. */
   beneath(path: string): { stamp?: Stamp; file: string | null };
   /** Takes paths at which the mirror may hold anything. */
@@ -66,7 +66,9 @@ export interface Sync {
 
 export function createSync({ spec, slot, project, tree, repositories, move }: MirrorParts): Sync {
   const shelf = createShelf(slot.shelf);
+  /** What the mirror shows in the place of the project's entries. */
   const shown = new Map<string, Override>();
+  /** Where the mirror may not hold what it should. */
   const pending = new Set(slot.record?.stale);
   /** Pending again at the next command: what another path's override displaces, and files that could not be read just now. */
   const postponed = new Set<string>();
@@ -204,7 +206,11 @@ export function createSync({ spec, slot, project, tree, repositories, move }: Mi
   }
 
   return {
-    shown,
+    noteLeftover(path, leftover) {
+      if (leftover) shown.set(path, leftover);
+      // A patch may be hiding the project's entry, which must return when the patch goes.
+      else if (shown.delete(path) && project.snapshot.get(path)) pending.add(path);
+    },
     beneath,
     distrust,
     renew(paths) {
