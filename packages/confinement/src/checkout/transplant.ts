@@ -1,8 +1,9 @@
 import { mkdirSync, readlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Environment, entryAt, forEachPaced, namesIn, realPathOf } from "@understudy/base";
-import { copyEntry, link, relocateGenerated, writeMoved } from "../layer/mirror/copy.js";
-import { createMove, relocateLink } from "../layer/mirror/relocate.js";
+import { copyEntry, link, writeMoved } from "../layer/mirror/copy.js";
+import { relocateGenerated } from "../layer/mirror/generated.js";
+import { createMove, relocateLink } from "../layer/mirror/move.js";
 import { createRelocation } from "../layer/mirror/relocation.js";
 import { stampOf } from "../layer/mirror/stamp.js";
 

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readlinkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { createMove } from "../../src/layer/mirror/relocate.js";
+import { createMove } from "../../src/layer/mirror/move.js";
 import { createRelocation } from "../../src/layer/mirror/relocation.js";
 import {
   changesOf,

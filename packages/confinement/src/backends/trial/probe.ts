@@ -2,9 +2,8 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { catchDiskErrors, type Failure } from "@understudy/base";
-import { SYSTEM_FOLDERS } from "../../toolchain/system.js";
-import type { Boundary, View } from "../boundary.js";
 import type { Confinement } from "../confinement.js";
+import { trialBoundary } from "./boundary.js";
 
 const TIMEOUT_MS = 20_000;
 const CANARY = "canary-was-read";
@@ -18,27 +17,6 @@ export async function probe(confinement: Confinement): Promise<string | undefine
     trial(confinement),
   );
   return typeof found === "object" ? found.message : found;
-}
-
-/** Opens the view, the system's programs and `own`, and nothing else. */
-export function trialBoundary(top: string, view: View, own: string, privateFolder: string): Boundary {
-  const shared = { folder: own, shownAt: own };
-  return {
-    top,
-    view,
-    home: shared,
-    temporary: shared,
-    buildCache: shared,
-    privateFolder,
-    stateFolder: privateFolder,
-    readable: SYSTEM_FOLDERS.filter((path) => existsSync(path)),
-    writable: [],
-    downloads: [],
-    hidden: [],
-    cleanCopies: [],
-    network: "closed",
-    ports: [],
-  };
 }
 
 async function trial(confinement: Confinement): Promise<string | undefined> {

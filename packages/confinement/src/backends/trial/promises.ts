@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { catchDiskErrors, entryAt, failure, type Outcome, removeTree, textOf } from "@understudy/base";
 import type { Confinement } from "../confinement.js";
-import { trialBoundary } from "./probe.js";
+import { trialBoundary } from "./boundary.js";
 import { ATTEMPTS, SERVICE } from "./programs.js";
 
 const TIMEOUT_MS = 30_000;

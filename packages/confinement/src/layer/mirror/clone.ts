@@ -2,7 +2,7 @@ import { constants, copyFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { forEachPaced, ifReachable, statOf } from "@understudy/base";
 import { nameOf, parentOf } from "../../project/project.js";
-import { liesIn } from "./names.js";
+import { liesIn } from "./ancestors.js";
 import type { Snapshot } from "./snapshot.js";
 import { isFile, isFolder, modeOf, type Stamp, sizeOf, timeOf } from "./stamp.js";
 import type { Tree } from "./tree.js";

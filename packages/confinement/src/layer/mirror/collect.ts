@@ -2,10 +2,11 @@ import { mkdtempSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { forEachPaced, ifReachable } from "@understudy/base";
 import type { LayerChange, LayerRun } from "../layer.js";
-import type { Leftover, Leftovers } from "./content.js";
 import { writeMoved } from "./copy.js";
-import type { Move } from "./relocate.js";
-import { digestOf, isFile, isFolder, isLink, modeOf, type Stamp, sizeOf } from "./stamp.js";
+import type { Move } from "./move.js";
+import type { Leftover, Leftovers } from "./overrides.js";
+import { digestOf } from "./scan.js";
+import { isFile, isFolder, isLink, modeOf, type Stamp, sizeOf } from "./stamp.js";
 import type { MirrorParts, Sync } from "./sync.js";
 
 const MAX_MOVED_BACK_BYTES = 1024 * 1024;
@@ -30,7 +31,7 @@ export async function collectLeftovers(
   }
 
   await forEachPaced(await tree.snapshot.refresh(), ([path, former]) => {
-    if (repositories.absorb(path)) return;
+    if (repositories.noteChange(path)) return;
     let stamp = tree.snapshot.get(path);
     // A socket or a pipe is of no use once its command has ended.
     if (stamp && !isFolder(stamp) && !isFile(stamp) && !isLink(stamp)) {

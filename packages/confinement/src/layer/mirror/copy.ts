@@ -1,30 +1,6 @@
-import {
-  chmodSync,
-  constants,
-  copyFileSync,
-  readFileSync,
-  readlinkSync,
-  symlinkSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { chmodSync, constants, copyFileSync, readlinkSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { statOf } from "@understudy/base";
-import { parentOf } from "../../project/project.js";
-import { isBuildFolder } from "./lending.js";
-import { closest } from "./names.js";
-import type { Move } from "./relocate.js";
-import type { Snapshot } from "./snapshot.js";
-import { isLink, modeOf, readInPieces, type Stamp, sizeOf, timeOf } from "./stamp.js";
-
-const INSTALLED = /(?:^|\/)(?:node_modules|site-packages)\//;
-/** Where installers write absolute paths: launchers, editable installs and package managers' notes. */
-const HOLDS_PATHS =
-  /(?:^|\/)(?:\.?bin|Scripts)\/[^/]+$|\.(?:pth|egg-link)$|\/(?:_+editable[^/]*\.py|direct_url\.json|pyvenv\.cfg|\.modules\.yaml|\.pnpm-workspace-state[^/]*)$|node_modules\/\.(?!pnpm\/)/;
-/** Cargo does not notice that one of these is missing. */
-const BUILD_SCRIPT_OUTPUT = /\/build\/[^/]+\/out\//;
-const MAX_REWRITTEN_BYTES = 8 * 1024 * 1024;
-
-export const isInstalled = (path: string): boolean => INSTALLED.test(path);
+import { isLink, modeOf, type Stamp, timeOf } from "./stamp.js";
 
 export const setTime = (file: string, timeMs: number): void => utimesSync(file, timeMs / 1000, timeMs / 1000);
 
@@ -42,40 +18,9 @@ export function copyEntry(from: string, to: string, stamp: Stamp): void {
   setTime(to, timeOf(stamp));
 }
 
+/** Writes new bytes with the mode and time of the file that they replace. */
 export function writeMoved(file: string, bytes: Buffer, stamp: Stamp): void {
   writeFileSync(file, bytes, { flag: "wx" });
   chmodSync(file, modeOf(stamp));
   setTime(file, timeOf(stamp));
-}
-
-/**
- * What a mirror at its own path must hold in the place of a generated file: other bytes, or null for a build product
- * that names the original and cannot be rewritten. Undefined when a plain copy will do. Source is never rewritten,
- * since git would show the difference and a command could land it.
- */
-export function relocateGenerated(
-  path: string,
-  stamp: Stamp,
-  move: Move,
-  project: Pick<Snapshot, "get">,
-): Buffer | null | undefined {
-  if (isInstalled(path) && !HOLDS_PATHS.test(path)) return undefined;
-  const from = `${move.from}/${path}`;
-  const bytes = sizeOf(stamp) <= MAX_REWRITTEN_BYTES ? readFileSync(from) : undefined;
-  if (bytes && !bytes.includes(0)) return move.bytes(bytes);
-  const isRebuilt =
-    !BUILD_SCRIPT_OUTPUT.test(path) && closest(parentOf(path), (folder) => isBuildFolder(folder, project));
-  return isRebuilt && (bytes ? bytes.includes(move.from) : holdsText(from, move.from)) ? null : undefined;
-}
-
-function holdsText(file: string, text: string): boolean {
-  const wanted = Buffer.from(text);
-  let tail = Buffer.alloc(0);
-  let isFound = false;
-  readInPieces(file, (piece) => {
-    isFound = piece.includes(wanted) || Buffer.concat([tail, piece.subarray(0, wanted.length)]).includes(wanted);
-    tail = Buffer.from(piece.subarray(-wanted.length));
-    return isFound;
-  });
-  return isFound;
 }

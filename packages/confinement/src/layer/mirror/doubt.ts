@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { forEachPaced, ifReachable, isWithin, realPathOf, searchPathOf } from "@understudy/base";
-import { isInstalled } from "./copy.js";
-import type { Move } from "./relocate.js";
+import { isInstalled } from "./generated.js";
+import type { Move } from "./move.js";
 import type { MirrorSpec } from "./spec.js";
 import { isFile, type Stamp, sizeOf } from "./stamp.js";
 import type { MirrorParts, Wanted } from "./sync.js";

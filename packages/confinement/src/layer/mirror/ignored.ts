@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { fieldsOf, findGit, runGit } from "@understudy/base";
 import { childOf, nameOf, parentOf } from "../../project/project.js";
-import { closest } from "./names.js";
+import { closest } from "./ancestors.js";
 import type { Snapshot } from "./snapshot.js";
 import type { MirrorSpec } from "./spec.js";
 

@@ -1,10 +1,9 @@
 import { catchDiskErrors, type Failure, failure } from "@understudy/base";
-import { foldersAbove } from "../../project/project.js";
 import type { Storage } from "../storage.js";
-import type { Leftovers } from "./content.js";
+import { dropWithFolders } from "./leftovers.js";
 import { createMirror, type Mirror } from "./mirror.js";
+import type { Leftovers } from "./overrides.js";
 import type { MirrorSpec } from "./spec.js";
-import { isFolder } from "./stamp.js";
 
 /** A job's layers share one kept copy of the project. It is claimed by the first command, and released with the last layer. */
 export function openMirror(spec: MirrorSpec): Storage {
@@ -47,17 +46,4 @@ function refuseUnplainPath({ mounts, mirrorsFolder, top }: MirrorSpec): Failure 
     "unusable_state_folder",
     `Commands would run under ${mirrorsFolder}, and the ${JSON.stringify(character)} in that path would break their scripts. Choose another state folder (DEEPSEEK_MCP_STATE_DIR, or stateDir in the library).`,
   );
-}
-
-/** A folder that a command made only for these paths goes with them. */
-function dropWithFolders(leftovers: Leftovers, paths: readonly string[]): void {
-  for (const path of paths) leftovers.delete(path);
-  const emptied = new Set(paths.flatMap(foldersAbove).filter((folder) => leftovers.has(folder)));
-  if (emptied.size === 0) return;
-  const inUse = new Set<string>();
-  for (const [path, { stamp }] of leftovers) {
-    if (stamp && !emptied.has(path)) for (const folder of foldersAbove(path)) inUse.add(folder);
-  }
-  for (const folder of emptied)
-    if (!inUse.has(folder) && isFolder(leftovers.get(folder)?.stamp)) leftovers.delete(folder);
 }

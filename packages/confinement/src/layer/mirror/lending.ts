@@ -35,7 +35,7 @@ export function chooseLarge(ignored: readonly string[], { project, limits, spec,
       if (!project.get(`${path}/pyvenv.cfg`)) return path;
       return project.below(path).find((inner) => nameOf(inner) === "site-packages") ?? [];
     })
-    // Nothing can be lent then, and no test runs without its packages.
+    // Unconfined commands are lent nothing, and no test runs without its packages.
     .filter((path) => spec.closesOriginal || !spec.isDependency(path))
     // A mount would be read-only as a whole, and tools keep their caches in it.
     .filter((path) => !spec.mounts || nameOf(path) !== "node_modules")

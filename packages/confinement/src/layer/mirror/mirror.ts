@@ -2,10 +2,10 @@ import { failure, ifReachable, isWithin, type Outcome, relativeName } from "@und
 import type { MirrorView } from "../../backends/boundary.js";
 import type { Prepared } from "../storage.js";
 import { collectLeftovers } from "./collect.js";
-import type { Leftovers } from "./content.js";
 import { createDoubtFinder } from "./doubt.js";
+import { createMove } from "./move.js";
+import type { Leftovers } from "./overrides.js";
 import { openProject } from "./project.js";
-import { createMove } from "./relocate.js";
 import { createRelocation } from "./relocation.js";
 import { openRepositories } from "./repositories.js";
 import { claimSlot } from "./slot.js";
@@ -33,6 +33,7 @@ export function createMirror(spec: MirrorSpec): Mirror {
   const sync = createSync(parts);
   const findDoubt = move && !spec.closesOriginal ? createDoubtFinder(parts, move) : undefined;
   let unrecorded = slot.record ? 0 : WORTH_A_RECORD;
+  /** Until our first look, the mirror may hold anything that an earlier job left. */
   let isInherited = true;
   /** The layer whose command has not been collected. */
   let running: Leftovers | undefined;

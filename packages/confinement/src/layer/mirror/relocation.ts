@@ -1,7 +1,7 @@
 import { delimiter, dirname } from "node:path";
 import type { Relocation } from "../storage.js";
+import type { Move } from "./move.js";
 import { findOutsideEditables } from "./python.js";
-import type { Move } from "./relocate.js";
 import { relocateScratch } from "./scratch.js";
 
 export interface WatchedRelocation extends Relocation {

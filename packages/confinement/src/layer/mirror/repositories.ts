@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { findGit, isWithin, relativeName } from "@understudy/base";
 import { nameOf, parentOf } from "../../project/project.js";
-import { closest, liesIn } from "./names.js";
+import { closest, liesIn } from "./ancestors.js";
 import { readRepository, writePrivateGit } from "./private-git.js";
 import type { Project } from "./project.js";
 import type { MirrorSpec } from "./spec.js";
@@ -13,8 +13,8 @@ export interface Repositories {
   /** Takes the paths that have changed in the project. */
   discover(paths: Iterable<string>): void;
   holds(path: string): boolean;
-  /** Takes a path that has changed in the mirror. If it is in a private git folder, that will be made again. */
-  absorb(path: string): boolean;
+  /** Takes a path that has changed in the mirror. Says whether it is in a private git folder, which is then made again. */
+  noteChange(path: string): boolean;
   /** Gives the real object stores that the private folders depend on. */
   update(hidden: ReadonlySet<string>): Promise<string[]>;
 }
@@ -31,7 +31,7 @@ export function openRepositories(spec: MirrorSpec, project: Project, tree: Tree)
   return {
     discover,
     holds: (path) => folderOf(path) !== undefined,
-    absorb(path) {
+    noteChange(path) {
       const folder = folderOf(path);
       if (folder) made.set(folder, undefined);
       return folder !== undefined;

@@ -2,7 +2,7 @@ import { readFileSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { entryAt, ifReachable, namesIn } from "@understudy/base";
 import { writeMoved } from "./copy.js";
-import type { Move } from "./relocate.js";
+import type { Move } from "./move.js";
 import { stampOf } from "./stamp.js";
 
 /** Scripts and reports lie near the top. Tools' caches, which can be large, lie deeper. */

@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import type { Leftover } from "./content.js";
 import { copyEntry } from "./copy.js";
+import type { Leftover } from "./overrides.js";
 import { isFile, modeOf, type Stamp } from "./stamp.js";
 
 const OWNER_READS = 0o400;

@@ -3,8 +3,8 @@ import { basename, join } from "node:path";
 import { readJson, replaceFile } from "@understudy/base";
 import * as z from "zod";
 import { claimFolder } from "../../state/claim.js";
+import { linkNeighbours } from "./neighbour-links.js";
 import type { MirrorSpec } from "./spec.js";
-import { surroundMirror } from "./surround.js";
 
 const pairs = z.array(z.tuple([z.string(), z.string()]));
 const snapshot = z.object({ takenAt: z.number(), listings: pairs, digests: pairs });
@@ -45,7 +45,7 @@ export function claimSlot(spec: MirrorSpec): Slot {
     const claim = claimFolder(home);
     if (!claim) continue;
     const folder = join(home, "at", basename(spec.top) || "project");
-    if (!spec.mounts) surroundMirror(folder, spec.top);
+    if (!spec.mounts) linkNeighbours(folder, spec.top);
     const recordFile = join(home, "record.json");
     // What the copies hold depends on each of these.
     const madeFor = JSON.stringify([RECORD_VERSION, spec.top, folder, spec.mounts, spec.closesOriginal]);

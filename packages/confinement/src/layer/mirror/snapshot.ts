@@ -2,10 +2,11 @@ import { readdirSync, type Stats } from "node:fs";
 import { availableParallelism } from "node:os";
 import { entryAt, forEachPaced, hasSettled, ifReachable } from "@understudy/base";
 import { childOf, nameOf, parentOf } from "../../project/project.js";
-import { closest } from "./names.js";
+import { closest } from "./ancestors.js";
 import { findRecent } from "./recent.js";
+import { digestOf } from "./scan.js";
 import { shareOut } from "./shares.js";
-import { digestOf, isFolder, isLink, type Stamp, stampOf } from "./stamp.js";
+import { isFolder, isLink, type Stamp, stampOf } from "./stamp.js";
 
 /** Below this many entries, starting `find` costs more than it saves. */
 const WORTH_A_SEARCH = 1500;

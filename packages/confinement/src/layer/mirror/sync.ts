@@ -2,13 +2,23 @@ import { readlinkSync, writeFileSync } from "node:fs";
 import { forEachPaced, isSystemError } from "@understudy/base";
 import { nameOf, parentOf } from "../../project/project.js";
 import type { Patch } from "../layer.js";
+import { liesIn } from "./ancestors.js";
 import { cloneInBulk } from "./clone.js";
-import { isCovering, type Leftover, type Leftovers, type Override, type Patched, readPatch, stack } from "./content.js";
-import { copyEntry, isInstalled, link, relocateGenerated, writeMoved } from "./copy.js";
+import { copyEntry, link, writeMoved } from "./copy.js";
+import { isInstalled, relocateGenerated } from "./generated.js";
 import { findIgnored } from "./ignored.js";
-import { closest, liesIn } from "./names.js";
+import { dropLapsed } from "./leftovers.js";
+import { type Move, relocateLink } from "./move.js";
+import {
+  isCovering,
+  type Leftover,
+  type Leftovers,
+  type Override,
+  type Patched,
+  readPatch,
+  stack,
+} from "./overrides.js";
 import type { Project } from "./project.js";
-import { type Move, relocateLink } from "./relocate.js";
 import type { Repositories } from "./repositories.js";
 import { createShelf } from "./shelf.js";
 import type { Slot } from "./slot.js";
@@ -90,29 +100,6 @@ export function createSync({ spec, slot, project, tree, repositories, move }: Mi
     for (const path of paths) pending.add(path);
   };
 
-  function dropLapsed(leftovers: Leftovers, changed: ReadonlySet<string>): void {
-    const isFileAt = (path: string) => {
-      const { stamp } = leftovers.get(path) ?? beneath(path);
-      return stamp !== undefined && !isFolder(stamp) && project.treatmentOf(path) !== "lent";
-    };
-    for (const [path, leftover] of leftovers) {
-      if (leftover.beneath === beneath(path).stamp && !repositories.holds(path)) continue;
-      leftovers.delete(path);
-      renewed.add(path);
-    }
-    // A file and a folder may have changed places.
-    for (const path of [...changed, ...patched.keys()]) {
-      if (leftovers.size === 0 || leftovers.has(path) || !beneath(path).stamp) continue;
-      leftovers.delete(closest(parentOf(path), (at) => leftovers.has(at) && isFileAt(at)) ?? "");
-    }
-    const blocked = new Map<string, boolean>();
-    for (const [path, { stamp }] of leftovers) {
-      const folder = parentOf(path);
-      if (!blocked.has(folder)) blocked.set(folder, closest(folder, isFileAt) !== undefined);
-      if (stamp && blocked.get(folder)) leftovers.delete(path);
-    }
-  }
-
   /** Marks where the mirror shows another override than it should, and shelves what another layer will need. */
   async function takeDown(overrides: ReadonlyMap<string, Override>, { isKept }: Wanted): Promise<void> {
     await forEachPaced(shown, ([path, override]) => {
@@ -166,17 +153,19 @@ export function createSync({ spec, slot, project, tree, repositories, move }: Mi
         if (tree.hasFolder(folder) !== isFolder(stampAt(folder))) pending.add(folder);
       }
     }
-    const paths = [...pending].filter((path) => !shown.has(path) && !repositories.absorb(path)).sort();
+    const paths = [...pending].filter((path) => !shown.has(path) && !repositories.noteChange(path)).sort();
     const fromProject = paths.filter((path) => !overrides.has(path) && isFile(stampAt(path)) && !isInstalled(path));
     const needsIgnored = move !== undefined || hasShown;
     const ignored = await findIgnored(needsIgnored ? fromProject : [], project.snapshot, spec);
     const isGenerated = (path: string) => !overrides.has(path) && (isInstalled(path) || liesIn(path, ignored));
 
+    // Removals go first and deepest first, so that a folder is empty when its turn comes.
     await forEachPaced(paths.toReversed(), (path) => {
       signal?.throwIfAborted();
       if (stampAt(path) || !tree.snapshot.get(path)) return;
       if (!tree.hasFolder(path)) tree.remove(path);
       else if (repositories.holds(`${path}/.git`)) tree.remove(`${path}/.git`);
+      // Like git, a patch that removes a folder's last file removes the folder.
       const isNeedless = (folder: string) => !stampAt(folder) || (patched.has(path) && !overrides.has(folder));
       let folder = tree.hasFolder(path) ? path : parentOf(path);
       while (isNeedless(folder) && tree.removeIfEmpty(folder)) folder = parentOf(folder);
@@ -229,7 +218,13 @@ export function createSync({ spec, slot, project, tree, repositories, move }: Mi
       for (const path of patched.keys()) if (liesIn(path, hidden)) patched.delete(path);
       for (const path of changed) if (nameOf(path) !== ".git") pending.add(path);
       for (const path of [...(hasShown ? changed : []), ...patched.keys()]) renewed.add(path);
-      dropLapsed(wanted.leftovers, changed);
+      const stampBeneath = (path: string) => beneath(path).stamp;
+      const lapsed = dropLapsed(wanted.leftovers, [...changed, ...patched.keys()], {
+        stampBeneath,
+        project,
+        repositories,
+      });
+      for (const path of lapsed) renewed.add(path);
     },
     async show(wanted, signal) {
       const overrides = new Map<string, Override>([...patched, ...wanted.leftovers]);

@@ -1,7 +1,7 @@
 import { entryAt } from "@understudy/base";
 import { parentOf } from "../../project/project.js";
 import type { Patch } from "../layer.js";
-import { closest } from "./names.js";
+import { closest } from "./ancestors.js";
 import { isFolder, PLAIN_FOLDER, type Stamp, stampOf } from "./stamp.js";
 
 /** What a path shows in the place of the project's own entry. Without a stamp, nothing. */

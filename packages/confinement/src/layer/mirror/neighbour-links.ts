@@ -9,7 +9,7 @@ const MAX_SIBLINGS = 500;
  * Gives a mirror at its own path the project's neighbours, as links. The confinement still decides what may be read
  * through them. The two folders above the mirror must be ours.
  */
-export function surroundMirror(mirror: string, top: string): void {
+export function linkNeighbours(mirror: string, top: string): void {
   const [parent, grandparent] = [dirname(mirror), dirname(dirname(mirror))];
   mkdirSync(parent, { recursive: true });
   const former = namesIn(parent).map((name) => join(parent, name));
