@@ -17,7 +17,7 @@ export {
 } from "./disk/host-paths.js";
 export { ioFailure } from "./disk/io-failure.js";
 export { readJson } from "./disk/read-json.js";
-export { removeTree } from "./disk/remove-tree.js";
+export { clearPath, removeTree } from "./disk/remove-tree.js";
 export { replaceFile, setMode, setOwner } from "./disk/replace-file.js";
 export { hasSettled } from "./disk/settled.js";
 export { type SweepOptions, sweepFolder } from "./disk/sweep.js";

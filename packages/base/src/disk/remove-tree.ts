@@ -1,5 +1,7 @@
+import { rmSync, unlinkSync } from "node:fs";
 import { chmod, lstat, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { entryAt } from "./host-paths.js";
 
 async function unlockFolders(path: string): Promise<void> {
   if (!(await lstat(path).catch(() => undefined))?.isDirectory()) return;
@@ -11,4 +13,11 @@ async function unlockFolders(path: string): Promise<void> {
 export async function removeTree(folder: string): Promise<void> {
   const remove = () => rm(folder, { recursive: true, force: true });
   await remove().catch(() => unlockFolders(folder).then(remove));
+}
+
+/** Removes whatever is there. Given a link, the `rmSync` of Node 23 to 24.12 throws or does nothing. */
+export function clearPath(path: string): void {
+  const stats = entryAt(path);
+  if (stats?.isDirectory()) rmSync(path, { recursive: true, force: true });
+  else if (stats) unlinkSync(path);
 }

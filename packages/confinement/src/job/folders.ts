@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { constants, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { constants, mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
-import { entryAt, ifReachable, removeTree } from "@understudy/base";
+import { clearPath, entryAt, ifReachable, removeTree } from "@understudy/base";
 import { undottedFolder } from "../state/annex.js";
 import { type Claim, claimFolder, shareFolder } from "../state/claim.js";
 import { CACHES, JOBS, MIRRORS, projectFolder } from "../state/layout.js";
@@ -61,7 +61,7 @@ export function makeJobFolders(stateFolder: string, top: string, isMounted: bool
       return entryAt(link) ? link : folder;
     },
     async remove() {
-      for (const link of links.values()) rmSync(link, { force: true });
+      for (const link of links.values()) clearPath(link);
       for (const claim of claims.values()) claim.release();
       await removeTree(own).finally(ownClaim.release);
     },

@@ -1,15 +1,6 @@
-import {
-  accessSync,
-  constants,
-  mkdtempSync,
-  readlinkSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { accessSync, constants, mkdtempSync, readlinkSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { entryAt, ifReachable } from "@understudy/base";
+import { clearPath, entryAt, ifReachable } from "@understudy/base";
 
 /** In the state folder, a link to its annex. */
 const ANNEX_LINK = "annex";
@@ -38,10 +29,10 @@ function makeAnnex(stateFolder: string): string | undefined {
   const program = join(folder, "program");
   writeFileSync(program, "", { mode: 0o700 });
   if (ifReachable(() => accessSync(program, constants.X_OK) ?? true)) {
-    if (!annexOf(stateFolder)) rmSync(link, { force: true });
+    if (!annexOf(stateFolder)) clearPath(link);
     ifReachable(() => symlinkSync(folder, link));
   }
   const annex = annexOf(stateFolder);
-  rmSync(annex === folder ? program : folder, { recursive: true });
+  clearPath(annex === folder ? program : folder);
   return annex;
 }

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { entryAt, ifReachable } from "@understudy/base";
+import { clearPath, entryAt, ifReachable } from "@understudy/base";
 
 /** The variables that move a tool's cache, and the folder that each gets in the project's build cache. */
 const CACHE_VARIABLES = {
@@ -42,13 +42,13 @@ export function linkJestCache(cache: { folder: string; shownAt: string }, tempor
 /** A command may have left anything at these paths, links included. */
 function makeFolder(path: string): void {
   if (entryAt(path)?.isDirectory()) return;
-  rmSync(path, { force: true });
+  clearPath(path);
   mkdirSync(path);
 }
 
 function makeLink(target: string, path: string): void {
   ifReachable(() => {
-    rmSync(path, { recursive: true, force: true });
+    clearPath(path);
     symlinkSync(target, path, "junction");
   });
 }

@@ -1,6 +1,6 @@
-import { readlinkSync, rmSync, writeFileSync } from "node:fs";
+import { readlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { entryAt, isWithin } from "@understudy/base";
+import { clearPath, entryAt, isWithin } from "@understudy/base";
 import type { Boundary } from "../boundary.js";
 import type { Mount } from "./mount.js";
 import { usualFolders } from "./usual-folders.js";
@@ -58,7 +58,7 @@ function clearWayTo(at: string, shownAt: string, folder: string): void {
   let path = folder;
   for (const name of at.slice(shownAt.length + 1).split("/")) {
     path = join(path, name);
-    if (entryAt(path)?.isSymbolicLink()) rmSync(path);
+    if (entryAt(path)?.isSymbolicLink()) clearPath(path);
   }
 }
 

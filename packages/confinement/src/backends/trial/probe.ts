@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { catchDiskErrors, type Failure } from "@understudy/base";
+import { catchDiskErrors, type Failure, removeTree } from "@understudy/base";
 import type { Confinement } from "../confinement.js";
 import { trialBoundary } from "./boundary.js";
 
@@ -45,6 +45,6 @@ async function trial(confinement: Confinement): Promise<string | undefined> {
     if (output.includes(CANARY) || existsSync(`${canary}.new`)) return "A trial command reached outside its workspace.";
     return existsSync(join(mirror, "ran")) ? undefined : `A trial command did not run: ${output.trim().slice(0, 300)}`;
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    await removeTree(folder);
   }
 }

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { ancestorsOf, ifReachable, isWithin, namesIn, realPathOf, statOf } from "@understudy/base";
+import { ancestorsOf, clearPath, ifReachable, isWithin, namesIn, realPathOf, statOf } from "@understudy/base";
 
 const MODULES = "node_modules";
 const MAX_SIBLINGS = 500;
@@ -14,7 +14,7 @@ export function linkNeighbours(mirror: string, top: string): void {
   mkdirSync(parent, { recursive: true });
   const former = namesIn(parent).map((name) => join(parent, name));
   for (const path of [...former, join(grandparent, MODULES)]) {
-    if (path !== mirror) rmSync(path, { recursive: true, force: true });
+    if (path !== mirror) clearPath(path);
   }
   // Node looks for packages in every folder above, as from a worktree inside its main checkout.
   const outerModules = ancestorsOf(top)

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { chmodSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { entryAt, namesIn } from "@understudy/base";
+import { clearPath, entryAt, namesIn } from "@understudy/base";
 import { childOf, parentOf } from "../../project/project.js";
 import type { Slot } from "./slot.js";
 import { createSnapshot, type Snapshot } from "./snapshot.js";
@@ -44,7 +44,7 @@ export function openTree(slot: Slot): Tree {
     const place = locate(folder);
     const stats = entryAt(place);
     if (folder === "" && !stats?.isDirectory()) {
-      rmSync(place, { force: true });
+      clearPath(place);
       mkdirSync(place, { recursive: true });
     } else if (stats?.isDirectory() && (stats.mode & OWNER_ACCESS) !== OWNER_ACCESS) {
       chmodSync(place, stats.mode | OWNER_ACCESS);
@@ -60,10 +60,8 @@ export function openTree(slot: Slot): Tree {
   }
 
   function remove(path: string): void {
-    const stamp = snapshot.get(path);
-    if (!stamp) return;
-    if (isFolder(stamp)) rmSync(locate(path), { recursive: true, force: true });
-    else if (entryAt(locate(path))) unlinkSync(locate(path));
+    if (!snapshot.get(path)) return;
+    clearPath(locate(path));
     note(path);
   }
 
@@ -73,7 +71,7 @@ export function openTree(slot: Slot): Tree {
     remove(path);
     if (!entryAt(locate(path))) return;
     // A disk that ignores case has it under another spelling. It could be a link that leads out of the mirror.
-    rmSync(locate(path), { recursive: true, force: true });
+    clearPath(locate(path));
     for (const name of snapshot.namesIn(folder)) note(childOf(folder, name));
   }
 

@@ -1,6 +1,6 @@
-import { chmodSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, mkdtempSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { forEachPaced } from "@understudy/base";
+import { clearPath, forEachPaced } from "@understudy/base";
 import type { Survey } from "../../project/survey.js";
 import type { Storage, StorageSpec } from "../storage.js";
 import {
@@ -49,7 +49,7 @@ export function openOverlay(spec: OverlaySpec): Storage {
   async function removeUnused(): Promise<void> {
     const used = new Set([...open].flatMap((contents) => [...filesOf(contents), ...(lastWrites.get(contents) ?? [])]));
     await forEachPaced(stored, (file) => {
-      if (!used.has(file) && stored.delete(file)) rmSync(file, { force: true });
+      if (!used.has(file) && stored.delete(file)) clearPath(file);
     });
   }
 
