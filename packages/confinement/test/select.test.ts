@@ -53,8 +53,9 @@ describeEach([OVERLAY], (name) => {
   });
 
   test("where the overlay fails its trial, the command runs once, on a mirror, unless the operator insists", async () => {
+    // Before version 0.11, bubblewrap is handed an overlay that is mounted already.
     const refusing = withBwrap(
-      `case "$*" in *"--overlay "*) echo cannot mount >&2; exit 1;; *) exec ${real} "$@";; esac`,
+      `case "$*" in *"--overlay "* | *"/merged "*) echo cannot mount >&2; exit 1;; *) exec ${real} "$@";; esac`,
     );
     const { confinement } = await select("auto", refusing);
     const { shell, layers } = openJob(name, makeFolder({ a: "a" }), { confinement, options: AUTO });

@@ -56,6 +56,7 @@ function mirrorOf(top, mirrorsFolder) {
   return openMirror({ ...spec, mounts: false, isDependency: isNever, isVcsInternal: isNever });
 }
 
+/** Set SEEDS for a longer search. */
 const SEEDS = Array.from({ length: Number(process.env.SEEDS ?? 10) }, (_, at) => at + 1);
 
 test.for(SEEDS)(
