@@ -23,13 +23,30 @@ test.each([
   "if true; then TEST && true; fi; true",
   "(TEST; true) | cat",
   "[ -f absent ] && echo found; TEST",
-  "false || true; TEST",
+  "rm absent || true; TEST && cd .",
   "TEST <<E && true\ntext\nE\ntrue",
   "out=$(TEST | cat); echo $out",
   "sh -c 'TEST | cat'",
   "bash <<E\nTEST | cat\nE",
   "timeout 60 bash -c 'TEST; true'",
   "TEST & wait $!",
+  "sleep 60 & TEST; kill $!",
+  "cd . && for a in 1 2; do TEST; true; done",
+  "cd . && { TEST; true; }",
+  "(TEST; true) && echo ok",
+  "(TEST; true) || exit 1",
+  "true && { cat <<E\ntext\nE\nTEST # note\ntrue\n}",
+  "f() { TEST; true; }; f && true",
+  "f() { TEST && true; true; }; f",
+  "case a in a) TEST && true;; esac; true",
+  "{ TEST && true; true; } >/dev/null",
+  "{ TEST && true; true; } | cat",
+  "for ((a = 0; a < 1; a++)); do TEST && true; done; true",
+  "[ -d . ] && TEST && true; true",
+  "command TEST && true; true",
+  "[ -f absent ] && { echo found; exit 1; }; TEST",
+  "cd . && for a in 1 2; do [ $a = 1 ] && continue; TEST; done",
+  "{ false; true; } || true; cd .; TEST",
   [["true", "&&", "TEST"]],
   [["TEST", "&&", "true"]],
   [["bash", "-c", "TEST | tail"]],
@@ -43,16 +60,33 @@ test("a negated command counts wherever it stands", () => {
   expect([passes("! false; true"), passes("! true; true")]).toEqual([true, false]);
 });
 
+test("a condition cannot skip the tests, nor stand for nothing", () => {
+  expect([passes("test -f absent && sleep 0; echo done"), passes("[ -f absent ] && [ -d . ]; true")]).toEqual([
+    false,
+    false,
+  ]);
+});
+
 test("a failing pipeline is never green in sh, nor with allow_unsafe_shell", () => {
   expect(passes("false | cat", { shell: "sh" })).toBe(false);
   const unsafe = { shell: undefined, rules: { allow_unsafe_shell: true } };
   expect([passes("true | cat", unsafe), passes("false | cat", unsafe)]).toEqual([true, false]);
 });
 
-test.each(["npm test || true", "npm test && echo ok || echo failed", "npm test &", "npm test & npm run lint & wait"])(
-  "%j could not fail, and is refused",
-  (command) => expect(judge(command).code).toBe("invalid_command"),
-);
+test.each([
+  "npm test || true",
+  "npm test && echo ok || echo failed",
+  "npm test &",
+  "npm test & npm run lint & wait",
+  "npm test & npm run lint",
+  "npm test & npm run lint & wait $!",
+  "npm test || echo failed; echo done",
+  "cd a && (npm test || true)",
+  "npm test || { echo failed; }",
+  "npm test || echo failed && echo done",
+  "if npm test; then echo ok; else echo failed; fi",
+  "find . -name '*.js' -exec node --check {} \\;",
+])("%j could not fail, and is refused", (command) => expect(judge(command).code).toBe("invalid_command"));
 
 test.each(["||", "|", ";", "&", ">", "2>&1", "&& npm test"])("%j in an array is refused with the fix", (operator) => {
   expect(judge(["npm", "run", "build", operator, "npm", "test"]).message).toContain("one string");
@@ -65,6 +99,11 @@ test("without a shell, && in an array is refused with the fix", () => {
 
 test("a plain check starts without a shell, and find keeps its semicolon", () => {
   expect(judge("npm test").argv).toEqual(["npm", "test"]);
-  const find = ["find", ".", "-exec", "node", "--check", "{}", ";"];
+  const find = ["find", ".", "-exec", "grep", "-q", "a", "{}", ";", "-print"];
   expect(judge(find).argv).toEqual(find);
+});
+
+test("the script of cross-env-shell is judged", () => {
+  expect(judge("cross-env-shell A=1 'npm test && npm publish'").code).toBe("subcommand_not_allowed");
+  expect(judge("cross-env-shell A=1 'npm run build && npm test'").ok).toBe(true);
 });

@@ -106,6 +106,7 @@ function judgeWrapper(name: string, wrapper: Wrapper, args: readonly ShellWord[]
   const last = inner.at(-1);
   if (!last) return undefined;
   const context = deeper(scope.context);
+  if (wrapper.joinsScript) return judgeScriptWords(inner, { ...scope, context });
   const folder = unwrapped.options.findLast(({ role }) => role === "chdir")?.value;
   const refusal = folder === undefined ? undefined : enter(folder, context);
   if (refusal || name !== "xargs") return refusal ?? judgeCall(inner, { ...scope, context });
@@ -124,9 +125,18 @@ function judgeWrapper(name: string, wrapper: Wrapper, args: readonly ShellWord[]
 
 function judgeFind(words: readonly ShellWord[], scope: Scope): Refusal | undefined {
   const placeholders = [...scope.placeholders, "{}"];
-  for (const [start, end] of commandsOfFind(words.map(likelyValue))) {
+  const values = words.map(likelyValue);
+  for (const [start, end] of commandsOfFind(values)) {
     const refusal = judgeCall(words.slice(start, end), { ...scope, placeholders, context: deeper(scope.context) });
     if (refusal) return refusal;
+    // Before another test of `find` the command is a filter, and a file utility only prepares the check.
+    const isLastAction = values[end] === ";" && end === values.length - 1;
+    if (scope.isCheck && isLastAction && !UTILITIES.has(programName(values[start] ?? ""))) {
+      return refuse(
+        "invalid_command",
+        "find ignores the failure of a command that ends in ;, so this check could never fail. Use find … -print0 | xargs -0 -n1.",
+      );
+    }
   }
   return undefined;
 }

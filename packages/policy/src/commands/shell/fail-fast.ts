@@ -1,62 +1,123 @@
-import { type AndOr, type PipelineNode, parse, type Statement } from "unbash";
+import { type AndOr, type ParsedScript, type PipelineNode, parse, type Statement } from "unbash";
 import { type Refusal, refuse } from "../../verdict.js";
 import { applyEdits, type Edit, insertion } from "./edits.js";
 import { nodesOf } from "./syntax.js";
 
-/** Their failure is an answer, as in `[ -f a ] && rm a`. */
-const CONDITION = /^(?:\[|test|command|type|which)$/;
-const ALWAYS_SUCCEEDS = /^(?:true|:|echo|printf|exit 0)(?: |$)/;
+type Step = PipelineNode | AndOr;
+
+const CONDITION = /^(?:\[|test|command -[vV]|type|which)(?: |$)/;
+/** Commands that check nothing, so a condition may skip them, as in `[ -f a ] && rm a`. */
+const CHORE = /^(?:echo|printf|cat|rm|mkdir|cp|mv|touch|cd|\.|source|export|unset|exit|return|continue|break|)(?: |$)/;
+const ALWAYS_SUCCEEDS = /^(?:(?:\/usr)?\/bin\/)?(?:true|:|echo|printf|exit 0)(?: |$)/;
 
 /** Rewrites a check's script so that a failure anywhere in it is the script's failure. */
 export function failFast(source: string): string | Refusal {
   const script = parse(source);
-  const last = script.commands.at(-1);
-  if (!last) return source;
-  const nodes = [...nodesOf(script)];
-  if (last.background || nodes.some((node) => node.type === "Command" && wordsOf(node) === "wait")) {
+  if (script.commands.length === 0) return source;
+  if (leavesJobsUnwatched(script)) {
     return refuse(
       "invalid_command",
-      "a command in the background could not fail this check. Join the commands with &&.",
+      "a command in the background could not fail this check. Join the commands with &&, or end a server with kill $! afterwards.",
     );
   }
-  const { command } = last;
-  if (
-    command.type === "AndOr" &&
-    command.operators.at(-1) === "||" &&
-    ALWAYS_SUCCEEDS.test(wordsOf(command.commands.at(-1)))
-  ) {
-    return refuse("invalid_command", "this check could never fail. Leave out its last || and what follows.");
+  if (endsBySwallowing(stepsOf(script.commands))) {
+    return refuse(
+      "invalid_command",
+      "the last step of this check could never fail. Leave out the || or the if that hides its failure.",
+    );
   }
-  const hasPipe = nodes.some((node) => node.type === "Pipeline" && node.operators.length > 0);
-  return `set -e${hasPipe ? " -o pipefail" : ""}; ${applyEdits(source, script.commands.flatMap(exitsOnFailure))}`;
+  const hasPipe = [...nodesOf(script)].some((node) => node.type === "Pipeline" && node.operators.length > 0);
+  const edits = stepsOf(script.commands).flatMap((step) => exitsOnFailure(step, "exit", false));
+  return `set -e${hasPipe ? " -o pipefail" : ""}; ${applyEdits(source, edits)}`;
 }
 
-/** `set -e` lets a script go on after `! a`, and after `a && b` when `a` fails. */
-function exitsOnFailure({ command, background }: Statement): Edit[] {
-  if (background) return [];
-  switch (command.type) {
+/** Each background job must be waited for by its id, which gives its exit code, or be a server that is killed. */
+function leavesJobsUnwatched(script: ParsedScript): boolean {
+  const nodes = [...nodesOf(script)];
+  const jobs = nodes.filter((node) => node.type === "Coproc" || (node.type === "Statement" && node.background));
+  const commands = nodes.flatMap((node) => (node.type === "Command" ? textOf(node) : []));
+  if (script.commands.at(-1)?.background || commands.includes("wait")) return true;
+  const waits = commands.filter((command) => command.startsWith("wait "));
+  return jobs.length > waits.length && !commands.some((command) => /^(?:trap .*)?\bkill /.test(command));
+}
+
+/** Whether the last step that does any work turns its failure into success. */
+function endsBySwallowing(steps: readonly Step[]): boolean {
+  const last = steps.findLast((step) => !ALWAYS_SUCCEEDS.test(textOf(step)));
+  if (!last) return false;
+  if (last.type === "If") return !stepsOf(last.clause.commands).every(isCondition) && innerSteps(last).every(succeeds);
+  if (last.type !== "AndOr") return last.type !== "Function" && endsBySwallowing(innerSteps(last));
+  const fallback = last.commands.slice(last.operators.lastIndexOf("||") + 1);
+  return last.operators.includes("||") ? fallback.every(succeeds) : endsBySwallowing(last.commands);
+}
+
+/**
+ * `set -e` lets a script go on after `! a`, and after `a && b` when `a` fails. It is also suspended for everything
+ * inside an operand of `&&` or `||`, so there each step gets an exit of its own.
+ */
+function exitsOnFailure(step: Step, leave: "exit" | "return", isSuspended: boolean): Edit[] {
+  const within = (node: Step, suspended: boolean): Edit[] =>
+    node.type === "Pipeline"
+      ? (isNegated(node) ? [] : node.commands).flatMap((each) => within(each, suspended))
+      : innerSteps(node).flatMap((inner) => exitsOnFailure(inner, leave, suspended));
+  const exit = insertion(step.end, ` || ${leave}`);
+  // A function may be called from such an operand.
+  if (step.type === "Function") return innerSteps(step).flatMap((inner) => exitsOnFailure(inner, "return", true));
+  if (step.type !== "AndOr") return [...within(step, isSuspended), ...(isSuspended || isNegated(step) ? [exit] : [])];
+  const { commands, operators } = step;
+  const isOptional = (at: number) => operators[at] === "||" && commands.slice(at + 1).every(succeeds);
+  const inner = commands.flatMap((operand, at) => (isOptional(at) ? [] : within(operand, true)));
+  return isConditionalChore(step) ? inner : [...inner, exit];
+}
+
+function isConditionalChore({ commands }: AndOr): boolean {
+  const firstChore = commands.findIndex((operand) => !isCondition(operand));
+  return firstChore > 0 && commands.slice(firstChore).every((operand) => consistsOf(operand, CHORE));
+}
+
+function isCondition(step: Step): boolean {
+  if (step.type === "Pipeline" || step.type === "AndOr") return step.commands.every(isCondition);
+  return step.type === "TestCommand" || step.type === "ArithmeticCommand" || CONDITION.test(textOf(step));
+}
+
+const isNegated = (step: Step) => step.type === "Pipeline" && step.prefixes.some(({ type }) => type === "Negation");
+
+const succeeds = (step: Step) => consistsOf(step, ALWAYS_SUCCEEDS);
+
+function consistsOf(step: Step, pattern: RegExp): boolean {
+  if (step.type === "Command") return pattern.test(textOf(step));
+  const isGroup = step.type === "BraceGroup" || step.type === "Subshell";
+  return isGroup && innerSteps(step).every((inner) => consistsOf(inner, pattern));
+}
+
+const stepsOf = (statements: readonly Statement[]): Step[] =>
+  statements.flatMap(({ command, background }) => (background ? [] : command));
+
+/** The steps in the bodies of a compound command, without those of its conditions. */
+function innerSteps(step: Step): Step[] {
+  switch (step.type) {
     case "For":
+    case "ArithmeticFor":
     case "While":
     case "BraceGroup":
     case "Subshell":
-      return command.body.commands.flatMap(exitsOnFailure);
+      return stepsOf(step.body.commands);
     case "If":
-      return [command.then, ...command.elif.map(({ then }) => then), command.else].flatMap(
-        (body) => body?.commands.flatMap(exitsOnFailure) ?? [],
+      return [step.then, ...step.elif.map(({ then }) => then), step.else].flatMap((body) =>
+        stepsOf(body?.commands ?? []),
       );
-    case "Pipeline":
-      return command.prefixes.some(({ type }) => type === "Negation") ? [insertion(command.end, " || exit")] : [];
-    case "AndOr":
-      return startsWithCondition(command) ? [] : [insertion(command.end, " || exit")];
+    case "Case":
+      return step.items.flatMap(({ body }) => stepsOf(body.commands));
+    case "Redirected":
+      return innerSteps(step.command);
+    case "Function":
+      return step.body.type === "CompoundList" ? [] : innerSteps(step.body);
     default:
       return [];
   }
 }
 
-function startsWithCondition({ commands: [first] }: AndOr): boolean {
-  return first?.type === "TestCommand" || (first?.type === "Command" && CONDITION.test(first.name?.value ?? ""));
-}
-
-function wordsOf(node: PipelineNode | undefined): string {
-  return node?.type === "Command" ? [node.name?.value, ...node.args.map(({ text }) => text)].join(" ") : "";
+/** Empty for anything but a simple command. */
+function textOf(step: Step): string {
+  return step.type === "Command" ? [step.name?.value, ...step.args.map(({ text }) => text)].join(" ") : "";
 }

@@ -16,11 +16,14 @@ export interface Wrapper {
   describes?: string;
   /** These take a whole command as one word. */
   takesScript?: string;
+  /** It joins the words of the command and hands them to a shell. */
+  joinsScript?: true;
 }
 
 export const WRAPPERS = byName<Wrapper>({
   env: { values: "-u --unset -a --argv0 -P", chdir: "-C --chdir", assigns: true, takesScript: "-S --split-string" },
   "cross-env": { assigns: true },
+  "cross-env-shell": { assigns: true, joinsScript: true },
   "timeout gtimeout": { values: "-k --kill-after -s --signal", operands: 1 },
   xargs: {
     values: `-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -R -S -s --max-chars
