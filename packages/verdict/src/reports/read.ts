@@ -35,6 +35,9 @@ const RUNNERS: Record<string, (text: string) => Reading | undefined> = {
   phpunit: readPhpunit,
 };
 
+/** These may print their usual text beside the JSON, and the tests must not count twice. */
+const WRITERS_OF_JSON = ["jest", "vitest", "mocha"];
+
 /** Bounds the time that a pattern can spend on one line. */
 const OVERLONG_LINE = /^(.{600}).+/gm;
 const MAX_STARTED = 20;
@@ -57,12 +60,11 @@ interface NamedReading extends Reading {
 function readStream(task: string, output: string): { readings: NamedReading[]; diagnostics: Diagnostic[] } {
   const json = readJson(output);
   const text = json.text.replace(OVERLONG_LINE, "$1");
-  const found = json.reading
-    ? [{ runner: "json", ...json.reading }]
-    : Object.entries(RUNNERS).flatMap(([runner, read]) => {
-        const reading = read(text);
-        return reading ? [{ runner, ...reading }] : [];
-      });
+  const found = Object.entries(RUNNERS).flatMap(([runner, read]) => {
+    const reading = json.reading && WRITERS_OF_JSON.includes(runner) ? undefined : read(text);
+    return reading ? [{ runner, ...reading }] : [];
+  });
+  if (json.reading) found.push({ runner: "json", ...json.reading });
   // ctest and nextest replay the output of the runners that they start.
   const outer = found.filter(({ runner }) => runner === "ctest" || runner === "nextest");
   const readings = (outer.length > 0 ? outer : found).map((reading) => ({

@@ -169,3 +169,35 @@ test("report files are known by their places, and half of one is passed over", (
   expect(paths.map(isReportFile)).toEqual([true, true, true, false]);
   expect(readReport({ output: "", reportFiles: ["<testsuite><testcase"] }).runners).toEqual([]);
 });
+
+test.each([
+  [
+    "jest, where one package has no tests",
+    `No tests found, exiting with code 0\n${textOf("jest.red")}`,
+    [runOf("jest.red")],
+  ],
+  [
+    "JSON beside another runner's text",
+    textOf("jest-json.red") + textOf("pytest.red"),
+    [runOf("pytest.red"), runOf("jest-json.red")],
+  ],
+])("%s counts every part", (_, output, parts) => {
+  const report = readReport({ output, root: "/project" });
+  expect(namesIn({ report })).toEqual(parts.flatMap(namesIn));
+  expect(report.counts.passed).toBe(parts.reduce((sum, part) => sum + part.report.counts.passed, 0));
+});
+
+test.each([
+  [
+    "=== RUN   TestA\n--- FAIL: TestA (0.00s)\n    --- FAIL: TestA/a/b (0.00s)\n--- PASS: TestB (0.00s)\n    --- PASS: TestB/c (0.00s)\nFAIL\tm/a\t0.1s\n",
+    "a TestA/a/b",
+  ],
+  ["1..2\nok - adds\nnot ok - divides\n", "divides"],
+  [
+    "=== short test summary info ===\nFAILED a.py::b[x[0] - y] - no\n=== 1 failed, 1 passed in 0.1s ===\n",
+    "a.py::b[x[0] - y]",
+  ],
+])("%j has one test that passes and one that fails", (output, name) => {
+  const report = readReport({ output });
+  expect([report.counts, namesIn({ report })]).toEqual([{ passed: 1, failed: 1, skipped: 0 }, [name]]);
+});

@@ -6,6 +6,8 @@ import { nodeCounts } from "./tap.js";
 export function readNodeSpec(text: string): Reading | undefined {
   if (!/^ℹ pass \d+$/m.test(text)) return undefined;
   const failures: FailedTest[] = [];
+  const closingList = sections(text, /^test at .*\n✖ (.*) \([\d.]+ms\)$/gm, /^(?:[▶✔✖ℹ]|test at) /m);
+  const closingDetails = new Map(closingList.toReversed().map(({ head, body }) => [head[1], body]));
   for (const run of text.split(/^ℹ duration_ms .*/m)) {
     const open: { name: string; indent: number; failuresBefore: number }[] = [];
     // Each run's closing list has the details, but not the groups.
@@ -16,8 +18,7 @@ export function readNodeSpec(text: string): Reading | undefined {
       if (mark === "▶" && !own) open.push({ name, indent: spaces.length, failuresBefore: failures.length });
       if (mark !== "✖" || directive || (own && failures.length > own.failuresBefore)) continue;
       const isFile = open.length === 0 && /^\S+\.[cm]?[jt]sx?$/.test(name);
-      const listed = text.indexOf(`\n✖ ${name} (`, text.indexOf("✖ failing tests:"));
-      const closing = listed < 0 ? "" : text.slice(text.indexOf("\n", listed + 1)).split("\ntest at ", 1)[0];
+      const closing = closingDetails.get(name);
       const detail = isFile ? tree.slice(Math.max(0, head.index - 2000), head.index) : body.trim() ? body : closing;
       failures.push(failedTest([...open.map((group) => group.name), name].join(" > "), detail, isFile));
     }
@@ -43,11 +44,8 @@ export function readVitest(text: string): Reading | undefined {
 }
 
 export function readJest(text: string): Reading | undefined {
-  const counts = wordCounts(
-    /^No tests found/m.test(text) ? "Tests: 0 total" : text,
-    /^Tests: +(?:\d+ \w+, )*\d+ total$/gm,
-  );
-  if (!counts) return undefined;
+  const counts = wordCounts(text, /^Tests: +(?:\d+ \w+, )*\d+ total$/gm);
+  if (!counts) return /^No tests found/m.test(text) ? { counts: NO_TESTS, failures: [] } : undefined;
   const failures = sections(text, /^ ?FAIL +(.*?)(?: \([\d.]+ m?s.*\))?$/gm, /^(?: ?PASS |Test Suites:)/m).flatMap(
     (file) =>
       sections(file.body, /^ {2}● (?!Console$)(.*)$/gm).map(({ head: [, title = ""], body }) =>
@@ -74,12 +72,15 @@ export function readAva(text: string): Reading | undefined {
   const summary = /^ {2}\d+ (?:tests? (?:passed|failed|skipped|todo)|known failures?|uncaught exceptions?)$/gm;
   const counts = wordCounts(text, summary);
   if (!counts) return undefined;
-  const details = sections(text.split(/^ {2}─$/m)[1] ?? "", /(?:^\n\n|\n{4}) {2}(\S.*)\n/g);
+  const closingList = sections(text.split(/^ {2}─$/m)[1] ?? "", /(?:^\n\n|\n{4}) {2}(\S.*)\n/g);
+  const details = new Map(closingList.map(({ head, body }) => [head[1], body]));
+  const crashes = new Map(sections(text, /Uncaught exception in (\S+)/g).map(({ head, body }) => [head[1], body]));
   const failures = [...text.matchAll(/^ {2}[✘✖] (?:\[fail\]: (.*)|(\S+) exited with .*)$/gm)].map(([, line, file]) => {
-    if (line === undefined) return failedTest(file, text.split("Uncaught exception in ")[1], true);
+    if (line === undefined) return failedTest(file, crashes.get(file), true);
     // The line goes on with a hint at the error. The details have the bare title.
-    const own = details.findLast(({ head: [, title] }) => line === title || line.startsWith(`${title} `));
-    return failedTest((own?.head[1] ?? line).replaceAll(" › ", " > "), own?.body);
+    const beginnings = [...line.matchAll(/ |$/g)].map(({ index }) => line.slice(0, index));
+    const title = beginnings.findLast((beginning) => details.has(beginning)) ?? line;
+    return failedTest(title.replaceAll(" › ", " > "), details.get(title));
   });
   // With a failure, the number that passed is left out.
   return { counts: { ...counts, passed: counts.passed || (text.match(/^ {2}✔ /gm)?.length ?? 0) }, failures };

@@ -1,3 +1,4 @@
+import { parseJson } from "@understudy/base";
 import * as z from "zod";
 import { addCounts, type Diagnostic, type Reading } from "../report.js";
 import { failedTest } from "../scan.js";
@@ -73,14 +74,6 @@ const eslint = z
     ),
   );
 
-function parse(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Takes the JSON out of an output. Go's and cargo's events wrap their usual text, which is put in their place. */
 export function readJson(output: string): { text: string; reading?: Reading; diagnostics: Diagnostic[] } {
   const readings: Reading[] = [];
@@ -88,7 +81,7 @@ export function readJson(output: string): { text: string; reading?: Reading; dia
   // Go's packages run at the same time.
   const goPackages = new Map<string, string>();
   const rest = output.replace(DOCUMENT, (json) => {
-    const value = parse(json);
+    const value = parseJson(json);
     const event = goEvent.safeParse(value).data;
     if (event) {
       goPackages.set(event.Package, (goPackages.get(event.Package) ?? "") + event.Output);

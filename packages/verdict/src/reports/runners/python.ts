@@ -14,10 +14,12 @@ export function readPytest(text: string): Reading | undefined {
   const byTitle = new Map(tracebacks.map(({ name, detail }) => [name, detail]));
   // The short summary has the whole ids. A parameter may hold " - ", which otherwise starts the message.
   const listed = sections(text, /^=+ short test summary info =+$/gm, /^={3,} /m).flatMap(({ body }) =>
-    [...body.matchAll(/^(FAILED|ERROR) ([^[\n]+?(?:\[.*?\])?)(?: - (.*))?$/gm)].map(([, kind, id = "", message]) => {
-      const title = id.replace(/^.*?::/, "").replaceAll("::", ".");
-      return failedTest(id, byTitle.get(title) ?? message, kind === "ERROR" && !id.includes("::"));
-    }),
+    [...body.matchAll(/^(FAILED|ERROR) ([^[\n]+?(?:\[(?:[^[\]\n]|\[[^[\]\n]*\])*\]|\[.*?\])?)(?: - (.*))?$/gm)].map(
+      ([, kind, id = "", message]) => {
+        const title = id.replace(/^.*?::/, "").replaceAll("::", ".");
+        return failedTest(id, byTitle.get(title) ?? message, kind === "ERROR" && !id.includes("::"));
+      },
+    ),
   );
   const isListed = listed.length > 0 || counts?.failed === 0;
   return { counts, failures: isListed ? listed : tracebacks };

@@ -1,7 +1,7 @@
 import { type Counts, type FailedTest, NO_TESTS, type Reading } from "../report.js";
 import { failedTest, sections, total } from "../scan.js";
 
-const LINE = /^( *)(?:# Subtest: (.*)|(not )?ok \d+(?: -)? ?(.*)|# (.*))$/gm;
+const LINE = /^( *)(?:# Subtest: (.*)|(not )?ok(?: \d+| (?=- )|$)(?: ?-(?= |$))? ?(.*)|# (.*))$/gm;
 const SCRIPT_FILE = /^\S+\.[cm]?[jt]sx?$/;
 
 /** node:test, tap, tape, bats and whatever else speaks TAP. */
