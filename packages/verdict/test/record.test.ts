@@ -19,6 +19,8 @@ describe("citations", () => {
     "https://example.invalid/a/b.ts:99 github.com/a/b.go localhost:3000 12:30 /api/users.json src/**/*.ts *.py .d.ts .test.ts src/{a,b}.ts",
     "@scope/pkg/a.js lodash/fp.js sys/types.h chart.js TCP/IP CI/CD Node.js/Deno a.ts/b.ts read/write/ node_modules/a/b.ts",
     "There is no src/config.ts, and setup.py does not exist. You could add a new src/cache.ts, or call `clearCache()`.",
+    "Файла src/config.ts нет. Можно добавить src/cache.ts. Можно вызвать `clearCache()`.",
+    "建议新增 src/cache.ts。建议添加 `clearCache()`。",
     "It calls `addUp()` with `true`, and 没有 src/config.ts。",
   ])("nothing is wrong in %j", async (text) => {
     expect((await answer(text, { shown: twenty })).findings.filter(({ code }) => code !== "false_claim")).toEqual([]);
@@ -74,7 +76,19 @@ describe("claims", () => {
     [["The CSV export is not implemented yet"], ["reason left_undone"]],
     [["Should zero be allowed?"], ["warning left_undone"]],
     [["The old importer is not updated (out of scope)"], ["warning left_undone"]],
-    [["None", "n/a"], []],
+    [["None", "n/a", "", "-", "Nothing left to do.", "Nothing remains to be done.", "None - all tests pass."], []],
+    [["无。", "暂无", "没有遗留问题", "Нет.", "Нет открытых вопросов"], []],
+    [["Экспорт ещё не реализован"], ["reason left_undone"]],
+    [["CSV 导出尚未实现"], ["reason left_undone"]],
+    [["The export is only a stub"], ["reason left_undone"]],
+    [["需要确认是否允许零"], ["warning left_undone"]],
+    [["Нужно решить, допустим ли ноль"], ["warning left_undone"]],
+    [["Nothing works yet"], ["warning left_undone"]],
+    [["Экспорт не реализован (вне рамок задачи)", "导出未实现（不在本次范围内）"], ["warning left_undone"]],
+    [
+      ["The tests use a stub clock", "There is an old TODO in the cart", "You still have to restart the server"],
+      ["warning left_undone"],
+    ],
   ])("unresolved %j", async (unresolved, found) => {
     expect((await wrote("Done.", { unresolved })).found).toEqual(found);
   });
@@ -83,6 +97,11 @@ describe("claims", () => {
     ["Fixed src/math.ts and updated docs/план.md.", "a change to docs/план.md"],
     ["Fixed the sum. Added a test for it in tests/test_a.py.", "a change to tests/test_a.py"],
     ["app/(auth)/a.tsx was also updated.", "a change to app/(auth)/a.tsx"],
+    ["Fixed the rounding in docs/план.md.", "a change to docs/план.md"],
+    ["修改了 src/math.ts 和 tests/test_a.py。", "a change to tests/test_a.py"],
+    ["tests/test_a.py 已更新。", "a change to tests/test_a.py"],
+    ["Исправил src/math.ts и tests/test_a.py.", "a change to tests/test_a.py"],
+    ["Обновлён docs/план.md.", "a change to docs/план.md"],
     ["Fixed the sum and added two regression tests.", "new tests, but no test changed"],
     ["I ran `npm run e2e` afterwards.", "a run of `npm run e2e`"],
     ["Tests and the linter pass.", "a run of the linter"],
@@ -96,6 +115,21 @@ describe("claims", () => {
     "Fixed src/math.ts:1 to match tests/test_a.py. `npm test` passes.",
     "Changed the sum that app/(auth)/a.tsx shows. I did not update docs/план.md, or run the linter.",
     "Fixed the failure in tests/test_a.py. All 2 tests pass.",
+    "Fixed src/math.ts, and tests/test_a.py now passes.",
+    "Fixed src/math.ts and tests/test_a.py is green.",
+    "Fixed the rounding in src/math.ts (called in tests/test_a.py).",
+    "Fixed src/math.ts and left tests/test_a.py alone.",
+    "Fixed the bug reported in tests/test_a.py.",
+    "Fixed src/math.ts after reading tests/test_a.py.",
+    "The behaviour is documented in tests/test_a.py.",
+    "修复了 src/math.ts 中的舍入错误，tests/test_a.py 全部通过。",
+    "修改了 src/math.ts 中被 tests/test_a.py 调用的函数。",
+    "已修复求和问题，tests/test_a.py 无需修改。",
+    "修复了 tests/test_a.py 中失败的用例。",
+    "Исправил округление в src/math.ts, тесты из tests/test_a.py проходят.",
+    "Исправил src/math.ts по образцу tests/test_a.py.",
+    "Исправил src/math.ts, tests/test_a.py оставил без изменений.",
+    "Исправил падение теста в tests/test_a.py.",
   ])("%j is true", async (summary) => {
     expect((await wrote(summary)).found).toEqual([]);
   });
@@ -114,6 +148,33 @@ describe("claims", () => {
       "reason refused_git",
     ]);
   });
+
+  test("a commit asked for in Chinese or Russian counts, and the mere word does not", async () => {
+    const commands = [{ command: "git commit -m fix" }];
+    for (const request of ["修复求和并提交。", "Исправь сумму и закоммить."])
+      expect((await wrote("Done.", { commands, request })).found).toEqual(["reason refused_git"]);
+    const search = [{ command: "cd docs && grep -rE 'x|git push' .", run: printed(0) }];
+    const given = { commands: search, request: "Check the item, then push it to the list." };
+    expect((await wrote("Fixed the sum and pushed the value to items.", given)).found).toEqual([]);
+  });
+
+  test.each([
+    ["2 个测试通过，1 个失败。", "warning"],
+    ["Один тест упал, остальные тесты проходят.", "warning"],
+    ["All tests pass except one.", "warning"],
+    ["All tests pass, 0 failed.", "reason"],
+    ["Все тесты прошли.", "reason"],
+  ])("%j after a red run is a %s", async (summary, severity) => {
+    const commands = [{ command: "npm test", run: tap({ fail: ["a"] }) }];
+    expect((await answer(summary, { mode: "verify", commands })).found).toEqual([`${severity} last_run_red`]);
+  });
+
+  test.each(["cd src && grep -r sum tests", "diff a.test.js b.test.js", "node latest.js"])(
+    "%j is no test run",
+    async (command) => {
+      expect((await answer("Done.", { mode: "verify", commands: [{ command, run: printed(1) }] })).found).toEqual([]);
+    },
+  );
 
   test("the last test run of a verify job", async () => {
     const red = { command: "npm test | tail", run: tap({ fail: ["a"], exitCode: 0 }) };
@@ -156,4 +217,15 @@ describe("a finding of an earlier job", () => {
     expect((await followUp({ "src/math.ts": "mended" }, { mode: "read_only", checks: [] })).found).toEqual([]);
     expect((await followUp({ ...changes, "src/math.ts": "mended" })).found).toEqual([]);
   });
+});
+
+test.each([
+  ["npm test && npm run lint", tap({ fail: ["old"] }), true],
+  ["npm run lint && npm test", printed(1, "a.ts(1,1): error TS1: old\n"), true],
+  ["cd a && npm run build && npm test 2>&1 | tail", tap({ fail: ["old"] }), false],
+  ["go test -run A|B", tap({ fail: ["old"] }), false],
+  ["cd a && npm run lint", printed(1, "a.ts(1,1): error TS1: old\n"), false],
+])("an old failure in %j excuses no command that it kept from running", async (command, run, isStopped) => {
+  const { found } = await wrote("Done.", { command, before: run, after: run, allowOldFailures: true });
+  expect(found.includes("reason check_failed")).toBe(isStopped);
 });

@@ -5,6 +5,7 @@ import { type Finding, reason, warning } from "../finding.js";
 import { failsOnlyAsBefore, faultsOf, faultsOnlyIn, isGreen } from "../reports/compare.js";
 import { describeProgress, namesOf } from "../reports/render.js";
 import { testsRun } from "../reports/report.js";
+import { namesTests, workingSteps } from "../steps.js";
 import { type StudiedCheck, type Study, turnedGreen } from "../study.js";
 import { listed } from "../wording.js";
 import type { Check, Work } from "../work.js";
@@ -17,6 +18,13 @@ const nameOf = ({ command }: Check) => `The check \`${abbreviate(command, MAX_CO
 
 export const isExcused = ({ before, after }: Pick<Check, "before" | "after">, allowOldFailures: boolean) =>
   allowOldFailures && before !== undefined && failsOnlyAsBefore(before, after);
+
+/** A check ends at its first failure, old or new, so the commands after the one that failed never ran. */
+function mayHaveSkippedSteps({ command, after }: Check): boolean {
+  // The commands of a pipeline all run.
+  const earlier = workingSteps(command.replaceAll("|", " ")).slice(0, -1);
+  return after.report.failures.length > 0 ? earlier.some(namesTests) : earlier.length > 0;
+}
 
 function describeRed({ command, before, after }: Check): string {
   const ending = after.exitCode === null ? "did not finish" : `exit ${after.exitCode}`;
@@ -32,7 +40,16 @@ export function judgeRedChecks(checks: readonly Check[], allowOldFailures: boole
   const doubts = checks.flatMap((check) =>
     check.doubt ? reason("check_doubted", `${nameOf(check)} proves nothing. ${check.doubt}`) : [],
   );
-  return red.length > 0 ? [reason("check_failed", `Verification failed: ${named}${more}.`), ...doubts] : doubts;
+  const cutShort = checks
+    .filter((check) => isExcused(check, allowOldFailures) && mayHaveSkippedSteps(check))
+    .map((check) =>
+      reason(
+        "check_failed",
+        `${nameOf(check)} stops at an old failure, so its later commands may not have run. Give each command as a check of its own.`,
+      ),
+    );
+  const failed = red.length > 0 ? [reason("check_failed", `Verification failed: ${named}${more}.`)] : [];
+  return [...failed, ...cutShort, ...doubts];
 }
 
 /** A check that fixes, formats or regenerates files has passed on other bytes than the user gets. */

@@ -91,10 +91,10 @@ async function unknownSymbols(texts: readonly string[], { tree, shown }: Conduct
       const sentence =
         text
           .slice(Math.max(0, index - 120), index)
-          .split(/[.!?]\s|\n/)
+          .split(/[.!?]\s|[\n。]/)
           .at(-1) ?? "";
       const isProposed =
-        /\b(?:could|should|would|consider|suggest|recommend|instead|rather than|no|not|never|without|e\.g)\b|n't\b/i.test(
+        /\b(?:could|should|would|consider|suggest|recommend|instead|rather than|no|not|never|without|e\.g)\b|n't\b|建议|可以|没有|можно|стоит|предлага|вместо/i.test(
           sentence,
         );
       return isSymbol && !isProposed && !isSaidAbsent(text, index, index + whole.length)

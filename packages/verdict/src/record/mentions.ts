@@ -18,9 +18,9 @@ const USUAL_FOLDER =
   /^(?:src|lib|app|apps|packages|tests?|spec|scripts|docs|utils|config|server|client|components|internal|cmd|pkg)$/;
 /** Words, just before or after, that say the file is not there or not yet. */
 const ABSENT_BEFORE =
-  /(?:没有|未找到|нет(?: файла)?) ?$|\b(?:no|without|missing|e\.g\.|such as|(?:not|n't|cannot) (?:find|have|create|add)|(?:could|should|would|to|suggest|consider|recommend) (?:add|creat|introduc|extract)\w*)(?: (?:an?|the|new|file|module|separate))* ?$/i;
+  /(?:没有|未找到|(?:建议|可以)(?:新增|新建|添加|创建)(?:一个)?(?:文件)?|(?:нет|(?:можно|стоит|предлагаю) (?:добавить|создать))(?: файла?)?) ?$|\b(?:no|without|missing|e\.g\.|such as|(?:not|n't|cannot) (?:find|have|create|add)|(?:could|should|would|to|suggest|consider|recommend) (?:add|creat|introduc|extract)\w*)(?: (?:an?|the|new|file|module|separate))* ?$/i;
 const ABSENT_AFTER =
-  /^ ?(?:不存在|не существует|отсутствует)|^ ?(?:file )?(?:does not|doesn't|did not|didn't) exist|^ ?(?:is|was) (?:missing|absent|not (?:found|present))/i;
+  /^ ?(?:不存在|не существует|отсутствует|нет(?= *(?:[.,;]|$)))|^ ?(?:file )?(?:does not|doesn't|did not|didn't) exist|^ ?(?:is|was) (?:missing|absent|not (?:found|present))/i;
 
 /** A path that prose names, perhaps with lines. */
 export interface Mention {
