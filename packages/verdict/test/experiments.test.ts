@@ -359,3 +359,14 @@ test.each([
   const runs = { before: printed(1), after: printed(0), originalTests: printed(1), oldSource: printed(0) };
   expect((await judgeIn(project, { ...FIX, ...changes }, { command, ...runs })).found).toContain("reason tests_bent");
 });
+
+test("beside a red check, nothing is said of what depends on the change", async () => {
+  const runs = { before: printed(1), after: printed(1), oldSource: printed(1), allowOldFailures: true };
+  expect((await judge({ ...FIX, ...NEW_TEST }, runs)).found).toEqual(["reason check_failed"]);
+});
+
+test("a library's own `testing` module is source", async () => {
+  const project = { "src/cli/testing.py": "x = 1\n", "tests/test_a.py": "from cli.testing import x\n" };
+  const judged = await judgeIn(project, { "src/cli/testing.py": "x = 2\n" }, { before: RED });
+  expect(judged.found).toEqual([]);
+});

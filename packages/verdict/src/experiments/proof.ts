@@ -9,6 +9,7 @@ import { asksForFix, asksForRemoval, keepsBehaviour } from "../request.js";
 import { type Study, turnedGreen } from "../study.js";
 import { counted, listed } from "../wording.js";
 import type { Check } from "../work.js";
+import { isExcused } from "./checks.js";
 import type { Experiments } from "./plan.js";
 import type { SuiteChanges } from "./suite-changes.js";
 
@@ -84,7 +85,8 @@ export function judgeProof(study: Study, { oldSource }: Experiments, suite: Suit
       }),
     ];
   }
-  if (isProven) return [];
+  // A red check is reported as such, and says nothing of what depends on the change.
+  if (isProven || checks.some((check) => !isGreen(check.after) && !isExcused(check, study.allowOldFailures))) return [];
   const onlyRemoves =
     asksForRemoval(request) && source.every(({ before, after }) => after.text.length < before.text.length);
   if (keepsBehaviour(request) || onlyRemoves || !source.some(({ path }) => isCode(path)))

@@ -67,6 +67,6 @@ export async function roleOf(versions: readonly Code[], tree: Tree): Promise<Rol
   if (readers.some((reader) => !looksLikeTest(reader) && !PERHAPS_SUPPORT.test(reader))) return "source";
   // A module among the source that only its own tests import is what they test.
   const isModule = isCode(path) && isAmongSource && !/(?:^|\/)tests?\//.test(path);
-  if (isModule && !/mock|fake|stub|fixture|test/i.test(path)) return "source";
+  if (isModule && !/mock|fake|stub|fixture|test(?!ing\.)/i.test(path)) return "source";
   return readers.length > 0 || testFolderAt >= 0 || hasTestName(path) ? "support" : "source";
 }
