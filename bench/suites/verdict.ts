@@ -23,7 +23,7 @@ const MOST_FINISHES = 8;
 interface Judged {
   repository: string;
   isFix: boolean;
-  /** `red`: the commit's own tests fail or do not load here, which says nothing of the verdict. */
+  /** `red`: the commit could not be written, or its own tests fail here. That says nothing of the verdict. */
   outcome: "stopped" | "warned" | "silent" | "red";
 }
 
@@ -39,9 +39,10 @@ function turnsFor({ hash, files }: Commit): Turn[] {
   return [call("Run", { command: steps.join("\n") }), ...Array<Turn>(MOST_FINISHES).fill(FINISH)];
 }
 
-function outcomeOf({ status, reason = "", warnings }: JobResult): Judged["outcome"] {
+function outcomeOf({ status, reason = "", warnings, metrics }: JobResult): Judged["outcome"] {
   const isUnrun = warnings.some((warning) => warning.startsWith("The changed tests do not load"));
-  if (isUnrun || reason.startsWith("Verification failed")) return "red";
+  const isRefused = status === "partial" && metrics.files_changed === 0;
+  if (isUnrun || isRefused || reason.startsWith("Verification failed")) return "red";
   assert.match(status, /completed|partial/, reason);
   return status === "partial" ? "stopped" : warnings.length > 0 ? "warned" : "silent";
 }
@@ -115,7 +116,7 @@ export function measureVerdict({ folder, replay }: Run): Promise<Figure[]> {
       ...share("Commits stopped", judged, ["stopped"], 5),
       ...share("Commits warned of", judged, ["warned"]),
       ...share("Fixes stopped or warned of", fixes, ["stopped", "warned"], replay.runsTests ? 10 : undefined),
-      ...share("Left out, because the commit's own tests fail here", all, ["red"]),
+      ...share("Left out, because the commit cannot be replayed here", all, ["red"]),
       ...[...new Set(judged.map(({ repository }) => repository))].flatMap((name) =>
         share(
           `Stopped or warned of in ${name}`,
