@@ -1,4 +1,4 @@
-import { failure, type Outcome } from "@understudy/base";
+import { failure, type Outcome } from "@understudy/base/outcome";
 import type * as z from "zod";
 
 /** Checked before the schema is, which makes an object for every bad element. */

@@ -1,6 +1,6 @@
 import { CLIENT_INFO_META_KEY, INVALID_REQUEST, McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { failure } from "@understudy/base";
+import { failure } from "@understudy/base/outcome";
 import * as z from "zod";
 import { readArguments } from "./arguments.js";
 import { exitWithHost } from "./life-cycle.js";
