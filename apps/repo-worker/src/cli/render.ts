@@ -71,6 +71,10 @@ export function renderJob(job: JobResult | RunningJob): string[] {
     "",
     paint(undefined, job.summary),
     ...Object.entries(job.analysis ?? {}).flatMap(([field, notes]) => plainSection(field.replace("_", " "), notes)),
+    ...plainSection(
+      "Cited lines",
+      job.cited_lines?.map(({ at, text }) => `${at}\n${text}`),
+    ),
     ...renderFiles(job),
     ...section("Checks", job.verification.map(renderCheck)),
     ...plainSection("Tries", job.attempts),
