@@ -107,3 +107,8 @@ test("the script of cross-env-shell is judged", () => {
   expect(judge("cross-env-shell A=1 'npm test && npm publish'").code).toBe("subcommand_not_allowed");
   expect(judge("cross-env-shell A=1 'npm run build && npm test'").ok).toBe(true);
 });
+
+test("a closing semicolon is shell syntax under the strict rules", () => {
+  expect(judge("npm test;", { shell: undefined }).code).toBe("shell_syntax");
+  expect(judge("cat a;", { shell: undefined, rules: { allow_unsafe_shell: true } }).ok).toBe(true);
+});

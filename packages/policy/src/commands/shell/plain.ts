@@ -17,6 +17,7 @@ export function readPlain(script: ParsedScript, source: string): PlainCommand | 
   if (statement.background) return { syntax: "&" };
   if (next) return { syntax: source.slice(statement.command.end, next.pos).includes(";") ? ";" : "a line break" };
   const { command } = statement;
+  if (source.slice(command.end).trimStart().startsWith(";")) return { syntax: ";" };
   if (command.type === "AndOr" && command.operators.includes("||")) return { syntax: "||" };
 
   const plain: PlainCommand = { words: [], folders: [], hasPatterns: false };

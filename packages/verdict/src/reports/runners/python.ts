@@ -1,5 +1,5 @@
 import type { Reading } from "../report.js";
-import { failedTest, sections, totalCounts, wordCounts } from "../scan.js";
+import { failedTest, sections, total, totalCounts, wordCounts } from "../scan.js";
 
 const PYTEST_SUMMARY =
   /^(?:=+ )?(?:\d+ (?:passed|failed|errors?|skipped|deselected|xfailed|xpassed|warnings?)|no tests ran).* in [\d.]+ ?s.*/gm;
@@ -42,5 +42,8 @@ export function readUnittest(text: string): Reading | undefined {
     const frames = body.slice(0, at).match(/^ {2}File .*/gm) ?? [];
     return failedTest(`${id}${subtest}`, [body.slice(at).trim(), ...frames.slice(-3)].join("\n"), unloaded);
   });
-  return { counts, failures };
+  // The total counts a test once, and the failures count each of its subtests.
+  const repeats = failed.length - new Set(failed.map(({ head: [, method, owner] }) => `${owner} ${method}`)).size;
+  const passed = total(text, /^Ran (\d+) tests? in /gm) - counts.failed - counts.skipped + repeats;
+  return { counts: { ...counts, passed: Math.max(0, passed) }, failures };
 }
