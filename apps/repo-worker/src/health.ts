@@ -27,10 +27,11 @@ async function askApi({ client, settings }: Engine): Promise<Diagnosis> {
 /** The answer of `deepseek_health` and of `--check`. Only `live` contacts the API. */
 export async function healthReport({ config, key, workspace, engine, problem }: Runtime, { live = false } = {}) {
   const settings = config.ok ? config.settings : undefined;
-  const inside = engine.ok ? await engine.delegator.inspect() : undefined;
+  const inspection = engine.ok ? await engine.delegator.inspect() : undefined;
   const api = live && engine.ok && key.ok ? await askApi(engine) : undefined;
-  const lost = inside && !inside.workspace.ok ? { ok: false, detail: inside.workspace.message } : undefined;
-  const error = problem ?? [lost, inside?.records, api].find((check) => check && !check.ok)?.detail;
+  const workspaceFault =
+    inspection && !inspection.workspace.ok ? { ok: false, detail: inspection.workspace.message } : undefined;
+  const error = problem ?? [workspaceFault, inspection?.records, api].find((check) => check && !check.ok)?.detail;
   return {
     status: error ? "error" : "ok",
     mode: error ? "disabled" : "enabled",
@@ -40,21 +41,21 @@ export async function healthReport({ config, key, workspace, engine, problem }: 
     allowed_models: settings?.allowed_models,
     workspace: workspace.ok ? workspace.root : undefined,
     workspace_source: workspace.ok ? workspace.source : undefined,
-    confinement: inside?.confinement,
-    capabilities: error ? { modes: [], tools: [] } : inside?.capabilities,
+    confinement: inspection?.confinement,
+    capabilities: error ? { modes: [], tools: [] } : inspection?.capabilities,
     budgets: settings?.budgets,
-    usage: inside?.usage ?? disabledResult({ config, workspace }).session_usage,
+    usage: inspection?.usage ?? disabledResult({ config, workspace }).session_usage,
     warnings: [
       ...(config.ok ? config.warnings : []),
       ...(workspace.ok && workspace.warning ? [workspace.warning] : []),
-      ...(inside?.warnings ?? []),
+      ...(inspection?.warnings ?? []),
     ],
     checks: {
       config: diagnose(config, ({ file }) => file ?? "No config file; using variables and defaults."),
       key: diagnose(key, ({ source }) => `From ${source}.`),
-      workspace: lost ?? diagnose(workspace, ({ source }) => `From ${source}.`),
-      confinement: inside?.commands,
-      records: inside?.records,
+      workspace: workspaceFault ?? diagnose(workspace, ({ source }) => `From ${source}.`),
+      confinement: inspection?.commands,
+      records: inspection?.records,
       api,
     },
   };

@@ -64,7 +64,7 @@ function startEngine(config: Config, { root, pinned }: Root, env: Environment, l
     return failure("bad_state_folder", problem);
   }
   const secrets = keysOnOffer(env, settings).map(({ value }) => value);
-  // A write past the file size limit should just fail, but the lock library's exit hook would end the process.
+  // A write past the file size limit should just fail, but execa's exit hook would end the process.
   process.on("SIGXFSZ", () => {});
   const client = createClient({ baseUrl: settings.base_url, apiKey: secrets[0] ?? "", env });
   const { provider, prices } = settings;

@@ -2,9 +2,7 @@ export { type CallOrder, createCallOrder } from "./call-order.js";
 export { DISCARDED_PREFIX, measureEntry, removeEntry } from "./disk/entries.js";
 export {
   ancestorsOf,
-  birthOf,
   entryAt,
-  foldersBetween,
   holdsHome,
   ifReachable,
   isWithin,
@@ -35,7 +33,7 @@ export { type Failure, failure, type Outcome } from "./outcome.js";
 export { forEachPaced } from "./pace.js";
 export { type Environment, findProgram, isProgram, programsIn, searchPathOf } from "./programs/find-program.js";
 export { fieldsOf, findGit, type Git, inheritedBy, NO_FILE_MONITOR, runGit } from "./programs/git.js";
-export { gitFolderOf, hasGitEntry, workTreeOf } from "./programs/git-folders.js";
+export { gitFolderOf, workTreeOf } from "./programs/git-folders.js";
 export { abbreviate, keepHead, keepHeadAndTail } from "./text/cut.js";
 export { type Fields, isFields, parseJson } from "./text/json.js";
 export { addsOmissionMarker, omissionMarker } from "./text/marker.js";

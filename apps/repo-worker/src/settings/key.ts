@@ -3,10 +3,17 @@ import type { Settings } from "./schema.js";
 
 type KeySettings = Pick<Settings, "api_key" | "api_key_env">;
 
+/** The variables that may hold the key, in order of precedence. */
+export const keyVariables = ({ api_key_env }: KeySettings) => [
+  "DEEPSEEK_MCP_API_KEY",
+  "DEEPSEEK_API_KEY",
+  ...(api_key_env ? [api_key_env] : []),
+];
+
 /** Every key on offer, the one to use first. The others are still secrets. */
-export function keysOnOffer(env: Environment, { api_key, api_key_env }: KeySettings) {
-  const variables = ["DEEPSEEK_MCP_API_KEY", "DEEPSEEK_API_KEY", ...(api_key_env ? [api_key_env] : [])];
-  return [...variables.map((source) => ({ source, value: env[source] })), { source: "api_key", value: api_key }]
+export function keysOnOffer(env: Environment, settings: KeySettings) {
+  const fromVariables = keyVariables(settings).map((source) => ({ source, value: env[source] }));
+  return [...fromVariables, { source: "api_key", value: settings.api_key }]
     .map(({ source, value }) => ({ source, value: value?.trim() ?? "" }))
     .filter(({ value }) => value !== "");
 }

@@ -3,7 +3,7 @@ import { isAbsolute } from "node:path";
 import { type Environment, type Fields, failure, isFields, type Outcome } from "@understudy/base";
 import type * as z from "zod";
 import { readConfigFile } from "./config-file.js";
-import { cautions, contradictions } from "./review.js";
+import { cautions, contradictions } from "./objections.js";
 import { type Settings, settingsSchema } from "./schema.js";
 import { CONFIG_VARIABLE, type Override, readVariables, SETTINGS, unknownVariables } from "./variables.js";
 

@@ -12,12 +12,6 @@ export function ancestorsOf(path: string): string[] {
   return parent === path ? [] : [parent, ...ancestorsOf(parent)];
 }
 
-/** The folders that lie strictly between any of the roots and any of the paths. */
-export function foldersBetween(roots: readonly string[], paths: readonly string[]): string[] {
-  const isBelowRoot = (folder: string) => roots.some((root) => folder !== root && isWithin(folder, root));
-  return [...new Set(paths.flatMap(ancestorsOf))].filter(isBelowRoot);
-}
-
 /** Drops repeats, and paths that lie within another. */
 export function outermost(paths: readonly string[]): string[] {
   const all = new Set(paths);
@@ -38,12 +32,6 @@ export const statOf = (path: string): Stats | undefined => ifReachable(() => sta
 
 export const entryAt = (path: string): Stats | undefined =>
   ifReachable(() => lstatSync(path, { throwIfNoEntry: false }));
-
-/** Differs once the entry has been removed and made again. */
-export function birthOf(path: string): string {
-  const stats = entryAt(path);
-  return `${stats?.ino} ${stats?.birthtimeMs}`;
-}
 
 export const realPathOf = (path: string): string | undefined => ifReachable(() => realpathSync.native(path));
 

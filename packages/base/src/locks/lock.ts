@@ -21,6 +21,9 @@ const LONGEST_PAUSE_MS = 100;
 const REST_FACTOR = 10;
 const FIRST_RELEASE_STALE_MS = 10_000;
 
+/** POSIX allows either code for a folder that is not empty. */
+const isOccupied = (error: unknown) => errorCode(error) === "ENOTEMPTY" || errorCode(error) === "EEXIST";
+
 /**
  * Takes a lock shared by the processes of one machine. A living holder keeps it, and a dead one loses it at once.
  * `path` becomes a folder while it is held, and its parent must exist. Giving up, by timeout or signal, is
@@ -59,7 +62,7 @@ function tryLock(path: string): Release | undefined {
   } catch (error) {
     mark?.release();
     rmSync(staged, { recursive: true, force: true });
-    if (errorCode(error) === "ENOTEMPTY" || errorCode(error) === "EEXIST") return undefined;
+    if (isOccupied(error)) return undefined;
     throw error;
   }
   return async () => {
@@ -85,11 +88,11 @@ function clearIfAbandoned(path: string): boolean {
     return true;
   } catch (error) {
     if (errorCode(error) === "ENOENT") return true;
-    if (errorCode(error) === "ENOTEMPTY" || errorCode(error) === "EEXIST") return false;
+    if (isOccupied(error)) return false;
     throw error;
   }
 }
 
-/** Its lock was an empty folder, touched every second, and a tree's had a mark beside it. */
+/** A server of the first release may still run. Its lock is an empty folder, touched every second, perhaps with a mark beside it. */
 const isHeldByFirstRelease = (path: string, touchedMs: number) =>
   isOwnerAlive(`${path}.owner`) ?? Math.abs(Date.now() - touchedMs) < FIRST_RELEASE_STALE_MS;

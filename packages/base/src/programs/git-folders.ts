@@ -1,18 +1,10 @@
 import { lstatSync, readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-
-export const hasGitEntry = (folder: string): boolean => {
-  try {
-    return lstatSync(join(folder, ".git"), { throwIfNoEntry: false }) !== undefined;
-  } catch {
-    return false;
-  }
-};
+import { join, resolve } from "node:path";
+import { ancestorsOf, entryAt } from "../disk/host-paths.js";
 
 /** The nearest folder, this one or above, that has a `.git`. */
 export function workTreeOf(folder: string): string | undefined {
-  if (hasGitEntry(folder)) return folder;
-  return dirname(folder) === folder ? undefined : workTreeOf(dirname(folder));
+  return [folder, ...ancestorsOf(folder)].find((each) => entryAt(join(each, ".git")));
 }
 
 /** Follows the `.git` file of a linked worktree or a submodule, without the cost of starting git. */

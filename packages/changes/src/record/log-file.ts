@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { replaceFile } from "@understudy/base";
+import { parseJson, replaceFile } from "@understudy/base";
 import * as z from "zod";
 import { Fault } from "../fault.js";
 import { FORMAT, type Line, lineSchema } from "./lines.js";
@@ -67,7 +67,7 @@ export function readLines(folder: string): { lines: Line[]; isFormat1: boolean; 
   let newest = 1;
   for (const [index, text] of texts.entries()) {
     if (index === 0 && text === "") continue;
-    const value = parseWhole(text);
+    const value = parseJson(text);
     // Format 1 left a torn line where it was, and went on after it.
     torn = value === undefined && newest === 1 && '{"format":1,'.startsWith(text.slice(0, 12)) ? text : undefined;
     if (torn !== undefined) continue;
@@ -84,11 +84,3 @@ export function readLines(folder: string): { lines: Line[]; isFormat1: boolean; 
 }
 
 const formatSchema = z.object({ format: z.number() });
-
-function parseWhole(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

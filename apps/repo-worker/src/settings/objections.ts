@@ -1,4 +1,5 @@
 import { RETIRED_MODELS } from "@understudy/provider-deepseek/options";
+import { keyVariables } from "./key.js";
 import type { Settings } from "./schema.js";
 
 /** Under this, thinking alone can use up a reply. */
@@ -6,10 +7,9 @@ const LOW_OUTPUT_TOKENS = 8192;
 
 /** `given` tells a value that the user wrote from a default, which simply yields to the limit above it. */
 export function contradictions(settings: Settings, given: (name: string) => boolean): string[] {
-  const { model, allowed_models, commands, provider, api_key_env } = settings;
+  const { model, allowed_models, commands, provider } = settings;
   const both = commands.extra_allowed_executables.filter((name) => commands.extra_denied_executables.includes(name));
-  const keyVariables = ["DEEPSEEK_MCP_API_KEY", "DEEPSEEK_API_KEY", api_key_env];
-  const passedKey = commands.pass_env.find((name) => keyVariables.includes(name));
+  const passedKey = commands.pass_env.find((name) => keyVariables(settings).includes(name));
   return [
     allowed_models.length > 0 &&
       !allowed_models.includes(model) &&
