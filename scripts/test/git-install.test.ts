@@ -33,7 +33,7 @@ beforeAll(async () => {
 
 test("the worker installed from a git URL fixes a test and checks it confined", () => expectDelegation(project));
 
-test("so does its other name, with the confinement that npm installed", () =>
+test("so does its other name, under Landlock", () =>
   expectDelegation(project, { bin: "deepseek-mcp", confinement: "landlock" }));
 
 test("the search server installed from a git URL returns one passage of a long page", () =>

@@ -60,7 +60,7 @@ export async function expectDelegation(project, { bin = "deepseek-repo-mcp", con
   });
   expect(result, JSON.stringify(result)).toMatchObject({
     status: "completed",
-    changed_files: ["src/total.js"],
+    changed_files: ["src/total.js", "test/total.test.js"],
     verification: [{ exit_code: 0, exit_code_before: 1 }],
     confinement: confinement === "auto" ? expect.stringMatching(/^(bubblewrap|landlock|seatbelt)$/) : confinement,
   });
