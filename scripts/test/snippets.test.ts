@@ -23,7 +23,10 @@ const blocks = (language) =>
 
 test("every TypeScript block compiles", () => {
   // Each block is read as if it lay in a package that depends on all it imports.
-  const folderFor = (page) => (/library|agent-sandbox/.test(page) ? "examples" : "bench");
+  const folderFor = (page) => {
+    if (/library|agent-sandbox/.test(page)) return "examples";
+    return /^packages\/(base|changes|confinement|verdict)\//.test(page) ? "packages/delegation" : "bench";
+  };
   const sources = new Map(
     blocks("ts").map(({ page, code }, n) => [
       join(ROOT, folderFor(page), `${page.replaceAll("/", "-")}-${n}.ts`),
@@ -54,7 +57,8 @@ test("every command line of the two programs runs", async () => {
     simulator: { web: { pages: () => page, search: [{ url: "https://example.com/" }] } },
   });
   const programs = { "deepseek-repo-mcp": BUNDLE, "deepseek-search-mcp": join(ROOT, "apps/search/dist/main.js") };
-  const lines = blocks("sh").flatMap(({ code }) => code.match(/^deepseek-(repo|search)-mcp .*/gm) ?? []);
+  // eval needs a history, and has tests of its own.
+  const lines = blocks("sh").flatMap(({ code }) => code.match(/^deepseek-(repo|search)-mcp (?!eval ).*/gm) ?? []);
   expect(lines.length).toBeGreaterThan(4);
   stage.script([fixSum, finish()]);
   const { job_id } = JSON.parse((await stage.cli(["run", "Fix.", "--mode", "write", "--json"])).stdout);
@@ -68,6 +72,10 @@ test("every command line of the two programs runs", async () => {
   const { result_id } = JSON.parse(fetched.stdout)._result;
   for (const line of new Set(lines)) {
     stage.repo.git("checkout", ".");
+    if (/ (undo|diff|try) /.test(line)) {
+      stage.script([fixSum, finish()]);
+      await stage.cli(["run", "Fix.", "--mode", "write"]);
+    }
     stage.script([fixSum, finish()]);
     const command = line
       .replace(/^\S+/, (name) => `node "${programs[name]}"`)
