@@ -67,7 +67,7 @@ test.each(LIBRARIES)("$name passes attw", async ({ name }) => {
 
 test.each([
   [WORKER, 15e6, ["execa", "undici", "zod"], "micromark"],
-  [SEARCH, 3e6, ["minisearch", "undici", "zod"], "execa"],
+  [SEARCH, 3e6, ["micromark", "undici", "zod"], "execa"],
 ])("%s stays within %d bytes and credits what it bundles", (name, limit, bundled, absent) => {
   const sizes = filesUnder(join(projectOf(name), "node_modules")).map((file) => lstatSync(file).size);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(limit);
