@@ -133,6 +133,18 @@ class A(unittest.TestCase):
     expect(output).toMatch(/^jar\n\[build]\n/);
     expect(output).not.toContain(SECRET);
   });
+
+  test.runIf(isInstalled("cargo"))("cargo starts although its settings are withheld", async () => {
+    const cargoHome = makeFolder({ "config.toml": `[env]\nA = "${SECRET}"\n`, "registry/kept": "downloads\n" });
+    const root = makeFolder({ "Cargo.toml": '[package]\nname = "a"\nversion = "0.1.0"\n', "src/lib.rs": "" });
+    const { shell } = openJob(name, root, { env: { ...process.env, CARGO_HOME: cargoHome } });
+    const ran = await shell(
+      `cat $CARGO_HOME/registry/kept $CARGO_HOME/config.toml ${cargoHome}/config.toml; cargo tree`,
+    );
+    expect(ran).toMatchObject(passes("a v0.1.0"));
+    expect(ran.output).toMatch(/^downloads\n/);
+    expect(ran.output).not.toContain(SECRET);
+  });
 });
 
 describeEach(MOUNTED, (name) => {

@@ -79,7 +79,7 @@ export async function execute(job: Job, stage: Stage, command: LayerCommand): Pr
     cleanCopies,
   });
   const confined = isConfined
-    ? { home: home.shownAt, buildCache: buildCache.shownAt, variables: surroundings.variables }
+    ? { home: home.shownAt, buildCache: buildCache.shownAt, variables: surroundings.variablesFor(home.shownAt) }
     : undefined;
   const variables = {
     ...commandEnvironment({ env, options, activation, temporary: temporary.shownAt, confined }),

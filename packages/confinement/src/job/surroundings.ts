@@ -18,7 +18,8 @@ export interface Surroundings {
   outerGitData: string[];
   /** What the operator opened, secrets and all. */
   granted: string[];
-  variables: Record<string, string>;
+  /** Where tools find their homes, for a command with this home folder. */
+  variablesFor(home: string): Record<string, string>;
   gradleHome?: string;
   /** Fills a new home folder with these files, and with links by which tools find themselves where they look. */
   furnish(home: string, files: Record<string, string>): void;
@@ -29,7 +30,7 @@ export function realHomeOf(env: Environment): string {
   return realPathOf(home) ?? home;
 }
 
-export function findSurroundings({ options, env }: LayersSpec, top: string): Surroundings {
+export function findSurroundings({ options, env, confinement }: LayersSpec, top: string): Surroundings {
   const home = realHomeOf(env);
   const git = gitFoldersOf(top);
   const gitFolders = git ? [git.own, git.common] : [];
@@ -51,7 +52,11 @@ export function findSurroundings({ options, env }: LayersSpec, top: string): Sur
     downloads: toolchain.caches,
     gitFolders,
     outerGitData: outermost([...gitFolders, ...(git ? borrowedObjects(git) : [])]).filter(isOutside),
-    variables: toolchain.variables,
+    variablesFor(folder) {
+      // Without mounts a withheld file is seen to exist, and Cargo stops at one that it cannot read. The links lack it.
+      const moved = Object.entries(confinement.mounts ? {} : toolchain.withheld);
+      return { ...toolchain.variables, ...Object.fromEntries(moved.map(([name, at]) => [name, join(folder, at)])) };
+    },
     gradleHome: toolchain.variables.GRADLE_USER_HOME,
     granted: granted([...options.readable_paths, ...options.writable_paths]),
     furnish(folder, files) {

@@ -13,6 +13,8 @@ export interface Toolchain {
   links: { name: string; target: string }[];
   /** The real places of tool homes: some tools rebuild everything when such a path changes. */
   variables: Record<string, string>;
+  /** By its variable, the usual place of each tool home whose settings are withheld. */
+  withheld: Record<string, string>;
 }
 
 /** Often links from a folder on PATH to an installation elsewhere. */
@@ -33,12 +35,13 @@ export function findToolchain(env: Environment, home: string, projects: readonly
         return spellings.every(isApart) ? spellings : [];
       });
 
-  const toolchain: Toolchain = { readable: [], caches: [], links: [], variables: {} };
+  const toolchain: Toolchain = { readable: [], caches: [], links: [], variables: {}, withheld: {} };
   for (const { folder, variable, parts = ["."], caches = [], settings = [] } of TOOL_HOMES) {
     const place = (variable && env[variable]) || join(home, folder);
     if (!existsSync(place)) continue;
     if (variable) toolchain.variables[variable] = place;
     const harmless = settings.filter((name) => isFreeOfCredentials(join(place, name)));
+    if (variable && harmless.length < settings.length) toolchain.withheld[variable] = folder;
     for (const part of [...parts, ...caches, ...harmless]) {
       const [target, real] = usable([join(place, part)]);
       if (!target || !real) continue;
