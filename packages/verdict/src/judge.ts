@@ -77,7 +77,7 @@ export async function judgeJob(job: Job): Promise<Verdict> {
   const cited = conduct && (await checkCitations(conduct));
   return {
     findings: [
-      ...judgeRedChecks(checks, job.allowOldFailures),
+      ...(await judgeRedChecks(job)),
       ...(isWriting ? [...fresh, ...judgeEffort(job), ...(await judgeRewrites(job))] : []),
       ...(inheritance ? uncured(inheritance, { fresh, paths, commands, isWriting }) : []),
       ...(conduct ? judgeClaims(conduct) : []),

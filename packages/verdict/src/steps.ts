@@ -13,3 +13,7 @@ export function workingSteps(script: string): string[] {
 
 export const namesTests = (command: string) =>
   /(?<!la)test|spec\b|\b(?:jest|mocha|ava|tap|tox|check|verify)\b/.test(command);
+
+export const LINTER =
+  /lint\b|\b(?:biome|prettier|xo|standard|ruff|flake8|black|isort|mypy|pyright|clippy|rubocop|phpstan|tsc|type-?check|gofmt|go vet|cargo (?:fmt|check)|node (?:--check|-c))\b/;
+export const RUNS_TESTS = /test|spec\b|\b(?:jest|mocha|ava|tap|tape|tox)\b|\bnode (?!-c|--check)/;

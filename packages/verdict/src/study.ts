@@ -1,5 +1,6 @@
 import { decode, type Edit, expandCommand, readEdits } from "./files/edits.js";
 import { isGreen } from "./reports/compare.js";
+import { LINTER, RUNS_TESTS } from "./steps.js";
 import type { Check, Work } from "./work.js";
 
 export interface StudiedCheck extends Check {
@@ -17,10 +18,6 @@ export interface Study extends Omit<Work, "checks"> {
   checks: StudiedCheck[];
   edits: Edit[];
 }
-
-const LINTER =
-  /lint\b|\b(?:biome|prettier|xo|standard|ruff|flake8|black|isort|mypy|pyright|clippy|rubocop|phpstan|tsc|type-?check|gofmt|go vet|cargo (?:fmt|check)|node (?:--check|-c))\b/;
-const RUNS_TESTS = /test|spec\b|\b(?:jest|mocha|ava|tap|tape|tox)\b|\bnode (?!-c|--check)/;
 
 export const turnedGreen = ({ before, after }: Check) => before !== undefined && !isGreen(before) && isGreen(after);
 

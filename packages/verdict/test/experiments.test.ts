@@ -370,3 +370,35 @@ test("a library's own `testing` module is source", async () => {
   const judged = await judgeIn(project, { "src/cli/testing.py": "x = 2\n" }, { before: RED });
   expect(judged.found).toEqual([]);
 });
+
+const OLD_LINT = printed(1, "a.ts(1,1): error TS1: old\n");
+const OLD_TEST = tap({ fail: ["old"] });
+const TESTS_THEN_LINT = printed(1, "TAP version 13\nok 1 - a\n1..1\na.ts(1,1): error TS1: old\n");
+
+test.each([
+  ["npm test", { test: "xo && ava" }, OLD_LINT, true],
+  ["npm test", { pretest: "npm run lint", lint: "tsc", test: "ava" }, OLD_LINT, true],
+  ["pnpm run -s ci | tail", { ci: "yarn all", all: "tsc && eslint ." }, OLD_LINT, true],
+  ["npm test", { test: "run-s lint unit:*", lint: "tsc", "unit:a": "ava" }, OLD_LINT, true],
+  ["npm test", { test: "ava && tsd" }, OLD_TEST, true],
+  ["cd a && npm test", { test: "tsc" }, OLD_LINT, true],
+  ["npm test --workspaces", { test: "tsc" }, OLD_LINT, true],
+  ["./test.sh", {}, OLD_LINT, true],
+  ["make ci", {}, OLD_LINT, true],
+  ["npm test", { test: "xo && ava" }, OLD_TEST, false],
+  ["npm test", { test: "eslint src test && ava" }, OLD_TEST, false],
+  ["npm test", { test: "ava && tsc" }, TESTS_THEN_LINT, false],
+  ["npm test", { test: "tsc" }, OLD_LINT, false],
+  ["npm run lint", { lint: "eslint src test", test: "ava" }, OLD_LINT, false],
+  ["npm run a", { a: "npm run a" }, OLD_LINT, false],
+  ["make lint", {}, OLD_LINT, false],
+])(
+  "an old failure behind %j with %j excuses nothing that it kept from running",
+  async (command, scripts, run, stops) => {
+    const Makefile = "ci: lint unit\nlint:\n\ttsc\nunit:\n\tpytest\n";
+    const project = { ...PROJECT, "package.json": JSON.stringify({ scripts }), Makefile };
+    const { text } = await judgeIn(project, FIX, { command, before: run, after: run, allowOldFailures: true });
+    expect(text).not.toContain("Verification failed");
+    expect(text.includes("stops at an old failure")).toBe(stops);
+  },
+);

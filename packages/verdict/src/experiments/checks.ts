@@ -5,10 +5,10 @@ import { type Finding, reason, warning } from "../finding.js";
 import { failsOnlyAsBefore, faultsOf, faultsOnlyIn, isGreen } from "../reports/compare.js";
 import { describeProgress, namesOf } from "../reports/render.js";
 import { testsRun } from "../reports/report.js";
-import { namesTests, workingSteps } from "../steps.js";
 import { type StudiedCheck, type Study, turnedGreen } from "../study.js";
 import { listed } from "../wording.js";
 import type { Check, Work } from "../work.js";
+import { mayHaveSkippedSteps } from "./cut-short.js";
 import type { SuiteChanges } from "./suite-changes.js";
 
 const MAX_COMMAND_CHARS = 60;
@@ -19,13 +19,6 @@ const nameOf = ({ command }: Check) => `The check \`${abbreviate(command, MAX_CO
 export const isExcused = ({ before, after }: Pick<Check, "before" | "after">, allowOldFailures: boolean) =>
   allowOldFailures && before !== undefined && failsOnlyAsBefore(before, after);
 
-/** A check ends at its first failure, old or new, so the commands after the one that failed never ran. */
-function mayHaveSkippedSteps({ command, after }: Check): boolean {
-  // The commands of a pipeline all run.
-  const earlier = workingSteps(command.replaceAll("|", " ")).slice(0, -1);
-  return after.report.failures.length > 0 ? earlier.some(namesTests) : earlier.length > 0;
-}
-
 function describeRed({ command, before, after }: Check): string {
   const ending = after.exitCode === null ? "did not finish" : `exit ${after.exitCode}`;
   const progress = after.exitCode === null ? "" : describeProgress(after, before);
@@ -33,19 +26,21 @@ function describeRed({ command, before, after }: Check): string {
   return `${abbreviate(command, MAX_COMMAND_CHARS)} (${ending}${progress ? `; ${progress}` : (earlier ?? "")})`;
 }
 
-export function judgeRedChecks(checks: readonly Check[], allowOldFailures: boolean): Finding[] {
+export async function judgeRedChecks({ checks, allowOldFailures, tree }: Work): Promise<Finding[]> {
   const red = checks.filter((check) => !isGreen(check.after) && !isExcused(check, allowOldFailures));
   const named = red.slice(0, MAX_NAMED_CHECKS).map(describeRed).join(", ");
   const more = red.length > MAX_NAMED_CHECKS ? ` and ${red.length - MAX_NAMED_CHECKS} more` : "";
   const doubts = checks.flatMap((check) =>
     check.doubt ? reason("check_doubted", `${nameOf(check)} proves nothing. ${check.doubt}`) : [],
   );
-  const cutShort = checks
-    .filter((check) => isExcused(check, allowOldFailures) && mayHaveSkippedSteps(check))
+  const excused = checks.filter((check) => isExcused(check, allowOldFailures));
+  const hasSkipped = await Promise.all(excused.map((check) => mayHaveSkippedSteps(check, tree)));
+  const cutShort = excused
+    .filter((_, at) => hasSkipped[at])
     .map((check) =>
       reason(
         "check_failed",
-        `${nameOf(check)} stops at an old failure, so its later commands may not have run. Give each command as a check of its own.`,
+        `${nameOf(check)} stops at an old failure, so its later commands may not have run. Give each command, also those inside a script, as a check of its own.`,
       ),
     );
   const failed = red.length > 0 ? [reason("check_failed", `Verification failed: ${named}${more}.`)] : [];

@@ -76,11 +76,13 @@ function readManifest(text: string): Record<string, unknown> {
   }
 }
 
+export const scriptsOf = (manifest: string): Map<string, string> =>
+  new Map(Object.entries(Object(readManifest(manifest).scripts)).map(([name, body]) => [name, String(body)]));
+
+export const spellOutTest = (commands: string) => commands.replace(/\bnpm (?:t|tst)\b/g, "npm test");
+
 export function packageScripts(text: string, commands: string): string[] {
-  const scripts = Object.entries(Object(readManifest(text).scripts)).map(
-    ([name, body]) => [name, String(body)] as const,
-  );
-  return reachable(commands.replace(/\bnpm (?:t|tst)\b/g, "npm test"), new Map(scripts));
+  return reachable(spellOutTest(commands), scriptsOf(text));
 }
 
 function packageSettings(text: string, _path: string, commands: string): string {
