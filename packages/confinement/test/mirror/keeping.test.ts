@@ -77,6 +77,23 @@ describeEach(FLAT, (name) => {
     expect(ran).toMatchObject({ output: `layer layer ${17 * 2 ** 20}\n`, changes: [] });
   });
 
+  test("bytecode is in a mirror only while git tracks it", async () => {
+    const [root, stateFolder] = [commitAll(makeFolder({ "t/__pycache__/kept.pyc": "kept" })), makeFolder()];
+    writeFiles(root, { "t/__pycache__/stale.pyc": "stale", "__pycache__/stale.pyc": "stale" });
+    const script = "find . -name '*.pyc' | sort";
+    const first = openJob(name, root, { stateFolder });
+    expect((await first.shell(script)).output).toBe("./t/__pycache__/kept.pyc\n");
+    git(root, "add", "--force", "__pycache__");
+    expect((await first.shell(script)).output).toBe("./__pycache__/stale.pyc\n./t/__pycache__/kept.pyc\n");
+    await first.layers.close();
+    git(root, "rm", "--cached", "t/__pycache__/kept.pyc");
+    git(root, "add", "--force", "t/__pycache__/stale.pyc");
+    expect(await openJob(name, root, { stateFolder }).shell(script)).toMatchObject({
+      output: "./__pycache__/stale.pyc\n./t/__pycache__/stale.pyc\n",
+      changes: [],
+    });
+  });
+
   test("a mirror that was damaged between jobs is mended", async () => {
     const [root, stateFolder] = [commitAll(makeFolder({ a: "a", "d/b": "b" })), makeFolder()];
     for (const damage of ["at", "record.json", undefined]) {

@@ -1,7 +1,8 @@
 import { statfsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { entryAt, isWithin, namesIn, relativeName } from "@understudy/base";
+import { entryAt, fieldsOf, findGit, isWithin, namesIn, relativeName, runGit } from "@understudy/base";
 import { nameOf, parentOf } from "../../project/project.js";
+import { gitFoldersOf } from "../../project/repository.js";
 import { closest } from "./ancestors.js";
 import { canClone } from "./clone.js";
 import { findIgnored } from "./ignored.js";
@@ -47,13 +48,17 @@ export function openProject(spec: MirrorSpec, slot: Slot): Project {
     slot.record?.project,
   );
   let isFirstLook = true;
+  /** With their folders. They are the project's own, such as a test's fixtures. */
+  let trackedBytecode = new Set<string>();
+  let indexTime: number | undefined;
 
   function treatment(path: string, stamp: string | undefined): Treatment {
     if (!stamp || !(isFile(stamp) || isFolder(stamp) || isLink(stamp))) return "omitted";
     if (VCS_FOLDERS.includes(nameOf(path)) || ownState.includes(path) || RUSTC_STATE.test(path)) return "omitted";
     // Bytecode is trusted by its source's size and second, and pytest's names the original.
     const isBytecode = nameOf(path) === "__pycache__" || nameOf(parentOf(path)) === "__pycache__";
-    if (isBytecode && (!path.includes("/site-packages/") || path.includes("-pytest-"))) return "omitted";
+    const isInstalled = path.includes("/site-packages/") && !path.includes("-pytest-");
+    if (isBytecode && !isInstalled && !trackedBytecode.has(path)) return "omitted";
     const around = large.size > 0 ? closest(path, (at) => large.has(at)) : undefined;
     if (around === undefined) return "copied";
     return large.get(around)?.treatment === "lent" ? treatmentWithin(around, path, stamp, spec) : "omitted";
@@ -73,6 +78,20 @@ export function openProject(spec: MirrorSpec, slot: Slot): Project {
     );
     for (const path of paths) large.delete(path);
     return paths;
+  }
+
+  /** Gives the folders in which other files are tracked than before. */
+  async function noteTrackedBytecode(): Promise<string[]> {
+    const gitFolder = gitFoldersOf(top)?.own;
+    const [formerTime, former] = [indexTime, trackedBytecode];
+    const time = gitFolder ? entryAt(join(gitFolder, "index"))?.ctimeMs : undefined;
+    const git = time !== formerTime && snapshot.named("__pycache__").length > 0 && findGit(top, spec.env);
+    if (!git) return [];
+    indexTime = time;
+    const listed = await runGit(git, ["ls-files", "-z", "--recurse-submodules", "--", "*__pycache__/*"]);
+    trackedBytecode = new Set(fieldsOf(listed ?? "").flatMap((path) => [path, parentOf(path)]));
+    const differing = [...former, ...trackedBytecode].filter((path) => former.has(path) !== trackedBytecode.has(path));
+    return [...new Set(differing.map(parentOf))].filter((folder) => nameOf(folder) === "__pycache__");
   }
 
   /** Gives the entries that it found too large. */
@@ -111,6 +130,8 @@ export function openProject(spec: MirrorSpec, slot: Slot): Project {
       const unmarked = unmarkChanged();
       await look(isFirstLook || unmarked.length > 0, unmarked);
       isFirstLook = false;
+      const retracked = await noteTrackedBytecode();
+      if (retracked.length > 0) await look(true, retracked);
       for (const path of large.keys()) if (!snapshot.get(path)) large.delete(path);
       const marked = await weigh(changed);
       if (marked.length > 0) await look(true, marked);
