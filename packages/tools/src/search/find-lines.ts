@@ -36,6 +36,7 @@ export interface Wanted {
 /** Never text and often huge, so reading them would only slow a search. */
 const MEDIA_AND_ARCHIVES =
   "*.{png,jpg,jpeg,gif,webp,avif,ico,psd,pdf,mp3,mp4,mov,mkv,webm,wav,ogg,flac,woff,woff2,ttf,otf,zip,gz,tgz,xz,zst,bz2,7z,jar,so,dll,dylib,exe,wasm,iso,parquet,npy,npz,ckpt,onnx,gguf,safetensors}";
+export const WITHOUT_MEDIA = [`--type-add=opaque:${MEDIA_AND_ARCHIVES}`, "--type-not=opaque"];
 
 /** With headings, ripgrep would make two writes for each file instead of one. */
 const LAYOUT = ["--no-heading", "--with-filename", "--line-number", "--column", "--byte-offset", "--max-columns=1"];
@@ -54,8 +55,7 @@ export async function findLines(
     ...LAYOUT,
     // Ripgrep would pass over a file with one NUL in silence. Which files are binary is decided as Read decides it.
     "--text",
-    `--type-add=opaque:${MEDIA_AND_ARCHIVES}`,
-    "--type-not=opaque",
+    ...WITHOUT_MEDIA,
     mapped ? "--mmap" : "--no-mmap",
     ...(wanted.count ? [] : [`--max-count=${wanted.hitsPerFile}`]),
     // To print a column, ripgrep stores every match of the line. One that takes the rest of the line is the only one.

@@ -13,6 +13,7 @@ import { ignoredNotice, noticeOf, unreadableNotice } from "./notices.js";
 import { besides, type Pass, passesOver } from "./passes.js";
 import { namesOtherLetters, plainText, type Reading, readingsOf } from "./pattern.js";
 import { showMatches } from "./show-matches.js";
+import { unmarkedUtf16Notice } from "./unmarked-utf16.js";
 
 const MAX_PATTERN_CHARS = 10_000;
 const MAX_CONTEXT_LINES = 200;
@@ -39,6 +40,9 @@ export const grepTool: FileTool<GrepInput> = {
     const area = await areaOf(files, input, loaded.encoding, signal);
     if (!area.ok) return area;
     const request = requestOf(files, input);
+    const unmarked = loaded.encoding?.name.startsWith("utf-16")
+      ? []
+      : unmarkedUtf16Notice(files, area.passes, input.include, signal);
     const found = await firstToMatch(input, (regex) =>
       // `R` lets `$` match before CRLF.
       grep(files, { regex: `(?R${input.ignore_case ? "i" : ""})${regex}`, signal }, area.passes, request),
@@ -51,6 +55,7 @@ export const grepTool: FileTool<GrepInput> = {
         undecoded,
         (names) => `Not UTF-8, so only their ASCII can match: ${names}. Search ${ENCODING_ADVICE}.`,
       ),
+      ...(await unmarked),
       ...noticeOf(found.binary, (names) => `Binary files that match: ${names}.`),
       ...unreadableNotice(files, found.unreadable),
       ...((await area.ignored) ?? []),

@@ -72,13 +72,17 @@ export async function listFiles(
 }
 
 /** The text files of a search that are neither UTF-8 nor marked as UTF-16. */
-export async function listOtherEncodings(
+export const listOtherEncodings = (files: Files, passes: readonly Pass[], signal: AbortSignal | undefined) =>
+  listMatching(files, passes, [`--regexp=${NOT_UTF8}`], signal);
+
+export async function listMatching(
   files: Files,
   passes: readonly Pass[],
+  query: readonly string[],
   signal: AbortSignal | undefined,
 ): Promise<Outcome<{ paths: string[] }>> {
   const paths: string[] = [];
-  const args = ["--files-with-matches", `--regexp=${NOT_UTF8}`];
+  const args = ["--files-with-matches", ...query];
   const searched = await forEachPath(files, { passes, args, signal }, (path) => {
     if (isShown(files, path)) paths.push(path);
   });

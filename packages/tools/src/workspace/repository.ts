@@ -5,6 +5,7 @@ import {
   entryAt,
   fieldsOf,
   findGit,
+  type Git,
   gitFolderOf,
   ifReachable,
   isWithin,
@@ -59,11 +60,10 @@ export function openRepository(root: string, env: Environment): Repository | und
       const began = performance.now();
       const kept = answers.get(kind);
       if (kept?.stamp === stamp && began < kept.until) return kept.paths;
-      const rules = ["--exclude-standard", ...searchIgnoreFiles().map((file) => `--exclude-from=${file}`)];
-      const which = kind === "tracked" ? ["--cached"] : ["--others", "--directory"];
-      const paths = runGit(git, ["ls-files", "-z", "--ignored", ...which, ...rules]).then((output) => {
+      const rules = searchIgnoreFiles().map((file) => `--exclude-from=${file}`);
+      const paths = listIgnored(git, kind, rules).then((found) => {
         answer.until = began + (performance.now() - began) * KEPT_FOR;
-        return [...new Set(fieldsOf(output ?? ""))];
+        return [...new Set(found)];
       });
       const answer = { stamp, until: Number.POSITIVE_INFINITY, paths };
       answers.set(kind, answer);
@@ -80,4 +80,33 @@ export function openRepository(root: string, env: Environment): Repository | und
       return tracked.paths.has(path);
     },
   };
+}
+
+const GITLINK = "160000 ";
+
+/** Git stops at a repository inside its own, and ripgrep goes on under that one's rules. */
+async function listIgnored(git: Git, kind: "tracked" | "untracked", rules: readonly string[]): Promise<string[]> {
+  const list = async (...args: string[]) => fieldsOf((await runGit(git, ["ls-files", "-z", ...args])) ?? "");
+  const hasSubmodules = entryAt(join(workTreeOf(git.cwd) ?? git.cwd, ".gitmodules")) !== undefined;
+  const [own, staged, others] = await Promise.all([
+    list(
+      "--ignored",
+      ...(kind === "tracked" ? ["--cached"] : ["--others", "--directory"]),
+      "--exclude-standard",
+      ...rules,
+    ),
+    hasSubmodules ? list("--stage") : [],
+    kind === "untracked" ? list("--others", "--exclude-standard", ...rules) : [],
+  ]);
+  const submodules = staged.flatMap((entry) =>
+    entry.startsWith(GITLINK) ? `${entry.slice(entry.indexOf("\t") + 1)}/` : [],
+  );
+  const found = [own];
+  for (const folder of [...others.filter((path) => path.endsWith("/")), ...submodules]) {
+    const cwd = resolve(git.cwd, folder);
+    // A link could lead out of the workspace, or back to its top.
+    if (cwd === git.cwd || realPathOf(cwd) !== cwd || !entryAt(join(cwd, ".git"))) continue;
+    found.push((await listIgnored({ ...git, cwd }, kind, [])).map((path) => folder + path));
+  }
+  return found.flat();
 }

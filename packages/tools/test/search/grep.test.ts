@@ -112,3 +112,26 @@ test("a file that turns binary after a match does not cost the next file its mat
   const ws = await workspaceWith(Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`f${n}`, late])));
   expect((await ws.grep("needle")).data.matches).toHaveLength(12);
 });
+
+test.each(["utf-16le", "utf-16be"])("a file in %s without a mark is named, whatever else matches", async (encoding) => {
+  const wide = Buffer.from("let needle\r\n", "utf16le");
+  if (encoding === "utf-16be") wide.swap16();
+  const ws = await workspaceWith({ a: "needle\n", wide, ".env": wide, data: bytes("a\0b\0\0\0\x01\0") });
+  const { text } = await ws.grep("needle");
+  expect(text).toContain(`so not searched: wide. Search with \`encoding\` ${encoding}.]`);
+  expect((await ws.grep("needle", { path: "wide" })).text).toContain("so not searched: wide.");
+  expect((await ws.grep("needle", { include: "a" })).text).not.toContain("wide");
+  expect((await ws.grep("needle", { encoding })).text).toMatch(/^wide\W+1\W+let needle$/);
+});
+
+test("what the rules of a submodule or an inner clone hide is named, and what a submodule tracks is searched", async () => {
+  const inner = (at) => ({ [`${at}/.gitignore`]: "*.gen\n", [`${at}/a.gen`]: "needle\n" });
+  const ws = await workspaceWith({ ...inner("sub"), ...inner("in/clone"), "sub/kept.gen": "needle\n" });
+  for (const at of [".", "sub", "in/clone"]) ws.git("-C", at, "init");
+  ws.git("-C", "sub", "add", "--force", ".gitignore", "kept.gen");
+  ws.git("-C", "sub", "-c", "user.name=a", "-c", "user.email=a@example.invalid", "commit", "-m", "a");
+  ws.git("submodule", "add", "./sub", "sub");
+  const { text } = await (await ws.open()).grep("needle");
+  expect(text).toMatch(/^sub\/kept\.gen/);
+  expect(text).toContain("names them: in/clone/a.gen, sub/a.gen.");
+});

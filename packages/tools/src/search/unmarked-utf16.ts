@@ -1,0 +1,57 @@
+import { readSync } from "node:fs";
+import { decode } from "../text/decode.js";
+import type { Files } from "../workspace/files.js";
+import { locate } from "../workspace/locate.js";
+import { withFile } from "../workspace/open-file.js";
+import { WITHOUT_MEDIA } from "./find-lines.js";
+import { listMatching } from "./list-files.js";
+import { noticeOf } from "./notices.js";
+import type { Pass } from "./passes.js";
+
+const BYTE_ORDERS = ["utf-16le", "utf-16be"];
+const SAMPLE_BYTES = 2000;
+/** Finding the files takes a second search, so its answer is kept for this many times as long as it took. */
+const KEPT_FOR = 100;
+
+const latest = new WeakMap<Files, { area: string; until: number; notices: string[] }>();
+
+/** Names the files of a search that are UTF-16 without a byte order mark, in which no pattern can match. */
+export async function unmarkedUtf16Notice(
+  files: Files,
+  passes: readonly Pass[],
+  include?: string,
+  signal?: AbortSignal,
+) {
+  const area = JSON.stringify([include, passes.map(({ args }) => args)]);
+  const began = performance.now();
+  const kept = latest.get(files);
+  if (kept?.area === area && began < kept.until) return kept.notices;
+  // Ripgrep decodes a file that has the mark, so a NUL is left only in the others.
+  const listed = await listMatching(files, passes, ["--text", ...WITHOUT_MEDIA, String.raw`--regexp=\x00`], signal);
+  if (!listed.ok) return [];
+  const orders = new Map<string, string | undefined>();
+  for (const path of listed.paths.sort()) orders.set(path, await byteOrderOf(files, path).catch(() => undefined));
+  const notices = BYTE_ORDERS.flatMap((order) =>
+    noticeOf(
+      listed.paths.filter((path) => orders.get(path) === order),
+      (names) => `UTF-16 without a byte order mark, so not searched: ${names}. Search with \`encoding\` ${order}.`,
+    ),
+  );
+  latest.set(files, { area, until: began + (performance.now() - began) * KEPT_FOR, notices });
+  return notices;
+}
+
+async function byteOrderOf(files: Files, path: string): Promise<string | undefined> {
+  const place = locate(files, path, "judgeRead");
+  if (!place.ok) return undefined;
+  const read = await withFile(files, place, ({ fd }) => {
+    const buffer = Buffer.alloc(SAMPLE_BYTES);
+    return { ok: true as const, sample: buffer.subarray(0, readSync(fd, buffer)) };
+  });
+  if (!read.ok || !read.sample.includes(0)) return undefined;
+  // The sample may end in half a character.
+  return BYTE_ORDERS.find((order) => isText(decode(read.sample, order).replace(/\ufffd$/, "")));
+}
+
+/** In the wrong order, ASCII reads as Chinese without a space or a line's end. */
+const isText = (text: string) => !/[^\P{Cc}\t\n\f\r]|\ufffd/u.test(text) && /[ \n]|^[!-~]+$/.test(text);
