@@ -6,7 +6,8 @@ import type { Redactor } from "@understudy/policy";
 const CREDENTIAL_KEY =
   /^\s*(?:\[[^\]\n]*\]\s*)?[\w.-]{0,60}(?:token|pass|secret|header|cookie|auth|api-?key|helper)[\w-]*\s*=/i;
 /** Over HTTP a token often stands in the place of the user's name. */
-const URL_LOGIN = /(https?:\/\/)[^/\s"]*@/gi;
+const URL_LOGIN = /(https?:\/\/)[^/\s"]*@|(:\/\/)[^/\s":]*:[^/\s"]*@/gi;
+const URL_QUERY = /(:\/\/[^\s"?]{0,2000})\?[^\s"]*/g;
 /** Git's own settings, the files that they include or store logins in, and Mercurial's. */
 const SETTINGS_FILE = /config|credential|^hgrc/i;
 const MAX_MODULE_DEPTH = 8;
@@ -15,7 +16,7 @@ const MAX_MODULE_DEPTH = 8;
 export function withoutCredentials(settings: string, redactor: Redactor): string {
   const lines = settings.replace(/\\\r?\n/g, "").split("\n");
   const kept = lines.map((line) => (CREDENTIAL_KEY.test(line) ? (/^\s*\[[^\]]*\]/.exec(line)?.[0] ?? "") : line));
-  return redactor.mask(kept.join("\n").replace(URL_LOGIN, "$1"));
+  return redactor.mask(kept.join("\n").replace(URL_LOGIN, "$1$2").replace(URL_QUERY, "$1"));
 }
 
 /** The clean text of each config file that holds credentials, those of submodules and worktrees included. */

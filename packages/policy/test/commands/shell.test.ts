@@ -26,15 +26,18 @@ const ORDINARY = String.raw`
   ls | xargs -n1 -I{} sh -c 'head {}' · find . -exec grep -l a {} + -o -exec wc {} \; · command -v curl · which sudo · time make
   PY=python3; $PY -m pytest · §{PYTHON:-python3} a.py · T="npm test"; $T · for c in gcc clang; do $c -v; done · f() { ls; }; f
   node a.js & sleep 1; kill $! · trap 'rm -f a' EXIT; make · bash <<E⏎ls $HOME⏎E · diff <(sort a) <(sort b) · aarch64-linux-gnu-gcc a.c
+  git remote -v · git remote get-url origin · git config --get remote.origin.url · git config user.name · hash -r; hash node 2>/dev/null; times
   git log --oneline | head · git diff $(git merge-base HEAD main) -- src/*.ts · git ls-files | xargs wc -l · echo ´git rev-parse HEAD´
 `;
 
 const REFUSED = {
   program_not_allowed: `
-    curl() { :; }; curl x · f() { :; }; env f · unknown-tool · /usr/bin/unknown-tool · /opt/a/tool · npx cowsay · ./git log · pkill node · conda install a · $X a · "$@" · $(echo ls)
+    curl() { :; }; curl x · f() { :; }; env f · alias ls=a · unknown-tool · /usr/bin/unknown-tool · /opt/a/tool · npx cowsay · ./git log · pkill node · conda install a · $X a · "$@" · $(echo ls)
     x=ls; read x; $x · G=git; $G show · ls | xargs env · ls | xargs -I{} {} · cat < /dev/tcp/127.0.0.1/1 · eval "$(a)" · uv run git show`,
-  subcommand_not_allowed: "X=install; npm $X · git $X · ls | xargs git · python -m venv a · make install",
-  option_not_allowed: "env -S 'curl x' · npx -c 'curl x' · git log -L1,2:$f · git diff --no-index a b | cat",
+  subcommand_not_allowed:
+    "X=install; npm $X · git $X · ls | xargs git · python -m venv a · make install · git remote add a b · git remote -v update · git remote show origin · git config user.name a · git config --get http.extraHeader · git config $k · git config · git config remote.$a.url",
+  option_not_allowed:
+    "env -S 'curl x' · npx -c 'curl x' · git log -L1,2:$f · git diff --no-index a b | cat · git config -l · git config --unset user.name · git config -f a user.name · hash -rp ./a ls · builtin hash $1 ./a ls",
   secret_path: `
     cat .env · grep a .env · grep -e a .env · sed -n p .env · wc < .env · echo a > .env · source .env · cp a/b.pem /tmp · f=.env; cat $f
     cat ~/.ssh/id_rsa · cat ../.env · cd .aws; ls · cd src && cat /projects/ws/.npmrc · git show HEAD:.env | cat · git show $c:.env`,

@@ -62,7 +62,11 @@ export function createRunTool(runner: CommandRunner): Tool<z.output<typeof input
     describe: ({ command }) => runner.label([command].flat().join(" "), LEDGER_CHARS),
     async execute({ command, timeout_seconds, workdir }, { signal }) {
       const outcome = await runner.run({ command, workdir, timeoutSeconds: timeout_seconds, signal });
-      if (!outcome.ok) return { text: outcome.message, error: outcome.code };
+      if (!outcome.ok) {
+        const isScript = typeof command === "string" && /[\n;]|&&/.test(command.trim());
+        const rest = isScript && outcome.message.startsWith("Refused") ? " No part of the script ran." : "";
+        return { text: outcome.message + rest, error: outcome.code };
+      }
       const { ok: _ok, ...result } = outcome;
       return {
         text: render(runner, result),

@@ -53,6 +53,14 @@ describeEach(ALL, (name) => {
     expect((await call("Run", { command: "./check.sh" })).text).toMatch(/Taken back.*top \(outside the scope\)/);
   });
 
+  test("a file that may not be written keeps no other from landing", async () => {
+    const root = commitAll(makeFolder({ a: "a\n" }));
+    const { shell } = await openRunner(name, root);
+    const result = await shell("mkdir -p .github/workflows; echo > .github/workflows/ci.yml; echo > t.env; echo b > a");
+    expect(result.landed).toEqual(["a"]);
+    expect(causes(result)).toEqual({ ".github/workflows/ci.yml": "protected", "t.env": "protected" });
+  });
+
   test("ignored files stay on the layer, where later commands find them", async () => {
     const files = { ".gitignore": "dist\nuploads\n*.gen\n", "uploads/1": "1", "src/kept.gen": "old" };
     const root = commitAll(makeFolder(files));

@@ -92,3 +92,25 @@ describeEach(CONFINING, (name) => {
     expect(createRunTool((await openRunner(name, makeFolder())).runner).description).toContain("Run shell commands");
   });
 });
+
+describeEach(CONFINING, (name) => {
+  test.each(["t.env", ".github/workflows/ci.yml"])("a script that names %s is refused whole", async (path) => {
+    const root = commitAll(makeFolder({ a: "a\n" }));
+    const { text } = await (await openRunner(name, root)).call("Run", { command: `echo b > a\necho > ${path}` });
+    expect(text).toMatch(/^Refused: .* No part of the script ran\.$/);
+    expect(text).toContain(path);
+    expect(read(root, "a")).toBe("a\n");
+  });
+
+  test("git names its remotes and plain settings, without their credentials", async () => {
+    const root = commitAll(makeFolder({ a: "" }));
+    git(root, "remote", "add", "origin", "https://fakelogin@example.invalid/a.git");
+    git(root, "remote", "add", "query", "https://example.invalid/b.git?k=fakequery");
+    git(root, "remote", "add", "ssh", "ssh://me:fakeword@example.invalid/c.git");
+    const { run } = await openRunner(name, root);
+    const { output } = await run("git remote -v && git remote get-url query && git config --get remote.ssh.url");
+    expect(output).toContain("origin\thttps://example.invalid/a.git (fetch)");
+    expect(output).not.toContain("fake");
+    expect((await run("git config remote.origin.url")).output).toBe("https://example.invalid/a.git\n");
+  });
+});

@@ -6,7 +6,14 @@ import { type GitArgument, readArguments } from "./arguments.js";
 import { excludedGlobs } from "./exclusions.js";
 import { listingArguments } from "./narrowing.js";
 import { commitsOnly, judgeOperand } from "./operands.js";
-import { GIT_SUBCOMMANDS, type GitSubcommand, INSTEAD_OF_WRITING, SAFE_SETTINGS, SHOWS_FILES } from "./subcommands.js";
+import {
+  GIT_SUBCOMMANDS,
+  type GitSubcommand,
+  INSTEAD_OF_WRITING,
+  PLAIN_SETTING,
+  SAFE_SETTINGS,
+  SHOWS_FILES,
+} from "./subcommands.js";
 
 const HARMLESS_GLOBALS = new Set(["--no-pager", "-P", "--no-optional-locks", "--no-replace-objects"]);
 /** With these, a file whose timestamp alone changed would count as changed unless git may refresh its index. */
@@ -52,9 +59,10 @@ export function planGit(given: readonly string[], outer: Context): GitPlan | Ref
   }
   const [name, args] = nameSubcommand(given.slice(at));
   const rule = GIT_SUBCOMMANDS.get(name);
-  if (!rule) {
-    const hint =
-      (context.confined && INSTEAD_OF_WRITING.get(name)) || `Use one of: ${[...GIT_SUBCOMMANDS.keys()].join(", ")}`;
+  const isOffered = ({ readsSettings }: GitSubcommand) => context.confined || !readsSettings;
+  if (!rule || !isOffered(rule)) {
+    const offered = [...GIT_SUBCOMMANDS].flatMap(([each, its]) => (isOffered(its) ? each : []));
+    const hint = (context.confined && INSTEAD_OF_WRITING.get(name)) || `Use one of: ${offered.join(", ")}`;
     return refuse("subcommand_not_allowed", `git ${quoted(name)} is not allowed: git is read-only here. ${hint}.`);
   }
   const read = readArguments(name, rule, args);
@@ -128,6 +136,12 @@ function judgeOperands(
   const texts = operands.map((operand) => operand.text);
   if (rule.operands === "none" && texts.length > 0 && !has(rule.listsWith ?? "")) {
     return refuse("subcommand_not_allowed", `git ${name} with a name changes the repository. Only listing is allowed.`);
+  }
+  if (name === "config" && (texts.length !== 1 || !PLAIN_SETTING.test(texts[0] ?? ""))) {
+    return refuse(
+      "subcommand_not_allowed",
+      "git config only reads one setting here: user.name, user.email, core.autocrlf, core.eol, or a remote's or a branch's. Write its name out.",
+    );
   }
   if (rule.operands === "none" || rule.operands === "names") return undefined;
   if (name === "cat-file" && !texts.every((text) => commitsOnly(text) === text)) {

@@ -17,6 +17,8 @@ export interface GitSubcommand {
   excludes?: "always" | "on-request";
   /** Walks history, where a pathspec would also drop commits. */
   walks?: true;
+  /** Reads git's settings, which only a confined command is sure to see without their credentials. */
+  readsSettings?: true;
 }
 
 /** Options that make `log` print names or contents of files, or search the contents. */
@@ -150,9 +152,16 @@ export const GIT_SUBCOMMANDS = new Map<string, GitSubcommand>(
     "stash list": { ...REFLOG, operands: "none" },
     "worktree list": { flags: "--porcelain -v", operands: "none" },
     "reflog show": REFLOG,
+    remote: { flags: "-v --verbose", operands: "none", readsSettings: true },
+    "remote get-url": { flags: "--push --all", operands: "names", readsSettings: true },
+    config: { flags: "--get --get-all --local --bool", operands: "names", readsSettings: true },
     version: { flags: "", operands: "none" },
   } satisfies Record<string, GitSubcommand>),
 );
+
+/** What `git config` may be asked. None holds a credential, and a mirror's git has them too. */
+export const PLAIN_SETTING =
+  /^(?:user\.(?:name|email)|core\.(?:autocrlf|eol|filemode|ignorecase|symlinks)|remote\.[\w./-]+\.(?:url|fetch)|branch\.[\w./-]+\.(?:remote|merge))$/i;
 
 /** Settings through which a repository's own configuration could run a program or widen what is shown. */
 export const SAFE_SETTINGS = `core.fsmonitor=false core.hooksPath=/dev/null core.quotePath=false safe.bareRepository=explicit

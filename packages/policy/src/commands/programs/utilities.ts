@@ -5,7 +5,7 @@ import type { Rule } from "../rule.js";
 export const BUILTINS = new Set(
   words(`: . source cd pushd popd dirs pwd echo printf read mapfile readarray export unset set shopt declare typeset local
     readonly let shift getopts exit return break continue wait jobs disown kill umask ulimit type command builtin exec
-    eval trap`),
+    eval trap hash times caller help unalias`),
 );
 
 /** Allowed only where commands are confined. */

@@ -154,7 +154,16 @@ function judgeBuiltin(name: string, args: readonly ShellWord[], scope: Scope): R
     case "source":
       return judgeScriptFile(operands[0], scope);
     case "eval":
-      return judgeScriptWords(args, inline);
+      // Words that expand cannot be rewritten.
+      return judgeScriptWords(args, {
+        ...inline,
+        isEvaluated: true,
+        isCheck: scope.isCheck && !args.some(({ expands }) => expands),
+      });
+    case "hash":
+      return args.some(({ candidates }) => candidates.some((word) => /^-\w*p/.test(word) || word.includes(UNKNOWN)))
+        ? refuse("option_not_allowed", "hash -p gives a program another name. Write the names out, or use command -v.")
+        : undefined;
     case "trap":
       return operands.length < 2 || operands[0]?.value === "-"
         ? undefined

@@ -2,6 +2,7 @@ import { type AndOr, type ParsedScript, type PipelineNode, parse, type Statement
 import { type Refusal, refuse } from "../../verdict.js";
 import { applyEdits, type Edit, insertion } from "./edits.js";
 import { nodesOf } from "./syntax.js";
+import { readWord } from "./values.js";
 
 type Step = PipelineNode | AndOr;
 
@@ -9,9 +10,10 @@ const CONDITION = /^(?:\[|test|command -[vV]|type|which)(?: |$)/;
 /** Commands that check nothing, so a condition may skip them, as in `[ -f a ] && rm a`. */
 const CHORE = /^(?:echo|printf|cat|rm|mkdir|cp|mv|touch|cd|\.|source|export|unset|exit|return|continue|break|)(?: |$)/;
 const ALWAYS_SUCCEEDS = /^(?:(?:\/usr)?\/bin\/)?(?:true|:|echo|printf|exit 0)(?: |$)/;
+const LEAVES = /^(?:exit(?: 0| \$\?)?$|exec .)/;
 
 /** Rewrites a check's script so that a failure anywhere in it is the script's failure. */
-export function failFast(source: string): string | Refusal {
+export function failFast(source: string, isEvaluated = false): string | Refusal {
   const script = parse(source);
   if (script.commands.length === 0) return source;
   if (leavesJobsUnwatched(script)) {
@@ -26,9 +28,74 @@ export function failFast(source: string): string | Refusal {
       "the last step of this check could never fail. Leave out the || or the if that hides its failure.",
     );
   }
+  if (leavesEarly(stepsOf(script.commands))) {
+    return refuse(
+      "invalid_command",
+      "the steps after exit or exec could never run. Leave out the exit, or the word exec.",
+    );
+  }
+  if (trapsFailure(script)) {
+    return refuse(
+      "invalid_command",
+      "the trap's exit would replace this check's exit code. Leave the exit out of the trap.",
+    );
+  }
   const hasPipe = [...nodesOf(script)].some((node) => node.type === "Pipeline" && node.operators.length > 0);
-  const edits = stepsOf(script.commands).flatMap((step) => exitsOnFailure(step, "exit", false));
-  return `set -e${hasPipe ? " -o pipefail" : ""}; ${applyEdits(source, edits)}`;
+  const steps = stepsOf(script.commands);
+  // An `eval` may stand where `set -e` is suspended. The code of its last step is its own, for the outer script to judge.
+  const edits = steps
+    .flatMap((step) => exitsOnFailure(step, "exit", isEvaluated))
+    .filter(({ pos }) => !isEvaluated || pos !== steps.at(-1)?.end);
+  const options = [...(isEvaluated ? [] : ["-e"]), ...(hasPipe ? ["-o pipefail"] : [])];
+  const start = options.length > 0 ? `set ${options.join(" ")}; ` : "";
+  return start + applyEdits(source, [...edits, ...exitsInSubstitutions(script)]);
+}
+
+/** Whether a step that is always reached ends the shell with success while work remains. */
+function leavesEarly(steps: readonly Step[]): boolean {
+  const certain = steps.flatMap(certainSteps);
+  const at = certain.findIndex((step) => LEAVES.test(textOf(step)));
+  if (at >= 0 && !certain.slice(at + 1).every((step) => consistsOf(step, CHORE))) return true;
+  return certain.some((step) => step.type === "Subshell" && leavesEarly(innerSteps(step)));
+}
+
+/** Opens groups, and chains in which no condition decides what runs. */
+function certainSteps(step: Step): Step[] {
+  if (step.type === "BraceGroup") return innerSteps(step).flatMap(certainSteps);
+  const isChain = step.type === "AndOr" && !step.operators.includes("||") && !step.commands.some(isCondition);
+  return isChain ? step.commands.flatMap(certainSteps) : [step];
+}
+
+/** Whether a trap on the script's end or on an error exits with a code of its own making. */
+function trapsFailure(script: ParsedScript): boolean {
+  const nodes = [...nodesOf(script)];
+  const bodies = new Map(
+    nodes.flatMap((node) => (node.type === "Function" ? [[node.name.value, innerSteps(node)]] : [])),
+  );
+  return nodes.some((node) => {
+    if (node.type !== "Command" || node.name?.value !== "trap") return false;
+    const [action = "", ...signals] = node.args.map((word) => readWord(word).value).filter((value) => value !== "--");
+    if (!signals.some((signal) => /^(?:EXIT|ERR|0)$/i.test(signal))) return false;
+    return stepsOf(parse(action).commands)
+      .flatMap((step) => bodies.get(textOf(step)) ?? step)
+      .flatMap(certainSteps)
+      .some((step, at) => textOf(step) === "exit 0" || (at > 0 && textOf(step) === "exit $?"));
+  });
+}
+
+/** `set -e` does not reach into `a=$(b; c)`. One that reads `$?` or ends in `true` expects the failure. */
+function exitsInSubstitutions(script: ParsedScript): Edit[] {
+  const assignments = [...nodesOf(script)].filter((node) => node.type === "Command" && !node.name);
+  const substitutions = new Set(assignments.flatMap((node) => [...nodesOf(node)]));
+  return [...substitutions].flatMap((node) => {
+    if (node.type !== "CommandExpansion" || !node.script || /`|\$\?/.test(node.text)) return [];
+    const steps = stepsOf(node.script.commands);
+    const last = steps.at(-1);
+    if (!last || /^(?:true|:)$/.test(textOf(last))) return [];
+    return steps.length === 1 && last.type === "Command"
+      ? []
+      : steps.flatMap((step) => exitsOnFailure(step, "exit", true));
+  });
 }
 
 /** Each background job must be waited for by its id, which gives its exit code, or be a server that is killed. */

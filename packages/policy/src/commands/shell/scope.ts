@@ -11,6 +11,8 @@ export interface Scope {
   shell: Shell;
   /** A failure anywhere must fail the script. */
   isCheck: boolean;
+  /** The script is the text of an `eval`, and runs in the shell around it. */
+  isEvaluated?: boolean;
   functions: ReadonlySet<string>;
   /** To apply to the script's text. */
   edits: Edit[];

@@ -24,11 +24,16 @@ export function judgeScript(source: string, outer: Scope): string | Refusal {
     );
   }
   const defined = [...nodesOf(script)].flatMap((node) => (node.type === "Function" ? node.name.value : []));
-  const scope: Scope = { ...outer, edits: [], functions: new Set([...outer.functions, ...defined]) };
+  const scope: Scope = {
+    ...outer,
+    isEvaluated: false,
+    edits: [],
+    functions: new Set([...outer.functions, ...defined]),
+  };
   const refusal = judgeTree(script, scope, variablesOf(script));
   if (refusal) return refusal;
   const edited = applyEdits(source, scope.edits);
-  return outer.isCheck && outer.context.depth > 0 ? failFast(edited) : edited;
+  return outer.isCheck && outer.context.depth > 0 ? failFast(edited, outer.isEvaluated) : edited;
 }
 
 function judgeTree(root: SyntaxNode, start: Scope, variables: Variables): Refusal | undefined {
