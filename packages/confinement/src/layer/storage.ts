@@ -47,7 +47,9 @@ export interface StorageSpec {
   mounts: boolean;
   /** Whether the back end keeps commands from reading `top` itself. */
   closesOriginal: boolean;
-  /** These two take a path from `top`. */
+  /** These four take a path from `top`. */
+  isSecret(path: string): boolean;
+  isSecretFile(path: string): boolean;
   isDependency(path: string): boolean;
   isVcsInternal(path: string): boolean;
   /** The server's own. */

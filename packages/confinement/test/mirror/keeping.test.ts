@@ -1,4 +1,14 @@
-import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, truncateSync, utimesSync } from "node:fs";
+import {
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openTree } from "../../src/layer/mirror/tree.js";
@@ -93,6 +103,24 @@ describeEach(FLAT, (name) => {
       changes: [],
     });
   });
+
+  test.runIf(process.platform === "linux")(
+    "names that are not UTF-8 can be read, except for secret files",
+    async () => {
+      const root = makeFolder({ ...many("many", 1600), "d/a": "" });
+      const raw = (path) => Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, "latin1")]);
+      mkdirSync(raw("d/\xe9"));
+      for (const path of ["d/\xe9/inner", "\xe9.txt"]) writeFileSync(raw(path), "old ");
+      for (const path of ["d/\xe9/.env", "\xe9.pem"]) writeFileSync(raw(path), SECRET);
+      const { shell } = openJob(name, root);
+      const script = "cat ?.txt d/*/inner; cat ?.pem d/*/.env 2>/dev/null; for f in ?.txt; do echo lost > $f; done";
+      expect(await shell(script)).toMatchObject({ output: "old old ", changes: [] });
+      writeFileSync(raw("d/\xe9/inner"), "new");
+      expect((await shell(script)).output).toBe("old new");
+      rmSync(join(root, "d"), { recursive: true });
+      expect((await shell("cat ?.txt; test ! -e d")).exitCode).toBe(0);
+    },
+  );
 
   test("a mirror that was damaged between jobs is mended", async () => {
     const [root, stateFolder] = [commitAll(makeFolder({ a: "a", "d/b": "b" })), makeFolder()];

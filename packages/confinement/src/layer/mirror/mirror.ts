@@ -6,6 +6,7 @@ import { createDoubtFinder } from "./doubt.js";
 import { createMove } from "./move.js";
 import type { Leftovers } from "./overrides.js";
 import { openProject } from "./project.js";
+import { copyRawNames } from "./raw-names.js";
 import { createRelocation } from "./relocation.js";
 import { openRepositories } from "./repositories.js";
 import { claimSlot } from "./slot.js";
@@ -89,6 +90,7 @@ export function createMirror(spec: MirrorSpec): Mirror {
       if (!view) return failure("cancelled", "The command was cancelled while the project was being copied.");
       if (isFirstCopy) saveRecord();
       running = wanted.leftovers;
+      copyRawNames(parts);
       const relocation = move && createRelocation(move);
       return {
         ok: true,

@@ -39,6 +39,8 @@ export interface Snapshot {
   isEmpty(folder: string): boolean;
   /** Every path that ends in this name. */
   named(name: string): string[];
+  /** The folders that hold a name which is not UTF-8, and so is not recorded. Known after a thorough look. */
+  withRawNames(): string[];
   /** Everything beneath a folder, each folder before what it holds. */
   below(folder: string): string[];
   /**
@@ -60,6 +62,7 @@ export function createSnapshot(spec: SnapshotSpec, saved?: SavedSnapshot): Snaps
   const listings = new Map(saved?.listings.map(([folder, text]) => [folder, parseListing(text)]));
   /** Of files that were seen so soon after a change that the next one could leave the stamp as it is. */
   const digests = new Map(saved?.digests);
+  const withRawNames = new Set<string>();
   const clockOffset = () => Date.now() - performance.now();
   let takenAt = saved?.takenAt ?? 0;
   let offset = clockOffset();
@@ -96,8 +99,10 @@ export function createSnapshot(spec: SnapshotSpec, saved?: SavedSnapshot): Snaps
     const before = listings.get(folder);
     const listing = new Map<string, Stamp>();
     const inner: string[] = [];
+    withRawNames.delete(folder);
     for (const name of ifReachable(() => readdirSync(place)) ?? []) {
       const stats = entryAt(`${place}/${name}`);
+      if (!stats && name.includes("\ufffd")) withRawNames.add(folder);
       if (!stats) continue;
       const path = childOf(folder, name);
       const [stamp, former] = [stampOf(stats), before?.get(name)];
@@ -133,6 +138,7 @@ export function createSnapshot(spec: SnapshotSpec, saved?: SavedSnapshot): Snaps
     get,
     namesIn,
     below,
+    withRawNames: () => [...withRawNames],
     isEmpty: (folder) => !listings.get(folder)?.size,
     named: (name) => [...listings].flatMap(([folder, listing]) => (listing.has(name) ? childOf(folder, name) : [])),
     async refresh({ isThorough = false, unsearched = [] } = {}) {
