@@ -1,8 +1,7 @@
-import { readSync } from "node:fs";
+import { closeSync, constants, openSync, readSync } from "node:fs";
+import { forEachPaced, ifReachable } from "@understudy/base";
 import { decode } from "../text/decode.js";
 import type { Files } from "../workspace/files.js";
-import { locate } from "../workspace/locate.js";
-import { withFile } from "../workspace/open-file.js";
 import { WITHOUT_MEDIA } from "./find-lines.js";
 import { listMatching } from "./list-files.js";
 import { noticeOf } from "./notices.js";
@@ -30,7 +29,12 @@ export async function unmarkedUtf16Notice(
   const listed = await listMatching(files, passes, ["--text", ...WITHOUT_MEDIA, String.raw`--regexp=\x00`], signal);
   if (!listed.ok) return [];
   const orders = new Map<string, string | undefined>();
-  for (const path of listed.paths.sort()) orders.set(path, await byteOrderOf(files, path).catch(() => undefined));
+  await forEachPaced(listed.paths.sort(), (path) => {
+    orders.set(
+      path,
+      ifReachable(() => byteOrderOf(files.tree.locate(path))),
+    );
+  });
   const notices = BYTE_ORDERS.flatMap((order) =>
     noticeOf(
       listed.paths.filter((path) => orders.get(path) === order),
@@ -41,16 +45,18 @@ export async function unmarkedUtf16Notice(
   return notices;
 }
 
-async function byteOrderOf(files: Files, path: string): Promise<string | undefined> {
-  const place = locate(files, path, "judgeRead");
-  if (!place.ok) return undefined;
-  const read = await withFile(files, place, ({ fd }) => {
-    const buffer = Buffer.alloc(SAMPLE_BYTES);
-    return { ok: true as const, sample: buffer.subarray(0, readSync(fd, buffer)) };
-  });
-  if (!read.ok || !read.sample.includes(0)) return undefined;
-  // The sample may end in half a character.
-  return BYTE_ORDERS.find((order) => isText(decode(read.sample, order).replace(/\ufffd$/, "")));
+/** Nothing of the file is shown, so it is opened without the costly rules of Read. */
+function byteOrderOf(file: string): string | undefined {
+  const buffer = Buffer.alloc(SAMPLE_BYTES);
+  const fd = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    const sample = buffer.subarray(0, readSync(fd, buffer));
+    if (!sample.includes(0) || sample.includes("\0\0\0")) return undefined;
+    // The sample may end in half a character.
+    return BYTE_ORDERS.find((order) => isText(decode(sample, order).replace(/\ufffd$/, "")));
+  } finally {
+    closeSync(fd);
+  }
 }
 
 /** In the wrong order, ASCII reads as Chinese without a space or a line's end. */
