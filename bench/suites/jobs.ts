@@ -7,12 +7,18 @@ import { duration, type Figure, ratio } from "../harness/figure.js";
 import type { Host } from "../harness/host.js";
 import { call, FINISH, FIX_SUM, READ_SUM, readModule, type Turn } from "../harness/model.js";
 import { timeProgram } from "../harness/processes.js";
-import { LARGE, repositoryOf, SMALL, SUM } from "../harness/repository.js";
+import { LARGE, repositoryOf, SMALL, SUM, TEST_COMMAND } from "../harness/repository.js";
 import { delegate, readDiff, type Stage, timeAction, timeJob, WORKER, withStage } from "../harness/stage.js";
 import { medians, repeat, timed } from "../harness/timing.js";
 import type { Run } from "./index.js";
 
 const FIX = [READ_SUM, FIX_SUM, FINISH];
+const GIVE_UP = call("Finish", { status: "partial", summary: "No luck." });
+const APPROVE = call("Finish", {
+  judgements: [
+    { point: 1, verdict: "met", why: "It adds.", citations: [{ path: SUM.path, line: 1, quote: SUM.fixed }] },
+  ],
+});
 const HANG = call("Run", { command: "node --test --watch test/sum.test.js" });
 
 const assertSum = (root: string, text: string) => assert.ok(readFileSync(join(root, SUM.path), "utf8").includes(text));
@@ -35,6 +41,13 @@ async function timeIsolatedFix(stage: Stage, host: Host, root: string) {
   return { job: ms, apply };
 }
 
+async function timeCheckedFix(stage: Stage, host: Host, turns: Turn[], request: object = {}) {
+  const { ms, result } = await timeJob(stage, host, turns, { mode: "write", verification: [TEST_COMMAND], ...request });
+  assert.deepEqual(result.warnings, []);
+  await timeAction(host, result, "undo", 1);
+  return ms;
+}
+
 async function measureRepository(stage: Stage, root: string, files: number): Promise<Figure[]> {
   const host = await stage.serve(WORKER, root);
   const ms = await medians(5, async () => {
@@ -47,6 +60,9 @@ async function measureRepository(stage: Stage, root: string, files: number): Pro
       ...(await timeFix(stage, host, root)),
       isolated: isolated.job,
       apply: isolated.apply,
+      checked: await timeCheckedFix(stage, host, FIX),
+      retried: await timeCheckedFix(stage, host, [GIVE_UP, ...FIX], { attempts: 2 }),
+      reviewed: await timeCheckedFix(stage, host, [...FIX, APPROVE], { review: true }),
     };
   });
   await host.close();
@@ -59,6 +75,9 @@ async function measureRepository(stage: Stage, root: string, files: number): Pro
     duration(`Undo, ${size}`, ms.undo),
     duration(`An isolated job with one edit, ${size}`, ms.isolated),
     duration(`Apply, ${size}`, ms.apply),
+    duration(`A job with one edit and a check, ${size}`, ms.checked),
+    duration(`The same won by its second try, ${size}`, ms.retried),
+    duration(`The same with a review, ${size}`, ms.reviewed),
   ];
 }
 
