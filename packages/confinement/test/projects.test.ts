@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import {
@@ -109,7 +109,8 @@ class A(unittest.TestCase):
   test("toolchains under the home folder work, and the credentials beside them stay closed", async () => {
     const shim = (target) => `#!/bin/sh\nexec ${target}\n`;
     const home = makeFolder({
-      ".nvm/versions/node/v20/lib/node_modules/npm/cli.js": "#!/usr/bin/env node\nconsole.log(process.execPath)",
+      ".nvm/versions/node/v20/lib/node_modules/npm/cli.js": "#!/usr/bin/env node\n",
+      ".nvm/versions/node/v20/bin/node": shim('echo "$0"'),
       ".pyenv/shims/python": shim('"$PYENV_ROOT/versions/3/bin/python"'),
       ".pyenv/versions/3/bin/python": shim("echo from pyenv"),
       ".cargo/bin/cargo": shim('"$HOME/.rustup/toolchains/stable/bin/cargo"'),
@@ -118,8 +119,6 @@ class A(unittest.TestCase):
       ...{ "work/tool/bin/x": "", "work/tool/.env": SECRET, "app/a": "", ".cargo/config.toml": "[build]\n" },
     });
     const node = join(home, ".nvm/versions/node/v20/bin/node");
-    mkdirSync(dirname(node));
-    copyFileSync(process.execPath, node);
     symlinkSync("../lib/node_modules/npm/cli.js", join(dirname(node), "npm"));
     const folders = [dirname(node), ...[".pyenv/shims", ".cargo/bin", "work/tool/bin"].map((each) => join(home, each))];
     const env = { HOME: home, PATH: [...folders, "/usr/bin", "/bin"].join(delimiter) };
