@@ -40,22 +40,22 @@ export const grepTool: FileTool<GrepInput> = {
     const area = await areaOf(files, input, loaded.encoding, signal);
     if (!area.ok) return area;
     const request = requestOf(files, input);
+    const unmarked = loaded.encoding?.name.startsWith("utf-16")
+      ? []
+      : unmarkedUtf16Notice(files, area.passes, input.include, signal);
     const found = await firstToMatch(input, (regex) =>
       // `R` lets `$` match before CRLF.
       grep(files, { regex: `(?R${input.ignore_case ? "i" : ""})${regex}`, signal }, area.passes, request),
     );
     if (!found.ok) return found;
     const undecoded = loaded.encoding ? [] : await undecodedFiles(files, pattern, found, area.passes, signal);
-    // Finding such files takes a second search, which is worth its time only to explain an empty answer.
-    const mayBeUtf16 = found.matched.length === 0 && !loaded.encoding?.name.startsWith("utf-16");
-    const unmarked = mayBeUtf16 ? await unmarkedUtf16Notice(files, area.passes, signal) : [];
     return reply(files, input, request, found, [
       ...(found.note ? [found.note] : []),
       ...noticeOf(
         undecoded,
         (names) => `Not UTF-8, so only their ASCII can match: ${names}. Search ${ENCODING_ADVICE}.`,
       ),
-      ...unmarked,
+      ...(await unmarked),
       ...noticeOf(found.binary, (names) => `Binary files that match: ${names}.`),
       ...unreadableNotice(files, found.unreadable),
       ...((await area.ignored) ?? []),

@@ -9,9 +9,22 @@ import type { Pass } from "./passes.js";
 
 const BYTE_ORDERS = ["utf-16le", "utf-16be"];
 const SAMPLE_BYTES = 2000;
+/** Finding the files takes a second search, so its answer is kept for this many times as long as it took. */
+const KEPT_FOR = 100;
+
+const latest = new WeakMap<Files, { area: string; until: number; notices: string[] }>();
 
 /** Names the files of a search that are UTF-16 without a byte order mark, in which no pattern can match. */
-export async function unmarkedUtf16Notice(files: Files, passes: readonly Pass[], signal?: AbortSignal) {
+export async function unmarkedUtf16Notice(
+  files: Files,
+  passes: readonly Pass[],
+  include?: string,
+  signal?: AbortSignal,
+) {
+  const area = JSON.stringify([include, passes.map(({ args }) => args)]);
+  const began = performance.now();
+  const kept = latest.get(files);
+  if (kept?.area === area && began < kept.until) return kept.notices;
   // Ripgrep decodes a file that has the mark, so a NUL is left only in the others.
   const listed = await listMatching(files, passes, ["--text", ...WITHOUT_MEDIA, String.raw`--regexp=\x00`], signal);
   if (!listed.ok) return [];
@@ -22,12 +35,14 @@ export async function unmarkedUtf16Notice(files: Files, passes: readonly Pass[],
       ifReachable(() => byteOrderOf(files.tree.locate(path))),
     );
   });
-  return BYTE_ORDERS.flatMap((order) =>
+  const notices = BYTE_ORDERS.flatMap((order) =>
     noticeOf(
       listed.paths.filter((path) => orders.get(path) === order),
       (names) => `UTF-16 without a byte order mark, so not searched: ${names}. Search with \`encoding\` ${order}.`,
     ),
   );
+  latest.set(files, { area, until: began + (performance.now() - began) * KEPT_FOR, notices });
+  return notices;
 }
 
 /** Nothing of the file is shown, so it is opened without the costly rules of Read. */

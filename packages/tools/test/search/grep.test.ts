@@ -113,10 +113,10 @@ test("a file that turns binary after a match does not cost the next file its mat
   expect((await ws.grep("needle")).data.matches).toHaveLength(12);
 });
 
-test.each(["utf-16le", "utf-16be"])("a file in %s without a mark is named when nothing matches", async (encoding) => {
+test.each(["utf-16le", "utf-16be"])("a file in %s without a mark is named, whatever else matches", async (encoding) => {
   const wide = Buffer.from("let needle\r\n", "utf16le");
   if (encoding === "utf-16be") wide.swap16();
-  const ws = await workspaceWith({ a: "other\n", wide, ".env": wide, data: bytes("a\0b\0\0\0\x01\0") });
+  const ws = await workspaceWith({ a: "needle\n", wide, ".env": wide, data: bytes("a\0b\0\0\0\x01\0") });
   const { text } = await ws.grep("needle");
   expect(text).toContain(`so not searched: wide. Search with \`encoding\` ${encoding}.]`);
   expect((await ws.grep("needle", { path: "wide" })).text).toContain("so not searched: wide.");
