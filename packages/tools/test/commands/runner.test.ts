@@ -114,14 +114,14 @@ describeEach(CONFINING, (name) => {
   });
 
   test("a package reads its repository and runs from its root, and changes nothing there", async () => {
-    const top = commitAll(makeFolder({ "shared.txt": "shared\n", ".env": "", "pkg/a.txt": "a\n" }));
+    const top = commitAll(makeFolder({ "common.txt": "common\n", ".env": "", "pkg/a.txt": "a\n" }));
     const enclosing = { root: top, paths: createPathPolicy({ scope: [] }) };
     const { call, run } = await openRunner(name, join(top, "pkg"), { enclosing });
-    expect((await call("Read", { file_path: "../shared.txt" })).text).toContain("shared");
+    expect((await call("Read", { file_path: "../common.txt" })).text).toContain("common");
     expect(await call("Read", { file_path: "../.env" })).toMatchObject({ error: "secret_path" });
     expect(await call("Write", { file_path: "../new.txt", content: "" })).toMatchObject({ error: "out_of_scope" });
-    expect(await run("cat shared.txt | tee pkg/b.txt c.txt", { workdir: ".." })).toMatchObject({
-      output: "shared\n",
+    expect(await run("cat common.txt | tee pkg/b.txt c.txt", { workdir: ".." })).toMatchObject({
+      output: "common\n",
       landed: ["b.txt"],
       takenBack: [{ path: "../c.txt", cause: "out_of_scope" }],
     });
