@@ -34,6 +34,8 @@ export interface Tool<Input = unknown, Data = unknown> {
   /** An unknown argument stops a call that has effects. With this it stops any call, since the answer could mislead. */
   needsEveryArgument?: boolean;
   aliases?: ToolAliases;
+  /** Another form of call, which is accepted but never shown to the model. A call with the argument `when` has it. */
+  unlistedForm?: { when: string; inputSchema: z.ZodType<Input> };
   /** Arguments whose value no repair may alter, such as the text of a file. */
   verbatim?: readonly string[];
   /** What a call is about, in one short line without the tool's name, such as `src/app.ts`. */

@@ -36,6 +36,7 @@ test.each([
   ["str_replace_based_edit_tool", { command: "view", path: "a" }, "Read"],
   ["str_replace_editor", { command: "create", path: "a", file_text: "" }, "Write"],
   ["str_replace_editor", { command: "str_replace", path: "a", old_str: "x", new_str: "" }, "Edit"],
+  ["MultiEdit", { file_path: "a", edits: [{ old_string: "x", new_string: "" }] }, "Edit"],
   ["Bash", { command: "ls" }, "Run"],
   ["rg", { pattern: "x" }, "Grep"],
 ])("%s %j runs as %s", async (name, input, expected) => {

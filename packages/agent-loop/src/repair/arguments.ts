@@ -43,7 +43,10 @@ const describeIssue = (issue: z.core.$ZodIssue): string =>
  * may change what a call means, so it stops a call that has effects and is pointed out in any other.
  */
 export function repairArguments<Input>(tool: Tool<Input>, given: Fields, hasEffects: boolean): Repaired<Input> {
-  const { verbatim = [] } = tool;
+  const { verbatim = [], unlistedForm: form } = tool;
+  if (form && !isBlank(given[form.when])) {
+    return repairArguments({ ...tool, inputSchema: form.inputSchema, unlistedForm: undefined }, given, hasEffects);
+  }
   const schema = inputJsonSchema(tool);
   const unwrapped = unwrap(given, schema);
   const renamed = renameFields(unwrapped, schema, tool);

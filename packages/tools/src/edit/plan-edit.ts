@@ -23,7 +23,9 @@ export interface EditRequest {
 
 export interface EditPlan {
   bytes: Buffer;
-  reply: string;
+  summary: string;
+  /** The changed lines, as the model is shown them. */
+  lines: string;
   /** The line of each match, from 1, and how many lines each replacement adds. */
   at: number[];
   growth: number;
@@ -74,7 +76,8 @@ export function planEdit(files: Files, bytes: Buffer, request: EditRequest): Out
   return {
     ok: true,
     bytes: result.bytes,
-    reply: `Edited ${path}${note}:\n${lines}`,
+    summary: `Edited ${path}${note}`,
+    lines,
     at: linesOf(sealed.text, spans, spans.length).map(({ first }) => first + 1),
     growth: countBreaks(after) - countBreaks(before),
   };
