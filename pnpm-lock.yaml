@@ -125,6 +125,9 @@ importers:
       execa:
         specifier: 9.6.1
         version: 9.6.1
+      express:
+        specifier: 5.3.0
+        version: 5.3.0
       fast-check:
         specifier: 4.11.1
         version: 4.11.1

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { findProgram, removeTree } from "@understudy/base";
 import { createPathPolicy, createRedactor } from "@understudy/policy";
-import { describe, onTestFinished } from "vitest";
+import { describe, expect, onTestFinished } from "vitest";
 import { openLayers, selectConfinement } from "../src/index.js";
 import { commandOptionsSchema } from "../src/options.js";
 
@@ -34,7 +34,16 @@ export function describeEach(names, suite) {
   }
 }
 
-export const isInstalled = (name) => findProgram(name, process.env) !== undefined;
+/** `.ci/run` installs every toolchain and sets this, so that a missing one fails its tests. Elsewhere they skip. */
+export const hasEveryToolchain = Boolean(process.env.UNDERSTUDY_EVERY_TOOLCHAIN);
+
+export const isInstalled = (name) => hasEveryToolchain || findProgram(name, process.env) !== undefined;
+
+/** Runs a program as the user does, outside any job. */
+export const runBare = ([program, ...args], cwd, env = process.env) =>
+  execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
+
+export const passes = (text) => ({ exitCode: 0, output: expect.stringContaining(text) });
 
 export function pretend(platform) {
   const real = Object.getOwnPropertyDescriptor(process, "platform");
@@ -87,6 +96,14 @@ export function openJob(name, root, { options = {}, pathOptions = {}, ...rest } 
   });
   onTestFinished(() => layers.close());
   return { layers, redactor, ...drive(layers.first, root) };
+}
+
+/** A whole job of one command. */
+export async function runJob(name, root, script, { isCheck, patch, ...spec } = {}) {
+  const { shell, layers } = openJob(name, root, spec);
+  const ran = await shell(script, { isCheck, patch });
+  await layers.close();
+  return ran;
 }
 
 function drive(layer, root) {

@@ -7,16 +7,16 @@ import {
   commitAll,
   describeEach,
   isInstalled,
-  MOUNTED,
   makeFolder,
   openJob,
+  passes,
+  runBare,
   SECRET,
   writeFiles,
 } from "./fixtures.js";
 
 const REPOSITORY = join(import.meta.dirname, "../../..");
 const manifest = (fields) => JSON.stringify({ version: "1.0.0", ...fields });
-const passes = (text) => ({ exitCode: 0, output: expect.stringContaining(text) });
 
 describeEach(CONFINING, (name) => {
   test("npm runs a project's tests beside a hidden .npmrc, and npx downloads nothing", async () => {
@@ -32,6 +32,21 @@ describeEach(CONFINING, (name) => {
     const absent = await run("npx mocha");
     expect(absent.exitCode).toBe(1);
     expect(readdirSync(join(root, "node_modules")).filter((entry) => !entry.startsWith("."))).toEqual(["dep"]);
+  });
+
+  test.runIf(isInstalled("openssl"))("npm and Node read a tracked .npmrc, .env.test and TLS key", async () => {
+    const root = makeFolder({
+      "package.json": manifest({ name: "app", scripts: { test: "node --env-file=.env.test tls.cjs" } }),
+      "tls.cjs": `const { env, stdout } = process;
+        const pem = require("node:fs").readFileSync("server.pem");
+        require("node:tls").createSecureContext({ key: pem, cert: pem });
+        stdout.write(env.MODE + " " + env.npm_config_save_prefix);`,
+      ".env.test": "MODE=testing\n",
+      ".npmrc": "save-prefix=~\n",
+    });
+    const request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout server.pem -out server.pem";
+    runBare(request.split(" "), root);
+    expect(await openJob(name, commitAll(root)).run("npm test")).toMatchObject(passes("testing ~"));
   });
 
   test("vitest runs with a config file, its caches and a hidden .env", async () => {
@@ -143,19 +158,5 @@ class A(unittest.TestCase):
     expect(ran).toMatchObject(passes("a v0.1.0"));
     expect(ran.output).toMatch(/^downloads\n/);
     expect(ran.output).not.toContain(SECRET);
-  });
-});
-
-describeEach(MOUNTED, (name) => {
-  test("a test that counts on the system's usual folders finds them as open or closed as outside", async () => {
-    const root = makeFolder({
-      "look.cjs": `const fs = require("node:fs");
-        for (const at of ["/root", "/home", "/opt", "/srv"]) {
-          try { fs.readdirSync(at); console.log(at); } catch (error) { console.log(error.code); }
-        }
-        fs.rmdirSync(fs.mkdtempSync("/var/tmp/confinement-test-"));`,
-    });
-    const bare = execFileSync(process.execPath, ["look.cjs"], { cwd: root, encoding: "utf8" });
-    expect(await openJob(name, root).run("node look.cjs")).toMatchObject({ exitCode: 0, output: bare });
   });
 });

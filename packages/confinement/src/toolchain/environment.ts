@@ -19,6 +19,14 @@ const OFFLINE = {
   UV_OFFLINE: "1",
 };
 
+/**
+ * Maven notes the repository that each download came from, and refuses one from a mirror that its settings do not name.
+ * Those hold passwords and stay closed, so it is sent to look for its notes under another name. One for Maven 3, one for 4.
+ */
+const MAVEN_OPTS = ["enhancedLocalRepository", "lrm.enhanced"]
+  .map((prefix) => `-Daether.${prefix}.trackingFilename=_confined.repositories`)
+  .join(" ");
+
 /** Where a confined command keeps things, as it sees them. */
 export interface ConfinedFolders {
   home: string;
@@ -61,6 +69,7 @@ function confinedVariables({ home, buildCache, variables }: ConfinedFolders): Re
     ...cacheVariables(buildCache),
     // Gradle takes from there what the user has downloaded, and keeps the rest in its own home.
     ...(variables.GRADLE_USER_HOME && { GRADLE_RO_DEP_CACHE: join(variables.GRADLE_USER_HOME, "caches") }),
+    MAVEN_OPTS,
     // Git gives up on a system config that exists but cannot be read.
     GIT_CONFIG_NOSYSTEM: "1",
   };

@@ -1,25 +1,17 @@
-import { existsSync, readlinkSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "node:path";
-import { ancestorsOf, ifReachable, namesIn, textOf } from "@understudy/base";
+import { existsSync } from "node:fs";
+import { isAbsolute, join, resolve } from "node:path";
+import { ancestorsOf, namesIn, textOf } from "@understudy/base";
 import { libraryFoldersOf } from "./installation.js";
+import { foldersBehind } from "./links.js";
 
 const PROJECT_FILES = ["pyproject.toml", "setup.py", "setup.cfg"];
 /** As in `project/src/package`. */
 const MAX_SOURCE_DEPTH = 3;
-const MAX_LINKS = 5;
 
 /** The folders through which a virtual environment's `python` leads to the real interpreter. */
 export function interpreterFoldersOf(environment: string): string[] {
   const folders = [/^home\s*=\s*(.+)/m.exec(textOf(join(environment, "pyvenv.cfg")) ?? "")?.[1]?.trim() ?? []].flat();
-  let program = join(environment, "bin", "python");
-  for (let count = 0; count < MAX_LINKS; count++) {
-    const link = program;
-    const target = ifReachable(() => readlinkSync(link));
-    if (!target) break;
-    program = resolve(dirname(link), target);
-    folders.push(dirname(program));
-  }
-  return [...new Set(folders)];
+  return [...new Set([...folders, ...foldersBehind(join(environment, "bin", "python"))])];
 }
 
 /** The projects that are installed in a Python environment as editable. */

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join } from "node:path";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import type { Environment } from "@understudy/base";
 import { findProgram, isWithin, outermost, realPathOf, searchPathOf } from "@understudy/base";
 import { installationAround } from "./installation.js";
+import { foldersBehind } from "./links.js";
 import { isFreeOfCredentials, SYSTEM_FOLDERS } from "./system.js";
 import { INSTALLATION_VARIABLES, TOOL_HOMES } from "./tool-homes.js";
 
@@ -53,7 +54,10 @@ export function findToolchain(env: Environment, home: string, projects: readonly
   const system = SYSTEM_FOLDERS.filter((folder) => existsSync(folder));
   const linked = LINKED_PROGRAMS.flatMap((name) => findProgram(name, env) ?? [])
     .filter((program) => !projects.some((project) => isWithin(program, project)))
-    .map((program) => dirname(realPathOf(program) ?? program));
+    .flatMap((program) => [
+      ...foldersBehind(program).filter((folder) => basename(folder) === "bin"),
+      dirname(realPathOf(program) ?? program),
+    ]);
   const programFolders = usable([...new Set([...searchPathOf(env), ...linked, dirname(process.execPath)])]);
   const installations = programFolders
     .filter((folder) => !system.some((root) => isWithin(folder, root)))

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { readlinkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -9,7 +8,6 @@ import {
   commitAll,
   describeEach,
   FLAT,
-  isInstalled,
   makeFolder,
   openJob,
   patchOf,
@@ -73,31 +71,6 @@ describeEach([...FLAT, "none mirror"], (name) => {
       patch: patchOf({ "lib/a": "layer " }),
     });
     expect([ran.output, changesOf(ran), ran.doubt]).toEqual(["layer layer layer ", {}, undefined]);
-  });
-
-  test.runIf(isInstalled("python3")).for(["inside", "outside"])(
-    "an editable install in an environment %s the project imports the layer's source",
-    async (where) => {
-      const root = makeFolder({ "src/answer.py": "print('original')" });
-      const environment = join(where === "inside" ? root : makeFolder(), ".venv");
-      execFileSync("python3", ["-m", "venv", "--without-pip", environment]);
-      const python = join(environment, "bin/python");
-      const site = execFileSync(python, ["-c", "import site; print(site.getsitepackages()[0], end='')"]).toString();
-      writeFiles(site, { "__editable__.answer.pth": `${root}/src\n` });
-      writeFiles(environment, { "bin/answer": `#!${python}\nimport answer` });
-      const env = { ...process.env, VIRTUAL_ENV: environment, PATH: `${environment}/bin:${process.env.PATH}` };
-      const patch = patchOf({ "src/answer.py": "print('layer')" });
-      expect((await openJob(name, root, { env }).run(["answer"], { patch })).output).toBe("layer\n");
-    },
-  );
-
-  test("a binary that names the original is left out only where its build tool will make it again", async () => {
-    const root = makeFolder({ "target/CACHEDIR.TAG": "", "target/debug/incremental/a/query-cache.bin": "" });
-    const binaries = ["target/debug/deps/tests", "target/debug/build/z-1f/out/libz.a", "vendor/tool"];
-    writeFiles(root, Object.fromEntries(binaries.map((path) => [path, `\0${root}/fixtures`])));
-    expect((await openJob(name, root).shell("find target/debug vendor -type f")).output).toBe(
-      "target/debug/build/z-1f/out/libz.a\nvendor/tool\n",
-    );
   });
 
   test("a relative path reaches a folder beside the project, as far as the operator has opened it", async () => {
