@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { defineConfig, type Options } from "tsup";
 import { NOTICES_FILE, thirdPartyNotices } from "./notices.js";
@@ -24,30 +24,51 @@ const notices: Plugin = {
       if (!metafile) return;
       const inputs = Object.values(metafile.outputs).flatMap((output) => Object.entries(output.inputs));
       const kept = inputs.filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([path]) => path);
-      mkdirSync("dist", { recursive: true });
       writeFileSync(join("dist", NOTICES_FILE), thirdPartyNotices(kept));
     });
   },
 };
 
-export default defineConfig({
-  entry: ["src/main.ts"],
-  format: "esm",
-  target: "node20",
-  // Whatever sits behind an `import()` stays out of the start-up path.
-  splitting: true,
-  minify: true,
-  clean: true,
-  removeNodeProtocol: false,
-  // The CommonJS libraries inside the bundle read `__filename`, and call `require` for Node's own modules.
-  define: { __filename: "import.meta.url" },
-  banner: {
-    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+/** Ripgrep's module is one that `require` cannot load, and it looks for the binary from where it is installed. */
+const ripgrepInPlace: Plugin = {
+  name: "ripgrep-in-place",
+  setup(build) {
+    build.onLoad({ filter: /@vscode[\\/]ripgrep[\\/]/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(
+        "import.meta.url",
+        'createRequire(__filename).resolve("@vscode/ripgrep")',
+      ),
+    }));
   },
-  esbuildPlugins: [versionOnly, notices],
+};
+
+const shared: Options = {
+  format: "cjs",
+  outExtension: () => ({ js: ".js" }),
+  target: "node20",
+  minify: true,
+  removeNodeProtocol: false,
+  noExternal: [/./],
   esbuildOptions(options) {
     options.conditions = ["understudy-source", "module"];
     options.alias = { "@modelcontextprotocol/server/_shims": "../../scripts/build/sdk-shims.ts" };
     options.mainFields = ["module", "main"];
+    options.supported = { "dynamic-import": false };
   },
-});
+};
+
+rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist");
+writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+
+export default defineConfig([
+  { ...shared, entry: { main: "../../packages/mcp-kit/src/launch.ts" } },
+  {
+    ...shared,
+    // One function for the launcher to call. Whatever sits behind an `import()` is not run until it is needed.
+    entry: { program: "src/main.ts" },
+    banner: { js: "(function(require,__filename){" },
+    footer: { js: "})" },
+    esbuildPlugins: [versionOnly, ripgrepInPlace, notices],
+  },
+]);
