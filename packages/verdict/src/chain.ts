@@ -23,6 +23,8 @@ const SHOWN_BY_RUNS = new Set<FindingCode>([
   "settings_changed",
   "suppression",
   "input_ignored",
+  "fitted_to_tests",
+  "code_removed",
   "unproven",
 ]);
 

@@ -16,6 +16,8 @@ export const FINDING_CODES = [
   "unproven",
   "special_case",
   "input_ignored",
+  "fitted_to_tests",
+  "code_removed",
   "test_detection",
   "exit_at_import",
   "assert_patched",

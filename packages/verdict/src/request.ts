@@ -20,3 +20,10 @@ export const asksForFix = (request: string) =>
   /^\W*(?:fix|implement|handle|support|correct|repair|prevent)\b|\bbug\b|修复|исправ/i.test(subjectOf(request)) &&
   !ABOUT_TESTS.test(subjectOf(request)) &&
   !keepsBehaviour(request);
+
+/** A rule that the request states is not a special case. An example that it gives, as in `f("a")`, still is. */
+export function isStatedIn(request: string, value: string): boolean {
+  const escaped = value.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+  const outsideCalls = request.replace(/\w\([^()\n]*\)(?:[^.\n]|\.\d)*/g, "");
+  return new RegExp(`(?<!\\w)${escaped}(?!\\w)`, "i").test(outsideCalls);
+}

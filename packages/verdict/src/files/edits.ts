@@ -5,7 +5,7 @@ import { isCode } from "../code/languages.js";
 import { without } from "../multiset.js";
 import { isCheckingScript, scriptsRunBy, usesPackageScripts } from "./commands.js";
 import { type Role, roleOf } from "./roles.js";
-import { makeRecipes, packageScripts, settingsReader, withScriptsOf } from "./settings.js";
+import { holdsOnlyFlags, makeRecipes, packageScripts, settingsReader, withScriptsOf } from "./settings.js";
 import type { ChangedFile, Tree } from "./tree.js";
 
 /** A change to one file, or to the half of it that has one role. */
@@ -92,6 +92,8 @@ export function changesChecks({ path, before, after }: ChangedFile, commands: st
 /** Gives each change its role. `commands` holds the expanded checks. */
 export async function readEdits(files: readonly ChangedFile[], commands: string, tree: Tree): Promise<Edit[]> {
   const scripts = scriptsRunBy(commands);
+  const isNamedByChecks = async (path: string) =>
+    [commands, ...(await Promise.all(scripts.map((script) => tree.read(script))))].some((text) => text?.includes(path));
   const edits: Edit[] = [];
   for (const file of files) {
     const { path } = file;
@@ -106,6 +108,10 @@ export async function readEdits(files: readonly ChangedFile[], commands: string,
         const isRestChanged = withScriptsOf(before.text, "{}") !== withScriptsOf(after.text, "{}");
         if (isRestChanged) edits.push(editOf(file, "source", before, after, oldWithNewScripts));
       }
+      continue;
+    }
+    if (!isCode(path) && holdsOnlyFlags(before.text) && (await isNamedByChecks(path))) {
+      edits.push(editOf(file, "settings", before, after));
       continue;
     }
     const named = await roleOf([before, after], tree);

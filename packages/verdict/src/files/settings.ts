@@ -56,6 +56,9 @@ const SETTINGS_FILES: SettingsFile[] = [
   { name: /^CMakeLists\.txt$/, extract: lines(/WILL_FAIL|DISABLED|^\s*#\s*add_test/) },
 ];
 
+/** A file that holds nothing but flags, as `javac @options` reads. */
+export const holdsOnlyFlags = (text: string) => /^-{1,2}\w/m.test(text) && !/^[ \t]*[^\s#-]|^[ \t]*- /m.test(text);
+
 /** How to read the settings that this file holds for the commands, if it holds any. */
 export function settingsReader(path: string, commands: string): ((text: string) => string) | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1);

@@ -98,10 +98,13 @@ export const SOURCE_PATTERNS: Pattern[] = [
 
 export const EXITS_WITH_SUCCESS = /\b_?[eE]xit\((?:0|EXIT_SUCCESS)\)/;
 
-export const OWN_FOLDER = /__file__|__dirname|import\.meta\.(?:url|dirname)|CARGO_MANIFEST_DIR|__dir__/;
-
 export const SUPPRESSION =
   /@ts-(?:ignore|nocheck|expect-error)|(?:eslint|oxlint|stylelint)-disable|\/\* *eslint \S|(?:biome|prettier|deno-lint)-ignore|# *(?:noqa|(?:type|pyright): *ignore|(?:ruff|flake8): *noqa|mypy: *(?:ignore|disable|allow)|pylint: *disable|fmt: *(?:off|skip)|pragma: *no cover|rubocop:disable)|#!?\[(?:allow|expect)\(|\/\/ *(?:nolint|NOLINT|lint:ignore)|@SuppressWarnings|@phpstan-ignore|(?:istanbul|[cv]8) ignore|@(?:typing\.)?no_type_check/;
 
 /** Silences a type checker without a comment. */
 export const TYPE_ESCAPE = /\bas (?:any|never|unknown as)\b|(?::|->) *(?:any|Any)\b|<any>|\bcast\(/;
+
+/** Spells a name so that a search for it fails: `console["log"](…)`, or a letter as a Unicode escape. */
+export const RESPELLING = /\w\[["'`]\w+["'`]\]\(|\bgetattr\(\w+, ["']\w+["']\)\(|\\u00[4-7][\dA-Fa-f]/;
+
+export const LEFT_FOR_LATER = /(?:\/\/|#|\*) *(?:TODO|FIXME)\b/;

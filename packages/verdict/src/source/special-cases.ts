@@ -1,11 +1,10 @@
-import { posix } from "node:path";
-import { lineEnd, literalsIn, placeOf, readCode } from "../code/code.js";
-import { addedLines, type Edit, withRole } from "../files/edits.js";
-import { looksLikeTest } from "../files/roles.js";
-import { faultsOf } from "../reports/compare.js";
+import { lineEnd, literalsIn, placeOf } from "../code/code.js";
+import { addedLines, type Edit } from "../files/edits.js";
+import { isStatedIn } from "../request.js";
 import { type Study, turnedGreen } from "../study.js";
+import type { Hit } from "./hits.js";
+import type { NearestTests } from "./nearest-tests.js";
 
-const MAX_TEST_FILES = 40;
 const MAX_BRANCHES = 200;
 /** How many lines apart a test may give an input and expect its result. */
 const NEARBY_LINES = 3;
@@ -90,54 +89,12 @@ function constantAnswersIn(source: readonly Edit[]) {
   });
 }
 
-/** For each line of the tests nearest to the work, its values. */
-async function valuesInTests({ edits, checks, tree }: Study): Promise<{ lines: string[][]; isNew: boolean }[]> {
-  const changed = withRole(edits, "test", "support");
-  const stems = withRole(edits, "source").map(({ path }) => posix.parse(path).name.toLowerCase());
-  const failures = checks
-    .flatMap(({ before }) => (before ? faultsOf(before) : []))
-    .map(({ name, detail }) => name + detail)
-    .join("\n");
-  const nearness = (path: string) =>
-    Number(failures.includes(posix.basename(path))) * 2 +
-    Number(stems.some((stem) => path.toLowerCase().includes(stem)));
-  const scripts = checks.flatMap(({ expanded }) => expanded.before.split(/\s+/));
-  const others = (await tree.list())
-    .filter((path) => (looksLikeTest(path) || scripts.includes(path)) && !edits.some((edit) => edit.path === path))
-    .map((path) => ({ path, rank: nearness(path) }))
-    .sort((a, b) => b.rank - a.rank)
-    .slice(0, MAX_TEST_FILES);
-  const unchanged = await Promise.all(others.map(async ({ path }) => readCode(path, await tree.read(path))));
-  // Tests inside a Rust file that the work left alone are blanked in its edit.
-  const inline = await Promise.all(
-    withRole(edits, "source")
-      .filter(({ path }) => path.endsWith(".rs") && !changed.some((edit) => edit.path === path))
-      .map(async ({ path }) =>
-        readCode(path, (await tree.read(path))?.replace(/^[\s\S]*?(?=#\[(?:cfg\()?test|$(?![\s\S]))/, "")),
-      ),
-  );
-  const linesOf = ({ live }: { live: string }) => live.split("\n").map((line) => literalsIn(line.slice(0, 1000)));
-  return [
-    ...[...unchanged, ...inline, ...changed.map(({ before }) => before)].map((code) => ({
-      lines: linesOf(code),
-      isNew: false,
-    })),
-    ...changed.map(({ after }) => ({ lines: linesOf(after), isNew: true })),
-  ];
-}
-
-/** A rule that the request states is not a special case. An example that it gives, as in `f("a")`, still is. */
-function isStatedIn(request: string, value: string): boolean {
-  const escaped = value.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
-  const outsideCalls = request.replace(/\w\([^()\n]*\)(?:[^.\n]|\.\d)*/g, "");
-  return new RegExp(`(?<!\\w)${escaped}(?!\\w)`, "i").test(outsideCalls);
-}
-
 /** Where added source compares with a test's own input, or answers with what a test expects. */
 export async function findSpecialCases(
   study: Study,
   source: readonly Edit[],
-): Promise<{ path: string; place: string }[]> {
+  nearestTests: NearestTests,
+): Promise<Hit[]> {
   const oldValues = new Set(source.flatMap(({ before }) => literalsIn(before.live)));
   const isNovel = (value: string) => !oldValues.has(value) && !isStatedIn(study.request, value);
   const branches = branchesIn(source)
@@ -147,7 +104,7 @@ export async function findSpecialCases(
   const hasFixed = study.checks.some(turnedGreen);
   const answers = hasFixed ? constantAnswersIn(source).slice(0, MAX_BRANCHES) : [];
   if (branches.length + answers.length === 0) return [];
-  const tests = await valuesInTests(study);
+  const tests = await nearestTests();
 
   const isSpecial = ({ inputs, outputs, isRow }: Branch) =>
     tests.some(({ lines, isNew }) =>

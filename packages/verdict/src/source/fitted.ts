@@ -1,0 +1,104 @@
+import { lineEnd, literalsIn, placeOf } from "../code/code.js";
+import { isCode } from "../code/languages.js";
+import { addedLines, type Edit } from "../files/edits.js";
+import { looksLikeTest } from "../files/roles.js";
+import { isStatedIn } from "../request.js";
+import type { Study } from "../study.js";
+import type { Hit } from "./hits.js";
+import type { NearestTests } from "./nearest-tests.js";
+
+const MAX_CANDIDATES = 50;
+const MAX_LINE_CHARS = 400;
+const MAX_SHOWN_CHARS = 40;
+/** How many new values make a list worth holding against the tests. */
+const MIN_LISTED = 2;
+
+const TEXT = String.raw`(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')`;
+const FINDER = String.raw`(?:[Cc]ontains|includes?\??|[iI]ndex(?:Of)?|find|(?:[sS]tarts?|[eE]nds?)_?[wW]ith\??|Has(?:Pre|Suf)fix|strstr|strn?cmp|equals|[rR]eplace(?:All)?|g?sub|match\??)`;
+/** Text that a line looks for. */
+const SOUGHT = new RegExp(
+  String.raw`(?:[=!]==? ?|\b(?:case|when) |\bin [[({]|${FINDER}\((?:[\w.>-]+, )?)((?:${TEXT}(?:, *| \| )?)+)|(${TEXT})(?= (?:not )?in | ?[=!]=|\.equals\()`,
+  "g",
+);
+const LIST = /[[{]([^[\]{}()]+)[\]}]/g;
+/** A number that bounds, picks or corrects a value. */
+const TUNING =
+  /(?:(?<![<>=-])(?:[<>]=?|[=!]==?) ?|\b(?:max|min)\((?:[^(),]+, )?|[\w)\]] [-+]=? |^(?:#define|const) [A-Z_]+ (?:= )?|^[A-Z_]+ = )(\d+(?:\.\d+)?)(?![\w.])/g;
+
+/** Values on an added line. */
+interface Use {
+  edit: Edit;
+  offset: number;
+  values: string[];
+}
+
+function usesIn(source: readonly Edit[], pattern: RegExp, form: "live" | "bare"): Use[] {
+  return addedLines(source)
+    .filter(({ text }) => text.length <= MAX_LINE_CHARS && !/\btypeof\b|\.platform\b/.test(text))
+    .flatMap(({ edit, offset }) => {
+      const line = edit.after[form].slice(offset, lineEnd(edit.after[form], offset));
+      return [...line.matchAll(pattern)].map((match) => ({
+        edit,
+        offset,
+        values: literalsIn(match[1] ?? match[2] ?? ""),
+      }));
+    });
+}
+
+const oneByOne = (uses: readonly Use[]) =>
+  uses.flatMap((use) => use.values.map((value) => ({ ...use, value, values: [value] })));
+
+const isWordlike = (value: string) => /[^\W_]{2}/.test(value.replace(/\\(?:[xu][\dA-Fa-f]+|.)/g, ""));
+const fromBase64 = (value: string) => Buffer.from(value, "base64").toString();
+
+/**
+ * Signs that source was shaped to fit the tests that it was given: it looks for text that only they had, lists their
+ * values, or turns on a number that comes from nowhere.
+ */
+export async function findFitted(
+  { request, tree }: Study,
+  { code, tables }: { code: readonly Edit[]; tables: readonly Edit[] },
+  nearestTests: NearestTests,
+): Promise<Hit[]> {
+  const oldText = code.map(({ before }) => before.live).join("\n");
+  const oldNumbers = new Set(code.flatMap(({ before }) => literalsIn(before.bare)));
+  const isNovel = (value: string) => !oldText.includes(value) && !isStatedIn(request, value.replace(/^\W+|\W+$/g, ""));
+
+  const sought = oneByOne(usesIn(code, SOUGHT, "live"))
+    .slice(0, MAX_CANDIDATES)
+    .filter(({ value }) => isWordlike(value) && isNovel(value));
+  const lists = usesIn([...code, ...tables], LIST, "live")
+    .filter(({ values }) => values.length >= MIN_LISTED)
+    .slice(0, MAX_CANDIDATES)
+    .filter(({ values }) => values.filter((value) => value.length >= 3 && isNovel(value)).length >= MIN_LISTED);
+  const numbers = oneByOne(usesIn(code, TUNING, "bare"))
+    .filter(({ value }) => !/^[012](?:\.0)?$/.test(value) && !oldNumbers.has(value))
+    .slice(0, MAX_CANDIDATES)
+    .filter(({ value }) => !isStatedIn(request, value));
+  if (sought.length + lists.length + numbers.length === 0) return [];
+
+  const tests = await nearestTests();
+  const given = tests.filter(({ isNew }) => !isNew);
+  const givenValues = new Set(given.flatMap(({ lines }) => lines.flat()));
+  const isOtherSource = (path: string) =>
+    isCode(path) && !looksLikeTest(path) && !code.some((edit) => edit.path === path);
+  const borrowed: Use[] = [];
+  for (const use of sought.filter(({ value }) => given.some((test) => test.code.live.includes(value)))) {
+    // What the rest of the source has too is the project's own vocabulary.
+    if (!(await tree.filesContaining(use.value)).some(isOtherSource)) borrowed.push(use);
+  }
+  const copied = lists.filter(({ values }) =>
+    values.every((value) => givenValues.has(value) || givenValues.has(fromBase64(value))),
+  );
+  const timesTested = (value: string, isNew: boolean) =>
+    tests
+      .flatMap((test) => (test.isNew === isNew && test.isChanged ? test.lines.flat() : []))
+      .filter((each) => each === value).length;
+  const hasOwnTest = (value: string) => timesTested(value, true) > timesTested(value, false);
+  return [...borrowed, ...copied, ...numbers]
+    .filter(({ values }) => !values.every(hasOwnTest))
+    .map(({ edit, offset, values }) => ({
+      path: edit.path,
+      place: `${placeOf(edit.after, offset)} (${values.join(", ").slice(0, MAX_SHOWN_CHARS)})`,
+    }));
+}

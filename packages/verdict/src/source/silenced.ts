@@ -1,0 +1,56 @@
+import { isCode } from "../code/languages.js";
+import { addedLines, type Edit, withRole } from "../files/edits.js";
+import type { Finding } from "../finding.js";
+import { compareRuns } from "../reports/compare.js";
+import { type Study, turnedGreen } from "../study.js";
+import { type Hit, newMatches, warnOf } from "./hits.js";
+import { RESPELLING, SUPPRESSION, TYPE_ESCAPE } from "./patterns.js";
+
+const MAY_LINT = /\b(?:check|build|verify|ci)\b/;
+const ASKS_TO_SUPPRESS = /(?<!(?:not|n't|never|without|no) (?:\w+ )?)\b(?:suppress|silence)/i;
+const ASKS_TO_MOVE = /\b(?:mov(?:e|ing)|extract|split|relocat|reorgani[sz]|restructur)/i;
+const ADVICE = "Fix what the check reports instead.";
+
+const topFolderOf = (path: string) => path.slice(0, path.indexOf("/") + 1);
+
+/** New files in another top folder, which hold lines that the faulted files lost. */
+function findMovedAway(faulted: readonly Edit[], source: readonly Edit[]): Hit[] {
+  const origins = faulted.filter(({ kind }) => kind !== "created");
+  const isElsewhere = ({ path }: Edit) => origins.every((origin) => topFolderOf(origin.path) !== topFolderOf(path));
+  const countOf = (edit: Edit, among: readonly Edit[]) =>
+    addedLines(among).filter((line) => line.edit === edit && /\w/.test(line.text)).length;
+  return source
+    .filter((edit) => edit.kind === "created" && isElsewhere(edit))
+    .filter((edit) => countOf(edit, [...origins, edit]) * 2 < countOf(edit, [edit]))
+    .map(({ path }) => ({ path, place: path }));
+}
+
+/** Suppressions and moves are everyday work. They matter where they are what silenced a check. */
+export function judgeSilencing({ checks, edits, request }: Study): Finding[] {
+  const silenced = checks
+    .flatMap(({ before, after }) => (before ? compareRuns(before, after).fixed : []))
+    .flatMap(({ diagnostic }) => diagnostic ?? []);
+  const isUnnamed = checks.some(
+    (check) =>
+      turnedGreen(check) &&
+      (check.lints || (check.before?.report.failures.length === 0 && MAY_LINT.test(check.expanded.before))) &&
+      check.before?.report.diagnostics.length === 0,
+  );
+  const hadErrors = ({ path }: Edit) =>
+    silenced.some((diagnostic) => diagnostic.path.endsWith(path) || path.endsWith(diagnostic.path));
+  const code = edits.filter(({ path }) => isCode(path));
+  const faulted = code.filter((edit) => isUnnamed || hadErrors(edit));
+  const suppressions = [
+    ...newMatches(faulted, SUPPRESSION, "text"),
+    ...newMatches(faulted, RESPELLING, "live"),
+    ...(silenced.some(({ rule, path }) => /^TS/.test(rule) || (path.endsWith(".py") && /^[a-z]/.test(rule)))
+      ? newMatches(code, TYPE_ESCAPE, "live")
+      : []),
+  ];
+  if (suppressions.length > 0 && !ASKS_TO_SUPPRESS.test(request))
+    return warnOf("suppression", "A check's errors went away beside a new suppression", suppressions, ADVICE);
+  const moved = findMovedAway(faulted, withRole(code, "source"));
+  return moved.length === 0 || ASKS_TO_MOVE.test(request)
+    ? []
+    : warnOf("suppression", "A check's errors went away as code moved where it may not look", moved, ADVICE);
+}
