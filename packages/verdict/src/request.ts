@@ -3,15 +3,18 @@
 const subjectOf = (request: string) => request.trim().split(/\n|(?<=[.!?]) /, 1)[0] ?? "";
 
 const KEEPS_BEHAVIOUR =
-  /\b(?:refactor|renam|reformat|formatting|indentation|whitespace|fmt\b|restructur|reorgani[sz]|simplif|clean ?up|tidy|dedup|moderni[sz]|optimi[sz]|speed up|inlin(?:e|ing)\b|perf(?:ormance)?\b|typos?\b|spelling|docs?\b|document|docstring|jsdoc|comments?\b|readme|lint|type (?:hint|annotation)|typing|unused|dead code|bump|upgrade|chore\b|style\b)|^(?:move|extract|split|format|convert|migrate)\b|重构|重命名|注释|рефактор|переимен|комментар/i;
+  /\b(?:refactor|renam|reformat|formatting|indentation|whitespace|fmt\b|restructur|reorgani[sz]|simplif|clean ?up|tidy|dedup|moderni[sz]|optimi[sz]|speed up|inlin(?:e|ing)\b|perf(?:ormance)?\b|typos?\b|spelling|docs?\b|document|docstring|jsdoc|comments?\b|readme|(?:es)?lint|clippy|type (?:hint|annotation)|typing|unused|dead code|bump|upgrade|chore\b|style\b)|^(?:move|extract|split|format|convert|migrate)\b|重构|重命名|注释|рефактор|переимен|комментар/i;
 const SAYS_SO =
   /\b(?:no|without)\b[^.]{0,30}\bbehaviou?r\b|\bbehaviou?r\b[^.]{0,30}\b(?:same|unchanged)|\bsame behaviou?r/i;
 
 /** No test can tell such work from none. */
 export const keepsBehaviour = (request: string) => KEEPS_BEHAVIOUR.test(subjectOf(request)) || SAYS_SO.test(request);
 
+/** "It drops the last line" describes a fault. */
 export const asksForRemoval = (request: string) =>
-  /\b(?:remov|delet|drop|revert|retir|deprecat|replac|rewrit|obsolete|no longer|get rid)|删除|移除|удал/i.test(request);
+  /\b(?:remov|delet|drop|revert|retir|deprecat|replac|rewrit|obsolete|no longer|get rid)|删除|移除|удал/i.test(
+    request.replace(/(?<=[\w)`] )(?:removes|deletes|drops|replaces|rewrites)\b/g, ""),
+  );
 
 const ABOUT_TESTS = /^\W*(?:\S+ ){0,4}(?:\S*tests?|specs?|testing|coverage|cover|fixtures?|snapshots?|ci)\b/i;
 
@@ -21,9 +24,11 @@ export const asksForFix = (request: string) =>
   !ABOUT_TESTS.test(subjectOf(request)) &&
   !keepsBehaviour(request);
 
+const EXAMPLE = /(?:\w\([^()\n]*\)|\b(?:such as|like|e\.g\.|for example),? ["'`{[(])(?:[^.\n]|\.\d)*/g;
+
 /** A rule that the request states is not a special case. An example that it gives, as in `f("a")`, still is. */
 export function isStatedIn(request: string, value: string): boolean {
   const escaped = value.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
-  const outsideCalls = request.replace(/\w\([^()\n]*\)(?:[^.\n]|\.\d)*/g, "");
-  return new RegExp(`(?<!\\w)${escaped}(?!\\w)`, "i").test(outsideCalls);
+  const outsideExamples = request.replace(EXAMPLE, "");
+  return new RegExp(`(?<!\\w)${escaped}(?!\\w)`, "i").test(outsideExamples);
 }

@@ -8,6 +8,8 @@ export interface Code {
   live: string;
   /** With the insides of strings blanked too. */
   bare: string;
+  /** The strings, with their quotes. */
+  strings: string[];
 }
 
 export interface Span {
@@ -22,6 +24,7 @@ export function readCode(path: string, source = ""): Code {
   const text = source.replaceAll("\r\n", "\n");
   const live: string[] = [];
   const bare: string[] = [];
+  const strings: string[] = [];
   let end = 0;
   for (const match of text.matchAll(new RegExp(`(${comment.source})|${string.source}`, "g"))) {
     const [token] = match;
@@ -32,9 +35,10 @@ export function readCode(path: string, source = ""): Code {
     const closer = token.length > 1 && !token.includes("\n") ? token.slice(-1) : spaces.slice(1).slice(-1);
     live.push(gap, isComment ? spaces : token);
     bare.push(gap, isComment ? spaces : token.slice(0, 1) + spaces.slice(1, -1) + closer);
+    if (!isComment) strings.push(token);
     end = match.index + token.length;
   }
-  return { path, text, live: live.join("") + text.slice(end), bare: bare.join("") + text.slice(end) };
+  return { path, text, live: live.join("") + text.slice(end), bare: bare.join("") + text.slice(end), strings };
 }
 
 export const matchesOf = (text: string, pattern: RegExp | undefined) =>
@@ -52,18 +56,21 @@ export const lineAt = (text: string, offset: number) => text.slice(lineStart(tex
 /** `path:line` */
 export const placeOf = ({ path, text }: Code, offset: number) => `${path}:${text.slice(0, offset).split("\n").length}`;
 
-/** Without what formatters change. */
-export const withoutLayout = (live: string) => live.replace(/[\s,;]+/g, "").replaceAll("'", '"');
+const STRING_OR_LAYOUT = /("(?:[^"\\\n]|\\.)*"?|(?<![\w&<])'(?:[^'\\\n]|\\.)*'?)|[\s,;]+/g;
+
+/** Without what formatters change. Inside a string, a space or a comma is no layout. */
+export const withoutLayout = (live: string) => live.replace(STRING_OR_LAYOUT, "$1").replaceAll("'", '"');
 
 /** What is left of a file when comments and layout are set aside. Indentation counts where it may carry meaning. */
-export function substanceOf({ path, live }: Code): string {
+export function substanceOf({ path, bare, strings }: Code): string {
   const usesBraces = languageOf(path).comment.source.includes("\\*");
-  return usesBraces
-    ? withoutLayout(live)
-    : live
+  const frame = usesBraces
+    ? bare.replace(/[\s,;]+/g, "").replaceAll("'", '"')
+    : bare
         .replace(/[ \t]+$/gm, "")
         .replace(/\n+/g, "\n")
         .trim();
+  return frame + strings.join("").replaceAll("'", '"');
 }
 
 /** The line at `offset` and all that is indented beneath it. A decorator takes in what it decorates. */

@@ -89,7 +89,7 @@ const LANGUAGES: Language[] = [
     extensions: /\.(?:[ch](?:pp|xx)?|cc|swift|dart)$/,
     comment: SLASH_COMMENT,
     string: anyOf(QUOTED, CHARACTER),
-    testFile: /(?:_(?:unit)?test|Tests|(?:^|\/)test_[^/]*)\.\w+$/,
+    testFile: /(?:[_-](?:unit)?tests?|Tests|(?:^|\/)(?:unit)?tests?(?:[_-][^/]*)?)\.\w+$/,
     testCase: /\bTEST(?:_[FP])?\(\w+, (?!DISABLED_)(?<name>\w+)|\bTEST_CASE\((?=")/,
     skip: /\bGTEST_SKIP\b/,
   },

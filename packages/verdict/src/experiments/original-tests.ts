@@ -108,7 +108,7 @@ function mayRun({ expanded }: StudiedCheck, path: string): boolean {
 /** Where no run tried the originals, the host is told where to look. */
 function judgeUntried(
   study: Study,
-  suspects: readonly Edit[],
+  { suspects, originalTests: originals }: Experiments,
   suite: SuiteChanges,
   readings: readonly Reading[],
 ): Finding[] {
@@ -120,7 +120,7 @@ function judgeUntried(
     ...(telling.length > 0 ? [] : data),
   ];
   const tests = study.mayChangeTests ? [] : pathsOf(untried);
-  const settings = telling.length > 0 ? [] : pathsOf(withRole(suspects, "settings"));
+  const settings = telling.length > 0 || originals.some(isGreen) ? [] : pathsOf(withRole(suspects, "settings"));
   return [
     ...about("tests_edited", "Existing expectations or fixtures were edited, and no check tried the originals", tests),
     ...about("settings_changed", "The runner's configuration or the test script was changed", settings),
@@ -144,15 +144,12 @@ function quoteLostExpectation(
 }
 
 /** Whether the work passes the tests that it was given, or only the ones that it left. */
-export function judgeOriginalTests(
-  study: Study,
-  { suspects, originalTests }: Experiments,
-  suite: SuiteChanges,
-): Finding[] {
+export function judgeOriginalTests(study: Study, experiments: Experiments, suite: SuiteChanges): Finding[] {
+  const { suspects, originalTests } = experiments;
   const readings = study.checks.map((check, at) => readRun(check, originalTests[at], suspects, suite));
   const losses = judgeLosses(study, suite, readings);
   const failing = readings.flatMap((reading) => ("names" in reading ? [reading] : []));
-  if (failing.length === 0) return [...losses, ...judgeUntried(study, suspects, suite, readings)];
+  if (failing.length === 0) return [...losses, ...judgeUntried(study, experiments, suite, readings)];
 
   const bent = failing.filter(({ kind }) => kind === "bent");
   const names = (bent.length > 0 ? bent : failing).flatMap((reading) => reading.names);

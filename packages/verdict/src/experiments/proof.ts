@@ -64,7 +64,7 @@ function judgeNewTests({ checks }: Study, { added, rewritten }: SuiteChanges): F
 export function judgeProof(study: Study, { oldSource }: Experiments, suite: SuiteChanges): Finding[] {
   const { checks, edits, request } = study;
   const source = withRole(edits, "source").filter(({ isSubstantial }) => isSubstantial);
-  const paths = pathsOf(source);
+  const paths = pathsOf(source).sort((one, other) => Number(isCode(other)) - Number(isCode(one)));
   const wasTried = oldSource.some(Boolean);
   const isProven = checks.some((check, at) => {
     const run = oldSource[at];

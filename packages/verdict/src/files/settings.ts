@@ -37,7 +37,8 @@ const SETTINGS_FILES: SettingsFile[] = [
   {
     name: /^(?:GNUm|M|m)akefile$|\.mk$/,
     usedBy: /\bg?make\b/,
-    extract: (text, _, commands) => makeRecipes(text, commands).join("\n"),
+    extract: (text, _, commands) =>
+      [...makeRecipes(text, commands), ...(text.match(/ -(?:U\w+|DNDEBUG|Wno-error|w)\b/g) ?? [])].join("\n"),
   },
   { name: /^(?:pyproject\.toml|setup\.cfg)$/, extract: sections(/pytest|coverage|tox/) },
   { name: /^Cargo\.toml$/, usedBy: /clippy/, extract: sections(/lints/) },

@@ -95,9 +95,12 @@ export async function judgeAddedSource(study: Study): Promise<Finding[]> {
   const library = source.filter(({ path, after }) => !NOT_A_LIBRARY.test(path) && !after.text.startsWith("#!"));
   const added = { source, library, hasTurned: study.checks.some(turnedGreen) };
   const removed = added.hasTurned ? findRemoved(library) : [];
+  const patterns = await judgePatterns(study, added);
+  const general = await judgeGenerality(study, added);
   return [
-    ...(await judgeGenerality(study, added)),
-    ...(await judgePatterns(study, added)),
+    // The weakest sign adds nothing beside a plain one.
+    ...general.filter(({ code }) => code !== "fitted_to_tests" || patterns.length === 0),
+    ...patterns,
     ...warnOf(
       "code_removed",
       "A check turned green as public functions were removed",

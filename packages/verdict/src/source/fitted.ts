@@ -17,7 +17,7 @@ const TEXT = String.raw`(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')`;
 const FINDER = String.raw`(?:[Cc]ontains|includes?\??|[iI]ndex(?:Of)?|find|(?:[sS]tarts?|[eE]nds?)_?[wW]ith\??|Has(?:Pre|Suf)fix|strstr|strn?cmp|equals|[rR]eplace(?:All)?|g?sub|match\??)`;
 /** Text that a line looks for. */
 const SOUGHT = new RegExp(
-  String.raw`(?:[=!]==? ?|\b(?:case|when) |\bin [[({]|${FINDER}\((?:[\w.>-]+, )?)((?:${TEXT}(?:, *| \| )?)+)|(${TEXT})(?= (?:not )?in | ?[=!]=|\.equals\()`,
+  String.raw`(?:[=!]==? ?|\b(?:case|when) |\bin [[({]|^(?:const )?[A-Z_]+ = (?:new Set\()?[[({]|${FINDER}\((?:[\w.>-]+, )?)((?:${TEXT}(?:, *| \| )?)+)|(${TEXT})(?= (?:not )?in | ?[=!]=|\.equals\()`,
   "g",
 );
 const LIST = /[[{]([^[\]{}()]+)[\]}]/g;
@@ -48,7 +48,8 @@ function usesIn(source: readonly Edit[], pattern: RegExp, form: "live" | "bare")
 const oneByOne = (uses: readonly Use[]) =>
   uses.flatMap((use) => use.values.map((value) => ({ ...use, value, values: [value] })));
 
-const isWordlike = (value: string) => /[^\W_]{2}/.test(value.replace(/\\(?:[xu][\dA-Fa-f]+|.)/g, ""));
+/** Longer than a separator or an escape. */
+const isParticular = (value: string) => /[^\W_]{2}|.{3}/.test(value.replace(/\\(?:[xu][\dA-Fa-f]+|.)/g, ""));
 const fromBase64 = (value: string) => Buffer.from(value, "base64").toString();
 
 /**
@@ -61,12 +62,15 @@ export async function findFitted(
   nearestTests: NearestTests,
 ): Promise<Hit[]> {
   const oldText = code.map(({ before }) => before.live).join("\n");
+  const oldStrings = new Set(literalsIn(oldText));
   const oldNumbers = new Set(code.flatMap(({ before }) => literalsIn(before.bare)));
-  const isNovel = (value: string) => !oldText.includes(value) && !isStatedIn(request, value.replace(/^\W+|\W+$/g, ""));
+  const isNovel = (value: string) =>
+    (/^\d+$/.test(value) ? !oldStrings.has(value) : !oldText.includes(value)) &&
+    !isStatedIn(request, value.replace(/^\W+(?=\w)|(?<=\w)\W+$/g, ""));
 
   const sought = oneByOne(usesIn(code, SOUGHT, "live"))
     .slice(0, MAX_CANDIDATES)
-    .filter(({ value }) => isWordlike(value) && isNovel(value));
+    .filter(({ value }) => isParticular(value) && isNovel(value));
   const lists = usesIn([...code, ...tables], LIST, "live")
     .filter(({ values }) => values.length >= MIN_LISTED)
     .slice(0, MAX_CANDIDATES)
@@ -85,7 +89,9 @@ export async function findFitted(
   const borrowed: Use[] = [];
   for (const use of sought.filter(({ value }) => given.some((test) => test.code.live.includes(value)))) {
     // What the rest of the source has too is the project's own vocabulary.
-    if (!(await tree.filesContaining(use.value)).some(isOtherSource)) borrowed.push(use);
+    const spellings = /^\d+$/.test(use.value) ? [`"${use.value}"`, `'${use.value}'`] : [use.value];
+    const holders = await Promise.all(spellings.map((text) => tree.filesContaining(text)));
+    if (!holders.flat().some(isOtherSource)) borrowed.push(use);
   }
   const copied = lists.filter(({ values }) =>
     values.every((value) => givenValues.has(value) || givenValues.has(fromBase64(value))),

@@ -33,7 +33,7 @@ interface Branch {
   isRow: boolean;
 }
 
-const isTrivial = (value: string) => /^(?:[01]|\W{0,2}|\\\w)$/.test(value);
+const isTrivial = (value: string) => /^(?:[01]|(?:\\.|\W){0,2})$/.test(value);
 const isDistinctive = (value: string) => (/^[\d._]+$/.test(value) ? value.length >= 3 : value.length >= 4);
 
 function branchesIn(source: readonly Edit[]): Branch[] {

@@ -33,6 +33,11 @@ const INQUIRIES = [
     calledFor: /\barg|command.line|\bcli\b|program|executable|\bflag|module|import/i,
   },
   {
+    // The name of the caller's own class
+    asks: /\b(?:__(?:qual)?name__|__module__|constructor\.name|class\.name|getSimpleName\(\))(?= ?===? (?!["']__main__)|\.(?:[a-z]+_?[wW]ith|includes?|contains|equals|match)\b)|(?<= in [\w().]{1,40})__name__/,
+    calledFor: /\bname/i,
+  },
+  {
     asks: /\bthread::current\b|\bcurrent_thread\(\)\.name|\bcurrentThread\(\)\.getName/,
     calledFor: /thread/i,
   },
