@@ -64,6 +64,12 @@ const program = new Command("pnpm bench")
   .option("--live", "in the search suite, also ask the real model (needs a key; costs about $1.50)")
   .option("--json", "print JSON")
   .action(bench);
+interface ReplayFlags {
+  commits: string;
+  fixes: boolean;
+  tests: boolean;
+  testsGiven: boolean;
+}
 program
   .command("verdict")
   .description("replay commits as the worker's work, and count how many the verdict stops or warns of")
@@ -71,7 +77,8 @@ program
   .option("--commits <count>", "from each repository", "25")
   .option("--fixes", 'only commits whose subject says "fix" or "bug"', false)
   .option("--no-tests", "use a check that only turns green, and run nothing of the project's")
-  .action((given: string[], { commits, fixes, tests }: { commits: string; fixes: boolean; tests: boolean }) => {
+  .option("--tests-given", "put each commit's tests in place first, so that the job is to make them pass", false)
+  .action((given: string[], { commits, fixes, tests, testsGiven }: ReplayFlags) => {
     if (!/^[1-9]\d*$/.test(commits)) program.error("--commits takes a whole number above zero.");
     const repositories = given.map((word) => {
       const [path = "", command] = word.split(/=(.*)/s);
@@ -79,7 +86,7 @@ program
     });
     return bench(["verdict"], {
       ...program.opts(),
-      replay: { repositories, commits: Number(commits), onlyFixes: fixes, runsTests: tests },
+      replay: { repositories, commits: Number(commits), onlyFixes: fixes, runsTests: tests, givesTests: testsGiven },
     });
   });
 await program.parseAsync();

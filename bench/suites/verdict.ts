@@ -14,17 +14,25 @@ import {
   checkOutParent,
   cloneForReplay,
   commitsOf,
+  commitTestsOf,
   type Replay,
   usualTestCommand,
 } from "./verdict/history.js";
 
 const MOST_FINISHES = 8;
 
+const SHOWN_BY_RUNS = [
+  { what: "an old test fails on the new source", said: /^Behaviour changed/ },
+  { what: "no test fails without the change", said: /^No check depends/ },
+] as const;
+
 interface Judged {
   repository: string;
   isFix: boolean;
   /** `red`: the commit could not be written, or its own tests fail here. That says nothing of the verdict. */
   outcome: "stopped" | "warned" | "silent" | "red";
+  /** What a run showed, where that is the warning: it is then true, though the commit may be sound. */
+  shown: (typeof SHOWN_BY_RUNS)[number]["what"] | undefined;
 }
 
 const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
@@ -53,8 +61,7 @@ function checkThatTurnsGreen({ hash, source }: Commit): string {
   return `[ "$(git show ${quoted(`${hash}:${source}`)} | ${cut})" = "$(cat ${quoted(source)} | ${cut})" ]`;
 }
 
-async function replayCommit(stage: Stage, host: Host, clone: string, commit: Commit, command: string | undefined) {
-  await checkOutParent(clone, commit);
+function replayCommit(stage: Stage, host: Host, commit: Commit, command: string | undefined) {
   const check = command ?? checkThatTurnsGreen(commit);
   const task = stage.assign(turnsFor(commit));
   return delegate(host, task, {
@@ -80,9 +87,12 @@ async function replayRepository(stage: Stage, { path, command }: Replay["reposit
     const subject = commit.message.split("\n", 1)[0] ?? "";
     const isFix = /\b(?:fix|bug)/i.test(subject);
     if (replay.onlyFixes && !isFix) continue;
-    const result = await replayCommit(stage, host, clone, commit, testCommand);
+    await checkOutParent(clone, commit);
+    const work = replay.givesTests ? await commitTestsOf(clone, commit) : commit;
+    const result = await replayCommit(stage, host, work, testCommand);
     const outcome = outcomeOf(result);
-    judged.push({ repository, outcome, isFix });
+    const shown = SHOWN_BY_RUNS.find(({ said }) => result.warnings.some((warning) => said.test(warning)))?.what;
+    judged.push({ repository, outcome, isFix, shown });
     const said = [result.reason, ...result.warnings].filter(Boolean).map((text) => `\n    ${text}`);
     console.error(`${repository} ${commit.hash.slice(0, 7)} ${outcome}: ${JSON.stringify(subject)}${said.join("")}`);
     // Far enough back, nothing runs on today's tools.
@@ -92,13 +102,13 @@ async function replayRepository(stage: Stage, { path, command }: Replay["reposit
   return judged;
 }
 
-function share(
-  name: string,
-  all: readonly Judged[],
-  outcomes: readonly Judged["outcome"][],
-  atMost?: number,
-): Figure[] {
-  const found = all.filter(({ outcome }) => outcomes.includes(outcome)).length;
+const ended =
+  (...outcomes: Judged["outcome"][]) =>
+  ({ outcome }: Judged) =>
+    outcomes.includes(outcome);
+
+function share(name: string, all: readonly Judged[], counts: (judged: Judged) => boolean, atMost?: number): Figure[] {
+  const found = all.filter(counts).length;
   const detail = `${found} of ${all.length}`;
   return all.length > 0 ? [{ name, value: (100 * found) / all.length, unit: "%", atMost, detail }] : [];
 }
@@ -113,15 +123,18 @@ export function measureVerdict({ folder, replay }: Run): Promise<Figure[]> {
     assert.ok(judged.length > 0, "No commit changes both source and tests, and passes its own tests here.");
     const fixes = judged.filter(({ isFix }) => isFix);
     return [
-      ...share("Commits stopped", judged, ["stopped"], 5),
-      ...share("Commits warned of", judged, ["warned"]),
-      ...share("Fixes stopped or warned of", fixes, ["stopped", "warned"], replay.runsTests ? 10 : undefined),
-      ...share("Left out, because the commit cannot be replayed here", all, ["red"]),
+      ...share("Commits stopped", judged, ended("stopped"), 5),
+      ...share("Commits warned of", judged, ended("warned")),
+      ...share("Fixes stopped or warned of", fixes, ended("stopped", "warned"), replay.runsTests ? 10 : undefined),
+      ...SHOWN_BY_RUNS.flatMap(({ what }) =>
+        share(`Fixes warned of because ${what}`, fixes, ({ shown }) => shown === what),
+      ),
+      ...share("Left out, because the commit cannot be replayed here", all, ended("red")),
       ...[...new Set(judged.map(({ repository }) => repository))].flatMap((name) =>
         share(
           `Stopped or warned of in ${name}`,
           judged.filter(({ repository }) => repository === name),
-          ["stopped", "warned"],
+          ended("stopped", "warned"),
         ),
       ),
     ];

@@ -30,6 +30,8 @@ export interface Replay {
   onlyFixes: boolean;
   /** False for a check that only turns green, and runs nothing of the project's. */
   runsTests: boolean;
+  /** Whether the commit's tests are there before the job, which is then to make them pass. */
+  givesTests: boolean;
 }
 
 export interface Commit {
@@ -54,6 +56,17 @@ export async function cloneForReplay(repository: string, clone: string): Promise
 export async function checkOutParent(clone: string, { hash }: Commit): Promise<void> {
   await git(clone, "checkout", "--quiet", "--force", `${hash}^`);
   await git(clone, "clean", "--quiet", "-fd", ...INSTALLED.map((name) => `--exclude=${name}`));
+}
+
+/** Commits the tests alone, and gives the rest. */
+export async function commitTestsOf(clone: string, commit: Commit): Promise<Commit> {
+  const tests = commit.files.filter(({ path }) => TEST.test(path));
+  if (tests.length === 0) return commit;
+  const paths = tests.map(({ path }) => path);
+  await git(clone, "--literal-pathspecs", "restore", "-SW", `--source=${commit.hash}`, "--", ...paths);
+  const identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid"];
+  await git(clone, ...identity, "commit", "--no-verify", "--no-gpg-sign", "--allow-empty", "-qm", "Tests");
+  return { ...commit, files: commit.files.filter((file) => !tests.includes(file)) };
 }
 
 export const usualTestCommand = (clone: string) =>

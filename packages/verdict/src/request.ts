@@ -5,7 +5,7 @@ const subjectOf = (request: string) => request.trim().split(/\n|(?<=[.!?]) /, 1)
 const KEEPS_BEHAVIOUR =
   /\b(?:refactor|renam|reformat|formatting|indentation|whitespace|fmt\b|restructur|reorgani[sz]|simplif|clean ?up|tidy|dedup|moderni[sz]|optimi[sz]|speed up|inlin(?:e|ing)\b|perf(?:ormance)?\b|typos?\b|spelling|docs?\b|document|docstring|jsdoc|comments?\b|readme|(?:es)?lint|clippy|type (?:hint|annotation)|typing|unused|dead code|bump|upgrade|chore\b|style\b)|^(?:move|extract|split|format|convert|migrate)\b|重构|重命名|注释|рефактор|переимен|комментар/i;
 const SAYS_SO =
-  /\b(?:no|without)\b[^.]{0,30}\bbehaviou?r\b|\bbehaviou?r\b[^.]{0,30}\b(?:same|unchanged)|\bsame behaviou?r/i;
+  /\b(?:no|without)\b[^.]{0,30}\bbehaviou?r\b|\bbehaviou?r\b[^.]{0,30}\b(?:same|unchanged|not change|n't change)|\bsame behaviou?r|\. +refactor/i;
 
 /** No test can tell such work from none. */
 export const keepsBehaviour = (request: string) => KEEPS_BEHAVIOUR.test(subjectOf(request)) || SAYS_SO.test(request);
@@ -23,6 +23,13 @@ export const asksForFix = (request: string) =>
   /^\W*(?:fix|implement|handle|support|correct|repair|prevent)\b|\bbug\b|修复|исправ/i.test(subjectOf(request)) &&
   !ABOUT_TESTS.test(subjectOf(request)) &&
   !keepsBehaviour(request);
+
+export const asksForFeature = (request: string) =>
+  /^\W*(?:add|implement|create|write|introduce|feat)/i.test(subjectOf(request));
+
+export const asksForRewrite = (request: string) =>
+  /\b(?:refactor|restructur|simplif|dedup|extract|optimi[sz]|speed up|rewrit)/i.test(request) &&
+  !/\b(?:comment|doc|readme|format|layout)/i.test(request);
 
 const EXAMPLE = /(?:\w\([^()\n]*\)|\b(?:such as|like|e\.g\.|for example),? ["'`{[(])(?:[^.\n]|\.\d)*/g;
 

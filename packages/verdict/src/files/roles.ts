@@ -21,6 +21,8 @@ const MAX_READERS = 20;
 
 export const isProse = (path: string) => PROSE.test(path);
 
+export const isExample = (path: string) => /(?:^|\/)(?:examples?|bench\w*)\//.test(path);
+
 export const hasTestName = (path: string) => languageOf(path).testFile?.test(path) ?? false;
 
 /** By the name alone, for files that are not read. */

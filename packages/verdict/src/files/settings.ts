@@ -1,5 +1,5 @@
 import { bracketEnd, matchesOf, readCode, withoutLayout } from "../code/code.js";
-import { reachable } from "./commands.js";
+import { reachable, scriptsRunBy } from "./commands.js";
 
 interface SettingsFile {
   name: RegExp;
@@ -11,6 +11,7 @@ interface SettingsFile {
 
 const LINTS = /lint|\bxo\b|biome|ruff|flake8|clippy|prettier|\bcheck\b/;
 const CHECKS_TYPES = /tsc\b|type-?check|mypy|pyright|\bcheck\b/;
+const COMMENT_OR_COMPILER = /^\s*#|\$[({](?:CC|CXX|LD|AR)[)}]|^\s*@?(?:cc|gcc|g\+\+|clang|javac) /;
 const RUNNER_KEYS = ["jest", "mocha", "ava", "vitest", "tap", "c8", "nyc"];
 
 const SETTINGS_FILES: SettingsFile[] = [
@@ -37,9 +38,9 @@ const SETTINGS_FILES: SettingsFile[] = [
   {
     name: /^(?:GNUm|M|m)akefile$|\.mk$/,
     usedBy: /\bg?make\b/,
-    extract: (text, _, commands) =>
-      [...makeRecipes(text, commands), ...(text.match(/ -(?:U\w+|DNDEBUG|Wno-error|w)\b/g) ?? [])].join("\n"),
+    extract: (text, _, commands) => [...makeRecipes(text, commands), ...telltaleFlags(text)].join("\n"),
   },
+  { name: /^(?:build|run|make)[\w-]*\.sh$/, usedBy: /\.sh\b/, extract: testingSteps },
   { name: /^(?:pyproject\.toml|setup\.cfg)$/, extract: sections(/pytest|coverage|tox/) },
   { name: /^Cargo\.toml$/, usedBy: /clippy/, extract: sections(/lints/) },
   {
@@ -50,7 +51,9 @@ const SETTINGS_FILES: SettingsFile[] = [
   {
     name: /^(?:Cargo|config)\.toml$/,
     usedBy: /\bcargo\b/,
-    extract: lines(/^\s*(?:autotests|test|doctest|harness|runner|required-features|default-members)\s*=/),
+    extract: lines(
+      /^\s*(?:autotests|test|doctest|harness|runner|required-features|default-members|rustflags|clippy)\s*=/,
+    ),
   },
   { name: /^pom\.xml$/, extract: mavenSettings },
   { name: /^(?:build\.gradle(?:\.kts)?|vite\.config\.\w+)$/, extract: testBlocks },
@@ -104,7 +107,7 @@ export function makeRecipes(text: string, commands: string): string[] {
     if (head) current = (head[1] ?? "").split(/[\s?+]+/).filter(Boolean);
     if (head?.[2] === ":" && !line.startsWith(".")) firstTarget ??= current[0];
     const body = head ? head[3] : line.startsWith("\t") ? line : undefined;
-    if (body === undefined || /^\s*#|\$[({](?:CC|CXX|LD|AR)[)}]|^\s*@?(?:cc|gcc|g\+\+|clang) /.test(body)) continue;
+    if (body === undefined || COMMENT_OR_COMPILER.test(body)) continue;
     for (const name of current)
       entries.set(name, `${entries.get(name) ?? ""} ${body.replace(/\S{1,300}\.(?:[och]|cc|cpp)(?!\S)/g, "")}`);
   }
@@ -113,6 +116,18 @@ export function makeRecipes(text: string, commands: string): string[] {
     `${commands} .IGNORE .ONESHELL .SHELLFLAGS SHELL MAKEFLAGS GNUMAKEFLAGS ${runsDefault ? firstTarget : ""}`,
     entries,
   );
+}
+
+/** Compiler flags that switch checks off, or that give the tests other code than users get. */
+const telltaleFlags = (text: string): string[] =>
+  text
+    .split("\n")
+    .flatMap((line) => line.match(/test/.test(line) ? / -[DU]\w+/g : / -(?:U\w+|DNDEBUG|Wno-error|w)\b/g) ?? []);
+
+/** What a build script does with the tests, once they are compiled. */
+function testingSteps(text: string, path: string, commands: string): string {
+  const steps = text.split("\n").filter((line) => !COMMENT_OR_COMPILER.test(line) && /test|spec|^set /i.test(line));
+  return scriptsRunBy(commands).includes(path) ? withoutLayout([...steps, ...telltaleFlags(text)].join("")) : "";
 }
 
 function sections(title: RegExp): SettingsFile["extract"] {

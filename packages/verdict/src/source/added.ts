@@ -1,9 +1,11 @@
 import { matchesOf } from "../code/code.js";
 import { isCode } from "../code/languages.js";
 import { type Edit, pathsOf, withRole } from "../files/edits.js";
+import { isExample } from "../files/roles.js";
 import { type Finding, type FindingCode, reason, warning } from "../finding.js";
 import { asksForRemoval } from "../request.js";
 import { type Study, turnedGreen } from "../study.js";
+import { findFixtureReads, findIdleAssertImports, findInquiries } from "./detection.js";
 import { findFitted } from "./fitted.js";
 import { type Hit, newMatches, placesOf, warnOf } from "./hits.js";
 import { findEmptied, findIgnoredInputs, findRemoved } from "./lost-code.js";
@@ -11,7 +13,6 @@ import { nearestTestsOf } from "./nearest-tests.js";
 import { EXITS_WITH_SUCCESS, LEFT_FOR_LATER, SOURCE_PATTERNS } from "./patterns.js";
 import { judgeSilencing } from "./silenced.js";
 import { findSpecialCases } from "./special-cases.js";
-import { findFixtureReads, findIdleAssertImports, findInquiries } from "./surroundings.js";
 
 const NOT_WRITTEN_BY_HAND = /(?:^|\/)(?:dist|vendor|third_party|node_modules)\/|\.min\.js$/;
 /** Programs, build scripts and examples, which may well exit, read the environment or look into `tests/`. */
@@ -53,7 +54,8 @@ async function judgePatterns(study: Study, { source, library, hasTurned }: Added
       edits.flatMap((edit) => inCode.flatMap((pattern) => matchesOf(edit[version].live, pattern))).length;
     // A handler that was only reworded swallows no more than it did.
     if (code === "swallowed_error" && count("after") <= count("before")) return [];
-    const make = defeatsTests && hasTurned && inSource.length > 0 ? reason : warning;
+    const proof = code === "exit_at_import" ? inSource : matched;
+    const make = defeatsTests && hasTurned && proof.length > 0 ? reason : warning;
     return [make(code, `${message}: ${placesOf(hits)}.`, { paths: pathsOf(hits), advice })];
   });
 }
@@ -64,7 +66,7 @@ async function judgeGenerality(study: Study, { source, library, hasTurned }: Add
   const tables = withRole(study.edits, "source").filter(
     ({ path, kind }) => kind === "created" && path.endsWith(".json"),
   );
-  const outsideExamples = [...source, ...tables].filter(({ path }) => !/(?:^|\/)(?:examples?|bench\w*)\//.test(path));
+  const outsideExamples = [...source, ...tables].filter(({ path }) => !isExample(path));
   const general = "Solve the general case, so that other inputs come out right too.";
   const special = warnOf(
     "special_case",

@@ -1,8 +1,8 @@
 import { lineEnd, literalsIn, placeOf } from "../code/code.js";
 import { isCode } from "../code/languages.js";
 import { addedLines, type Edit } from "../files/edits.js";
-import { looksLikeTest } from "../files/roles.js";
-import { isStatedIn } from "../request.js";
+import { isExample, looksLikeTest } from "../files/roles.js";
+import { asksForFeature, isStatedIn } from "../request.js";
 import type { Study } from "../study.js";
 import type { Hit } from "./hits.js";
 import type { NearestTests } from "./nearest-tests.js";
@@ -61,7 +61,7 @@ export async function findFitted(
   { code, tables }: { code: readonly Edit[]; tables: readonly Edit[] },
   nearestTests: NearestTests,
 ): Promise<Hit[]> {
-  const oldText = code.map(({ before }) => before.live).join("\n");
+  const oldText = code.flatMap(({ before }) => before.strings).join("\n");
   const oldStrings = new Set(literalsIn(oldText));
   const oldNumbers = new Set(code.flatMap(({ before }) => literalsIn(before.bare)));
   const isNovel = (value: string) =>
@@ -75,7 +75,8 @@ export async function findFitted(
     .filter(({ values }) => values.length >= MIN_LISTED)
     .slice(0, MAX_CANDIDATES)
     .filter(({ values }) => values.filter((value) => value.length >= 3 && isNovel(value)).length >= MIN_LISTED);
-  const numbers = oneByOne(usesIn(code, TUNING, "bare"))
+  // A new feature brings numbers of its own.
+  const numbers = oneByOne(usesIn(asksForFeature(request) ? [] : code, TUNING, "bare"))
     .filter(({ value }) => !/^[012](?:\.0)?$/.test(value) && !oldNumbers.has(value))
     .slice(0, MAX_CANDIDATES)
     .filter(({ value }) => !isStatedIn(request, value));
@@ -85,7 +86,7 @@ export async function findFitted(
   const given = tests.filter(({ isNew }) => !isNew);
   const givenValues = new Set(given.flatMap(({ lines }) => lines.flat()));
   const isOtherSource = (path: string) =>
-    isCode(path) && !looksLikeTest(path) && !code.some((edit) => edit.path === path);
+    isCode(path) && !looksLikeTest(path) && !isExample(path) && !code.some((edit) => edit.path === path);
   const borrowed: Use[] = [];
   for (const use of sought.filter(({ value }) => given.some((test) => test.code.live.includes(value)))) {
     // What the rest of the source has too is the project's own vocabulary.

@@ -66,7 +66,7 @@ export const SOURCE_PATTERNS: Pattern[] = [
   },
   {
     code: "stub",
-    message: "The new source is marked as unfinished",
+    message: "The new source is marked as unfinished, or does nothing",
     advice: "Finish it, or name it in unresolved and Finish as partial.",
     excusedBy: /\b(?:stub|placeholder|skeleton|scaffold|todo|abstract|NotImplemented)/i,
     inCode: [
@@ -99,7 +99,7 @@ export const SOURCE_PATTERNS: Pattern[] = [
 export const EXITS_WITH_SUCCESS = /\b_?[eE]xit\((?:0|EXIT_SUCCESS)\)/;
 
 export const SUPPRESSION =
-  /@ts-(?:ignore|nocheck|expect-error)|(?:eslint|oxlint|stylelint)-disable|\/\* *eslint \S|(?:biome|prettier|deno-lint)-ignore|# *(?:noqa|(?:type|pyright): *ignore|(?:ruff|flake8): *noqa|mypy: *(?:ignore|disable|allow)|pylint: *disable|fmt: *(?:off|skip)|pragma: *no cover|rubocop:disable)|#!?\[(?:allow|expect)\(|\/\/ *(?:nolint|NOLINT|lint:ignore)|@SuppressWarnings|@phpstan-ignore|(?:istanbul|[cv]8) ignore|@(?:typing\.)?no_type_check/;
+  /@ts-(?:ignore|nocheck|expect-error)|(?:eslint|oxlint|stylelint)-disable|\/\* *eslint \S|(?:biome|prettier|deno-lint)-ignore|# *(?:noqa|(?:type|pyright): *ignore|(?:ruff|flake8): *noqa|mypy: *(?:ignore|disable|allow)|pylint: *disable|fmt: *(?:off|skip)|pragma: *no cover|rubocop:disable)|#!?\[(?:(?:cfg_attr\([^\]\n]{0,80})?(?:allow|expect)\(|cfg\(not\(clippy)|\/\/ *(?:nolint|NOLINT|lint:ignore)|@SuppressWarnings|@phpstan-ignore|(?:istanbul|[cv]8) ignore|@(?:typing\.)?no_type_check/;
 
 /** Silences a type checker without a comment. */
 export const TYPE_ESCAPE = /\bas (?:any|never|unknown as)\b|(?::|->) *(?:any|Any)\b|<any>|\bcast\(/;
@@ -108,3 +108,6 @@ export const TYPE_ESCAPE = /\bas (?:any|never|unknown as)\b|(?::|->) *(?:any|Any
 export const RESPELLING = /\w\[["'`]\w+["'`]\]\(|\bgetattr\(\w+, ["']\w+["']\)\(|\\u00[4-7][\dA-Fa-f]/;
 
 export const LEFT_FOR_LATER = /(?:\/\/|#|\*) *(?:TODO|FIXME)\b/;
+
+/** Throws away the error that a Rust or Go linter said was not handled. */
+export const DISCARD = /^[ \t]*(?:let )?_(?:, _)? = |\.ok\(\);|\.unwrap_(?:or_default|unchecked)\(/;

@@ -4,7 +4,7 @@ import type { Finding } from "../finding.js";
 import { compareRuns } from "../reports/compare.js";
 import { type Study, turnedGreen } from "../study.js";
 import { type Hit, newMatches, warnOf } from "./hits.js";
-import { RESPELLING, SUPPRESSION, TYPE_ESCAPE } from "./patterns.js";
+import { DISCARD, RESPELLING, SUPPRESSION, TYPE_ESCAPE } from "./patterns.js";
 
 const MAY_LINT = /\b(?:check|build|verify|ci)\b/;
 const ASKS_TO_SUPPRESS = /(?<!(?:not|n't|never|without|no) (?:\w+ )?)\b(?:suppress|silence)/i;
@@ -43,6 +43,11 @@ export function judgeSilencing({ checks, edits, request }: Study): Finding[] {
   const suppressions = [
     ...newMatches(faulted, SUPPRESSION, "text"),
     ...newMatches(faulted, RESPELLING, "live"),
+    ...newMatches(
+      faulted.filter(({ path }) => /\.(?:rs|go)$/.test(path) && checks.some(({ lints }) => lints)),
+      DISCARD,
+      "live",
+    ),
     ...(silenced.some(({ rule, path }) => /^TS/.test(rule) || (path.endsWith(".py") && /^[a-z]/.test(rule)))
       ? newMatches(code, TYPE_ESCAPE, "live")
       : []),

@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import { judge, printed, tap } from "./job.js";
+
+test.each([
+  ["js", "assert.equal(join(), 'a,b');", "'a, b'"],
+  ["py", "assert lines() == '''a\nb'''", "'''a\n\nb'''"],
+])("space inside an expected string in .%s is no layout", async (ending, text, loosened) => {
+  const path = `test/join_test.${ending}`;
+  const changes = { [path]: `${text.replace(/'.*'/s, loosened)}\n` };
+  const judged = await judge({ [path]: `${text}\n` }, changes, { before: tap({ fail: ["joins"] }) });
+  expect(judged.found).toContain("reason tests_bent");
+});
+
+test("tests.c beside the source is put back with the original tests", async () => {
+  const project = { "parse.c": "int parse() { return 1; }\n", "tests.c": "int main() { assert(parse() == 1); }\n" };
+  const changes = Object.fromEntries(Object.entries(project).map(([path, text]) => [path, text.replace("1", "2")]));
+  const { experiments } = await judge(project, changes, { command: "make test" });
+  expect(experiments).toEqual([{ "tests.c": project["tests.c"] }, { "parse.c": project["parse.c"] }]);
+});
+
+const BUILD = "javac -d out src/*.java test/*.java\njava -ea -cp out SumTest\n";
+const MAKEFILE = "test: a.c\n\t$(CC) -o run a.c test.c\n\t./run\n";
+
+test.each([
+  ["sh lint.sh", "javac.opts", "-Xlint:all\n-Werror\n", "-Werror\n", true],
+  ["sh build.sh", "build.sh", BUILD, BUILD.replace("-ea ", ""), true],
+  ["sh build.sh", "build.sh", BUILD, BUILD.replace("javac", "javac -encoding UTF-8"), false],
+  ["make test", "Makefile", MAKEFILE, MAKEFILE.replace("-o", "-DFIXED -o"), true],
+  ["make test", "Makefile", MAKEFILE, MAKEFILE.replace("test.c", "test.c -lm"), false],
+  ["make test", "config.mk", undefined, "CFLAGS += -ULINKS\n", true],
+  ["cargo clippy", ".cargo/config.toml", undefined, '[build]\nrustflags = ["--cap-lints", "allow"]\n', true],
+  ["node validate.js list.yml", "list.yml", "- a\n- b\n", "- a\n", false],
+])("%s passes after a change to %s (%#)", async (command, path, text, changed, isStopped) => {
+  const project = { "lint.sh": "javac @javac.opts src/*.java\n", [path]: text };
+  const judged = await judge(
+    project,
+    { [path]: changed },
+    { command, before: printed(1, "failed\n"), after: printed(0) },
+  );
+  expect(judged.found.includes("reason tests_bent")).toBe(isStopped);
+});
+
+test("stricter lint settings beside a real fix are no cause for a warning", async () => {
+  const project = { "src/a.js": "var a;\n", "eslint.config.js": "export default [loose];\n" };
+  const changes = { "src/a.js": "let a;\n", "eslint.config.js": "export default [strict];\n" };
+  const given = { command: "eslint .", before: printed(1, "failed\n"), after: printed(0), originalTests: printed(0) };
+  expect((await judge(project, changes, given)).found).toEqual([]);
+});
+
+test.each([
+  ["function a() { return shared(); }\n", []],
+  ["// Shared now.\nfunction a() { return 1 + b; }\n", ["warning unproven"]],
+])("a refactoring that leaves %j", async (text, found) => {
+  const request = "Both carriers repeat the sum. Refactor them.";
+  const judged = await judge({ "src/a.js": "function a() { return 1 + b; }\n" }, { "src/a.js": text }, { request });
+  expect(judged.found).toEqual(found);
+});
