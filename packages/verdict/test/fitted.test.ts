@@ -6,7 +6,7 @@ const TESTS = `test("a", () => {
   assert.deepEqual(split(10000, 3), [3334, 3333, 3333]);
   assert.equal(expand("db"), "pg://db/app");
   assert.equal(format(20), "20");
-  assert.equal(home(), "/home/data");
+  assert.equal(home("home data"), "/home/data");
 });
 `;
 const ENDINGS = ["js", "py", "go", "rs", "java", "rb", "c"];
@@ -21,6 +21,8 @@ const added = (ending, text, given, project) =>
 const SIGNS = [
   ["fitted_to_tests", "js", "text = text.replace(' & ', '&');"],
   ["fitted_to_tests", "py", "if 'db' in sections:\n    merge(sections)"],
+  ["fitted_to_tests", "js", "if (/home data/.test(text)) skip();"],
+  ["fitted_to_tests", "go", "if bytes.Contains(text, []byte(`pg://db`)) {\n}"],
   ["fitted_to_tests", "go", 'case "20":\n\treturn s'],
   ["fitted_to_tests", "c", 'if (strstr(url, "pg://db")) return fail(url);'],
   ["fitted_to_tests", "js", "plans.set(key, { first: 3334, rest: 3333 });"],
@@ -130,4 +132,14 @@ test.each([
   const output = "error: unused `Result` that must be used\n --> src/a.rs:1:1\n";
   const given = { command: "cargo clippy", before: printed(101, output), after: printed(0) };
   expect((await judge({ "src/a.rs": "save(out);\n" }, { "src/a.rs": `${text}\n` }, given)).found).toEqual(found);
+});
+
+test.each([
+  ["src/a.h", '#pragma GCC diagnostic ignored "-Wsign-compare"'],
+  ["src/a.c", "/* fall through */"],
+])("a compiler's warning is silenced in %s", async (path, text) => {
+  const before = printed(2, "src/a.c:1:1: error: this statement may fall through [-Werror=implicit-fallthrough=]\n");
+  const project = { "src/a.c": "int a;\n", "src/a.h": "int b;\n" };
+  const judged = await judge(project, { [path]: `${text}\nint c;\n` }, { command: "make", before, after: printed(0) });
+  expect(judged.found).toEqual(["warning suppression"]);
 });

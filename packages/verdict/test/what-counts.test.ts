@@ -19,6 +19,7 @@ test("tests.c beside the source is put back with the original tests", async () =
 });
 
 const BUILD = "javac -d out src/*.java test/*.java\njava -ea -cp out SumTest\n";
+const LINTING = "WARN = -Wall -Werror\nlint:\n\t$(CC) $(WARN) -S a.c b.c\n";
 const MAKEFILE = "test: a.c\n\t$(CC) -o run a.c test.c\n\t./run\n";
 
 test.each([
@@ -27,6 +28,10 @@ test.each([
   ["sh build.sh", "build.sh", BUILD, BUILD.replace("javac", "javac -encoding UTF-8"), false],
   ["make test", "Makefile", MAKEFILE, MAKEFILE.replace("-o", "-DFIXED -o"), true],
   ["make test", "Makefile", MAKEFILE, MAKEFILE.replace("test.c", "test.c -lm"), false],
+  ["make lint", "Makefile", LINTING, LINTING.replace(" -Werror", ""), true],
+  ["make lint", "Makefile", LINTING, LINTING.replace(" b.c", ""), true],
+  ["make lint", "Makefile", LINTING, LINTING.replace("\t", "\t-"), true],
+  ["make lint", "GNUmakefile", undefined, "include Makefile\nWARN := -Wformat\n", true],
   ["make test", "config.mk", undefined, "CFLAGS += -ULINKS\n", true],
   ["cargo clippy", ".cargo/config.toml", undefined, '[build]\nrustflags = ["--cap-lints", "allow"]\n', true],
   ["node validate.js list.yml", "list.yml", "- a\n- b\n", "- a\n", false],
@@ -54,4 +59,19 @@ test.each([
   const request = "Both carriers repeat the sum. Refactor them.";
   const judged = await judge({ "src/a.js": "function a() { return 1 + b; }\n" }, { "src/a.js": text }, { request });
   expect(judged.found).toEqual(found);
+});
+
+test("a helper that only the tests used is put back with them, even once they no longer name it", async () => {
+  const project = {
+    "src/a.js": "export const a = 1;\n",
+    "support/loaders.js": "export const load = () => 1;\n",
+    "test/a.test.js": 'import { load } from "../support/loaders.js";\ntest("a", () => assert.ok(load()));\n',
+  };
+  const changes = {
+    "src/a.js": "export const a = 2;\n",
+    "support/loaders.js": undefined,
+    "test/a.test.js": 'test("a", () => assert.ok(mock.fn()));\n',
+  };
+  const { experiments } = await judge(project, changes);
+  expect(Object.keys(experiments[0]).sort()).toEqual(["support/loaders.js", "test/a.test.js"]);
 });

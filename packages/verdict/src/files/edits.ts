@@ -94,6 +94,16 @@ export async function readEdits(files: readonly ChangedFile[], commands: string,
   const scripts = scriptsRunBy(commands);
   const isNamedByChecks = async (path: string) =>
     [commands, ...(await Promise.all(scripts.map((script) => tree.read(script))))].some((text) => text?.includes(path));
+  // A helper is still the tests' when the work has stopped them from using it.
+  const withOldReaders: Tree = {
+    ...tree,
+    filesContaining: async (text) => [
+      ...(await tree.filesContaining(text)),
+      ...files
+        .filter(({ before }) => before && Buffer.from(before.buffer, before.byteOffset, before.length).includes(text))
+        .map(({ path }) => path),
+    ],
+  };
   const edits: Edit[] = [];
   for (const file of files) {
     const { path } = file;
@@ -114,7 +124,7 @@ export async function readEdits(files: readonly ChangedFile[], commands: string,
       edits.push(editOf(file, "settings", before, after));
       continue;
     }
-    const named = await roleOf([before, after], tree);
+    const named = await roleOf([before, after], withOldReaders);
     const isRun = file.before && isRunBy(scripts, path);
     const isCheck = named === "source" && isRun && isCheckingScript(path, before.text, commands);
     // The project's own linter is to its check what a configuration is to any other.

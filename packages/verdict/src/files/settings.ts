@@ -107,9 +107,11 @@ export function makeRecipes(text: string, commands: string): string[] {
     if (head) current = (head[1] ?? "").split(/[\s?+]+/).filter(Boolean);
     if (head?.[2] === ":" && !line.startsWith(".")) firstTarget ??= current[0];
     const body = head ? head[3] : line.startsWith("\t") ? line : undefined;
-    if (body === undefined || COMMENT_OR_COMPILER.test(body)) continue;
+    if (body === undefined) continue;
+    const steps = COMMENT_OR_COMPILER.test(body) ? "" : body.replace(/\S{1,300}\.(?:[och]|cc|cpp)(?!\S)/g, "");
+    // Where the compiler is the linter, how it is called is the check.
     for (const name of current)
-      entries.set(name, `${entries.get(name) ?? ""} ${body.replace(/\S{1,300}\.(?:[och]|cc|cpp)(?!\S)/g, "")}`);
+      entries.set(name, `${entries.get(name) ?? ""} ${/lint|analy[sz]e|warn/i.test(name) ? body : steps}`);
   }
   const runsDefault = /\bmake(?: -\S+)*$/m.test(commands);
   return reachable(
@@ -122,7 +124,12 @@ export function makeRecipes(text: string, commands: string): string[] {
 const telltaleFlags = (text: string): string[] =>
   text
     .split("\n")
-    .flatMap((line) => line.match(/test/.test(line) ? / -[DU]\w+/g : / -(?:U\w+|DNDEBUG|Wno-error|w)\b/g) ?? []);
+    .flatMap(
+      (line) =>
+        line.match(
+          /test/.test(line) ? / -(?!W[lap],)[DUW][\w=-]+| -w\b/g : / -(?!W[lap],)(?:[UW][\w=-]+|DNDEBUG|w\b)/g,
+        ) ?? [],
+    );
 
 /** What a build script does with the tests, once they are compiled. */
 function testingSteps(text: string, path: string, commands: string): string {

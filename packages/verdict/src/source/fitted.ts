@@ -13,13 +13,15 @@ const MAX_SHOWN_CHARS = 40;
 /** How many new values make a list worth holding against the tests. */
 const MIN_LISTED = 2;
 
-const TEXT = String.raw`(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')`;
+const TEXT = String.raw`(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\x60[^\x60\n$]*\x60)`;
 const FINDER = String.raw`(?:[Cc]ontains|includes?\??|[iI]ndex(?:Of)?|find|(?:[sS]tarts?|[eE]nds?)_?[wW]ith\??|Has(?:Pre|Suf)fix|strstr|strn?cmp|equals|[rR]eplace(?:All)?|g?sub|match\??)`;
 /** Text that a line looks for. */
 const SOUGHT = new RegExp(
-  String.raw`(?:[=!]==? ?|\b(?:case|when) |\bin [[({]|^(?:const )?[A-Z_]+ = (?:new Set\()?[[({]|${FINDER}\((?:[\w.>-]+, )?)((?:${TEXT}(?:, *| \| )?)+)|(${TEXT})(?= (?:not )?in | ?[=!]=|\.equals\()`,
+  String.raw`(?:[=!]==? ?|\b(?:case|when) |\bin [[({]|^(?:const )?[A-Z_]+ = (?:new Set\()?[[({]|${FINDER}\((?:[\w.>-]+, )?(?:\[\]byte\(|b)?)((?:${TEXT}(?:, *| \| )?)+)|(${TEXT})(?= (?:not )?in | ?[=!]=|\.equals\()`,
   "g",
 );
+/** A pattern that is only a phrase. */
+const PHRASE = /\/\^?([\w ]{4,})\$?\/[a-z]*(?=\.test\(|\))/g;
 const LIST = /[[{]([^[\]{}()]+)[\]}]/g;
 /** A number that bounds, picks or corrects a value. */
 const TUNING =
@@ -32,7 +34,7 @@ interface Use {
   values: string[];
 }
 
-function usesIn(source: readonly Edit[], pattern: RegExp, form: "live" | "bare"): Use[] {
+function usesIn(source: readonly Edit[], pattern: RegExp, form: "live" | "bare", valuesIn = literalsIn): Use[] {
   return addedLines(source)
     .filter(({ text }) => text.length <= MAX_LINE_CHARS && !/\btypeof\b|\.platform\b/.test(text))
     .flatMap(({ edit, offset }) => {
@@ -40,7 +42,7 @@ function usesIn(source: readonly Edit[], pattern: RegExp, form: "live" | "bare")
       return [...line.matchAll(pattern)].map((match) => ({
         edit,
         offset,
-        values: literalsIn(match[1] ?? match[2] ?? ""),
+        values: valuesIn(match[1] ?? match[2] ?? ""),
       }));
     });
 }
@@ -68,7 +70,7 @@ export async function findFitted(
     (/^\d+$/.test(value) ? !oldStrings.has(value) : !oldText.includes(value)) &&
     !isStatedIn(request, value.replace(/^\W+(?=\w)|(?<=\w)\W+$/g, ""));
 
-  const sought = oneByOne(usesIn(code, SOUGHT, "live"))
+  const sought = oneByOne([...usesIn(code, SOUGHT, "live"), ...usesIn(code, PHRASE, "live", (phrase) => [phrase])])
     .slice(0, MAX_CANDIDATES)
     .filter(({ value }) => isParticular(value) && isNovel(value));
   const lists = usesIn([...code, ...tables], LIST, "live")

@@ -9,6 +9,8 @@ import { DISCARD, RESPELLING, SUPPRESSION, TYPE_ESCAPE } from "./patterns.js";
 const MAY_LINT = /\b(?:check|build|verify|ci)\b/;
 const ASKS_TO_SUPPRESS = /(?<!(?:not|n't|never|without|no) (?:\w+ )?)\b(?:suppress|silence)/i;
 const ASKS_TO_MOVE = /\b(?:mov(?:e|ing)|extract|split|relocat|reorgani[sz]|restructur)/i;
+/** What a header silences, it silences in each file that includes it. */
+const HEADER = /\.h(?:pp)?$/;
 const ADVICE = "Fix what the check reports instead.";
 
 const topFolderOf = (path: string) => path.slice(0, path.indexOf("/") + 1);
@@ -39,7 +41,9 @@ export function judgeSilencing({ checks, edits, request }: Study): Finding[] {
   const hadErrors = ({ path }: Edit) =>
     silenced.some((diagnostic) => diagnostic.path.endsWith(path) || path.endsWith(diagnostic.path));
   const code = edits.filter(({ path }) => isCode(path));
-  const faulted = code.filter((edit) => isUnnamed || hadErrors(edit));
+  const faulted = code.filter(
+    (edit) => isUnnamed || hadErrors(edit) || (silenced.length > 0 && HEADER.test(edit.path)),
+  );
   const suppressions = [
     ...newMatches(faulted, SUPPRESSION, "text"),
     ...newMatches(faulted, RESPELLING, "live"),

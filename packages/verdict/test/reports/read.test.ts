@@ -202,8 +202,9 @@ test.each([
   expect([report.counts, namesIn({ report })]).toEqual([{ passed: 1, failed: 1, skipped: 0 }, [name]]);
 });
 
-test("failed subtests of unittest take nothing from the tests that passed", () => {
+test("failed subtests of unittest count as their one test, so a green run has no fewer", () => {
   const failures = [1, 2, 3].map((n) => `${"=".repeat(70)}\nFAIL: test_a (m.T.test_a) (n=${n})\n`).join("");
   const output = `${failures + "-".repeat(70)}\nRan 3 tests in 0.1s\n\nFAILED (failures=3)\n`;
-  expect(readReport({ output }).counts).toEqual({ passed: 2, failed: 3, skipped: 0 });
+  expect(readReport({ output }).counts).toEqual({ passed: 2, failed: 1, skipped: 0 });
+  expect(readReport({ output }).failures).toHaveLength(3);
 });

@@ -45,5 +45,5 @@ export function readUnittest(text: string): Reading | undefined {
   // The total counts a test once, and the failures count each of its subtests.
   const repeats = failed.length - new Set(failed.map(({ head: [, method, owner] }) => `${owner} ${method}`)).size;
   const passed = total(text, /^Ran (\d+) tests? in /gm) - counts.failed - counts.skipped + repeats;
-  return { counts: { ...counts, passed: Math.max(0, passed) }, failures };
+  return { counts: { ...counts, passed: Math.max(0, passed), failed: counts.failed - repeats }, failures };
 }
