@@ -42,6 +42,17 @@ const ripgrepInPlace: Plugin = {
   },
 };
 
+/**
+ * One wide character would double the source in memory. Once templates are lowered to strings, esbuild leaves such
+ * characters only in patterns and comments, where an escape means the same.
+ */
+const onlyAscii: NonNullable<Options["plugins"]>[number] = {
+  name: "only-ascii",
+  renderChunk: (code) => ({
+    code: code.replace(/[^\0-~]/g, (wide) => `\\u${wide.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  }),
+};
+
 const shared: Options = {
   format: "cjs",
   outExtension: () => ({ js: ".js" }),
@@ -53,7 +64,7 @@ const shared: Options = {
     options.conditions = ["understudy-source", "module"];
     options.alias = { "@modelcontextprotocol/server/_shims": "../../scripts/build/sdk-shims.ts" };
     options.mainFields = ["module", "main"];
-    options.supported = { "dynamic-import": false };
+    options.supported = { "dynamic-import": false, "template-literal": false };
   },
 };
 
@@ -69,6 +80,7 @@ export default defineConfig([
     entry: { program: "src/main.ts" },
     banner: { js: "(function(require,__filename){" },
     footer: { js: "})" },
+    plugins: [onlyAscii],
     esbuildPlugins: [versionOnly, ripgrepInPlace, notices],
   },
 ]);

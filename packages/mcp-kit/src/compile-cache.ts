@@ -9,7 +9,7 @@ const CHECKSUM_BYTES = 4;
 const LONG_RUN_SECONDS = 2;
 
 /**
- * Compiles a script with the code that earlier runs left in `cacheFile`, and saves that as the process exits. Node's
+ * Compiles an ASCII script with the code that earlier runs left in `cacheFile`, and saves that as the process exits. Node's
  * own compile cache is saved before a module runs, so it lacks every function's body, which is most of the work.
  */
 export function compileCached(filename: string, cacheFile: string): Script {
@@ -24,7 +24,7 @@ export function compileCached(filename: string, cacheFile: string): Script {
   const stored = ifReachable(() => readFileSync(cacheFile));
   const code = stored?.subarray(CHECKSUM_BYTES);
   const cachedData = code && stored?.subarray(0, CHECKSUM_BYTES).equals(checksumOf(code)) ? code : undefined;
-  const script = new Script(source.toString(), { filename, cachedData });
+  const script = new Script(source.toString("latin1"), { filename, cachedData });
   const usedBytes = cachedData && !script.cachedDataRejected ? cachedData.length : 0;
 
   process.once("exit", () => {
