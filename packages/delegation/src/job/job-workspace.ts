@@ -40,7 +40,9 @@ export async function openJobWorkspace(
   const { tree } = opened;
   const journalFolder = attempt ? record.attemptFolder(attempt.number) : record.path("changes");
   const runsCommands = contract.mode !== "read_only" && options.tools.enabled.includes("Run");
-  const selected = runsCommands ? await context.confinement : undefined;
+  const confinement = runsCommands
+    ? context.confinement.then((selected) => (selected.ok ? selected.confinement : undefined))
+    : undefined;
   const made = await openWorkspace({
     root,
     target: { tree, journalFolder },
@@ -51,7 +53,7 @@ export async function openJobWorkspace(
     tools: options.tools,
     limits: options.budgets,
     commands: options.commands,
-    confinement: selected?.ok ? selected.confinement : undefined,
+    confinement,
     commandsWrite: contract.mode === "write",
     layers: attempt?.of.layers,
     stateFolder: layersFolder(stateDir),

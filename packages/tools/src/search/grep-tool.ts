@@ -40,13 +40,14 @@ export const grepTool: FileTool<GrepInput> = {
     const area = await areaOf(files, input, loaded.encoding, signal);
     if (!area.ok) return area;
     const request = requestOf(files, input);
-    const unmarked = loaded.encoding?.name.startsWith("utf-16")
-      ? []
-      : unmarkedUtf16Notice(files, area.passes, input.include, signal);
-    const found = await firstToMatch(input, (regex) =>
+    const searching = firstToMatch(input, (regex) =>
       // `R` lets `$` match before CRLF.
       grep(files, { regex: `(?R${input.ignore_case ? "i" : ""})${regex}`, signal }, area.passes, request),
     );
+    const unmarked = loaded.encoding?.name.startsWith("utf-16")
+      ? []
+      : unmarkedUtf16Notice(files, area.passes, input.include, signal);
+    const found = await searching;
     if (!found.ok) return found;
     const undecoded = loaded.encoding ? [] : await undecodedFiles(files, pattern, found, area.passes, signal);
     return reply(files, input, request, found, [

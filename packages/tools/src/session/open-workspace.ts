@@ -35,8 +35,8 @@ export interface WorkspaceSpec {
   limits: OutputLimits;
   commands: CommandOptions;
   env: Environment;
-  /** Without one, the workspace runs no commands. */
-  confinement?: Confinement;
+  /** Without one, the workspace runs no commands. Its trial may still be running while the workspace opens. */
+  confinement?: Confinement | Promise<Confinement | undefined>;
   /** Whether commands' changes land. By default they do. */
   commandsWrite?: boolean;
   /** Keeps mirrors and build caches for later workspaces. Without it they go on `close`. */
@@ -86,8 +86,9 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
   const found = await catchDiskErrors(`Opening the workspace ${spec.root}`, () => findRoot(spec.root));
   if (!found.ok) return failure("workspace_unusable", `${found.message} Name a folder that exists.`);
   const { root } = found;
-  const { limits, env, confinement, commands: options } = spec;
+  const { limits, env, commands: options } = spec;
   const { paths, redactor, secretFiles, repository } = await safeguardsOf(root, spec);
+  const confinement = await spec.confinement;
   const privateFolder = spec.privateFolder ?? join(tmpdir(), `understudy-${randomUUID()}`);
   const tree = spec.target?.tree ?? openTree(root);
   const journalFolder = spec.target?.journalFolder ?? join(privateFolder, "journal");
