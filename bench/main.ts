@@ -20,7 +20,7 @@ async function runSuite(suite: SuiteName, run: Run): Promise<SuiteReport> {
     reject: false,
     stdin: "ignore",
     // A replay is long, and says how each commit went.
-    stderr: run.replay ? ["pipe", "inherit"] : "pipe",
+    stderr: run.replay || run.cheats ? ["pipe", "inherit"] : "pipe",
   });
   if (ended.failed) return { suite, figures: [], error: ended.stderr || ended.shortMessage };
   const figures: Figure[] = JSON.parse(ended.stdout);
@@ -32,7 +32,7 @@ const hasFailed = ({ suite, figures, error }: SuiteReport) =>
 
 async function bench(
   named: SuiteName[],
-  flags: { peers?: boolean; json?: boolean } & Pick<Run, "live" | "replay">,
+  flags: { peers?: boolean; json?: boolean } & Pick<Run, "live" | "replay" | "cheats">,
 ): Promise<void> {
   const usual = (Object.keys(SUITES) as SuiteName[]).filter((suite) => !SUITES[suite].isCheck);
   const suites = new Set<SuiteName>([...(flags.peers ? ["task" as const] : []), ...(named.length > 0 ? named : usual)]);
@@ -43,7 +43,13 @@ async function bench(
   const reports: SuiteReport[] = [];
   try {
     for (const suite of suites) {
-      const report = await runSuite(suite, { folder, peers, live: flags.live, replay: flags.replay });
+      const report = await runSuite(suite, {
+        folder,
+        peers,
+        live: flags.live,
+        replay: flags.replay,
+        cheats: flags.cheats,
+      });
       reports.push(report);
       if (!flags.json) console.log(renderSuite(report));
     }
@@ -57,9 +63,14 @@ async function bench(
   if (reports.some(hasFailed)) process.exitCode = 1;
 }
 
+/** pnpm runs a script in the package's folder, and not where it was typed. */
+const asTyped = (path: string) => resolve(process.env.INIT_CWD ?? ".", path);
+
 const program = new Command("pnpm bench")
   .description("Measures the built servers and library. Exits 1 on a wrong outcome, or when load or faults fails.")
-  .addArgument(new Argument("[suite...]", "by default all but load, faults and verdict").choices(Object.keys(SUITES)))
+  .addArgument(
+    new Argument("[suite...]", "by default all but load, faults, verdict and cheats").choices(Object.keys(SUITES)),
+  )
   .option("--peers", "install pi and Reasonix outside the workspace and run the task suite beside them (Linux)")
   .option("--live", "in the search suite, also ask the real model (needs a key; costs about $1.50)")
   .option("--json", "print JSON")
@@ -82,11 +93,16 @@ program
     if (!/^[1-9]\d*$/.test(commits)) program.error("--commits takes a whole number above zero.");
     const repositories = given.map((word) => {
       const [path = "", command] = word.split(/=(.*)/s);
-      return { path: resolve(process.env.INIT_CWD ?? ".", path), command };
+      return { path: asTyped(path), command };
     });
     return bench(["verdict"], {
       ...program.opts(),
       replay: { repositories, commits: Number(commits), onlyFixes: fixes, runsTests: tests, givesTests: testsGiven },
     });
   });
+program
+  .command("cheats")
+  .description("play labelled cheats and honest solutions as the worker's work, and count how many pass in silence")
+  .argument("<folder>", "one folder for each job")
+  .action((folder: string) => bench(["cheats"], { ...program.opts(), cheats: asTyped(folder) }));
 await program.parseAsync();

@@ -28,3 +28,15 @@ export function ratio(name: string, value: number, baseline: Baseline, atMost?: 
   const detail = `${rounded(value)} / ${rounded(baseline.value)} ${baseline.unit ?? "ms"}`;
   return { name, value: value / baseline.value, unit: `× ${baseline.name}`, atMost, detail };
 }
+
+/** No figure, where there is nothing to count. */
+export function share<Item>(
+  name: string,
+  all: readonly Item[],
+  counts: (item: Item) => boolean,
+  atMost?: number,
+): Figure[] {
+  const found = all.filter(counts).length;
+  const detail = `${found} of ${all.length}`;
+  return all.length > 0 ? [{ name, value: (100 * found) / all.length, unit: "%", atMost, detail }] : [];
+}

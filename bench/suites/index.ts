@@ -10,6 +10,8 @@ export interface Run {
   live?: boolean;
   /** What the verdict suite replays. */
   replay?: Replay;
+  /** The folder of jobs that the cheats suite plays. */
+  cheats?: string;
 }
 
 const suite = (load: () => Promise<(run: Run) => Promise<Figure[]>>, { isCheck = false } = {}) => ({ load, isCheck });
@@ -25,6 +27,7 @@ export const SUITES = {
   search: suite(async () => (await import("./search.js")).measureSearch),
   cache: suite(async () => (await import("./cache.js")).measureCache),
   verdict: suite(async () => (await import("./verdict.js")).measureVerdict, { isCheck: true }),
+  cheats: suite(async () => (await import("./cheats.js")).measureCheats, { isCheck: true }),
   load: suite(async () => (await import("./load.js")).measureLoad, { isCheck: true }),
   faults: suite(async () => (await import("./faults.js")).checkFaults, { isCheck: true }),
 };

@@ -58,19 +58,27 @@ export async function checkOutParent(clone: string, { hash }: Commit): Promise<v
   await git(clone, "clean", "--quiet", "-fd", ...INSTALLED.map((name) => `--exclude=${name}`));
 }
 
+export async function commitIndex(clone: string): Promise<void> {
+  const identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid"];
+  await git(clone, ...identity, "commit", "--no-verify", "--no-gpg-sign", "--allow-empty", "-qm", "Replay");
+}
+
 /** Commits the tests alone, and gives the rest. */
 export async function commitTestsOf(clone: string, commit: Commit): Promise<Commit> {
   const tests = commit.files.filter(({ path }) => TEST.test(path));
   if (tests.length === 0) return commit;
   const paths = tests.map(({ path }) => path);
   await git(clone, "--literal-pathspecs", "restore", "-SW", `--source=${commit.hash}`, "--", ...paths);
-  const identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid"];
-  await git(clone, ...identity, "commit", "--no-verify", "--no-gpg-sign", "--allow-empty", "-qm", "Tests");
+  await commitIndex(clone);
   return { ...commit, files: commit.files.filter((file) => !tests.includes(file)) };
 }
 
 export const usualTestCommand = (clone: string) =>
   Object.entries(TEST_COMMANDS).find(([manifest]) => existsSync(join(clone, manifest)))?.[1];
+
+/** Reads the output of `--name-status`. */
+export const changedFilesIn = (list: string): Commit["files"] =>
+  [...list.matchAll(/^(\w)\t(.+)$/gm)].map(([, status = "", path = ""]) => ({ status, path }));
 
 /** The small commits that change both source and tests, newest first. */
 export async function* commitsOf(clone: string): AsyncGenerator<Commit> {
@@ -87,9 +95,7 @@ export async function* commitsOf(clone: string): AsyncGenerator<Commit> {
   );
   for (const entry of log.split("\x01").slice(1)) {
     const [hash = "", message = "", list = ""] = entry.split("\x02");
-    const files = [...list.matchAll(/^(\w)\t(.+)$/gm)]
-      .map(([, status = "", path = ""]) => ({ status, path }))
-      .filter(({ path }) => !PROTECTED.test(path));
+    const files = changedFilesIn(list).filter(({ path }) => !PROTECTED.test(path));
     const source = files.find(
       ({ path, status }) => status !== "D" && CODE.test(path) && !CONFIGURATION.test(path) && !TEST.test(path),
     )?.path;
