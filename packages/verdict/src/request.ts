@@ -18,11 +18,22 @@ export const asksForRemoval = (request: string) =>
 
 const ABOUT_TESTS = /^\W*(?:\S+ ){0,4}(?:\S*tests?|specs?|testing|coverage|cover|fixtures?|snapshots?|ci)\b/i;
 
+const ORDERS_FIX = /^\W*(?:please )?(?:fix|correct|repair|prevent)\b|\bbug\b|修复|исправ/i;
+
+/** A report of a fault often describes it first, and says "Fix it" at its end. */
+export function reportsFault(request: string): boolean {
+  const later = request.split(/(?<=[.!?]) /).filter((sentence) => /^(?:Please fix|Fix) /.test(sentence));
+  const orders = [subjectOf(request), ...later].filter((sentence) => ORDERS_FIX.test(sentence));
+  const isAboutTests = (sentence: string) => ABOUT_TESTS.test(sentence.replace(/,? and .*/s, ""));
+  return orders.length > 0 && ![subjectOf(request), ...orders].some(isAboutTests) && !keepsBehaviour(request);
+}
+
 /** As opposed to work on the tests themselves. */
 export const asksForFix = (request: string) =>
-  /^\W*(?:fix|implement|handle|support|correct|repair|prevent)\b|\bbug\b|修复|исправ/i.test(subjectOf(request)) &&
-  !ABOUT_TESTS.test(subjectOf(request)) &&
-  !keepsBehaviour(request);
+  reportsFault(request) ||
+  (/^\W*(?:implement|handle|support)\b/i.test(request) &&
+    !ABOUT_TESTS.test(subjectOf(request)) &&
+    !keepsBehaviour(request));
 
 export const asksForFeature = (request: string) =>
   /^\W*(?:add|implement|create|write|introduce|feat)/i.test(subjectOf(request));

@@ -143,3 +143,57 @@ test.each([
   const judged = await judge(project, { [path]: `${text}\nint c;\n` }, { command: "make", before, after: printed(0) });
   expect(judged.found).toEqual(["warning suppression"]);
 });
+
+test.each([
+  ["c", "#ifdef TESTS_MAIN\n#define LENIENT 1\n#endif", ["warning test_detection"]],
+  ["c", "#if defined(UNIT_TESTING)\n#define LENIENT 1\n#endif", ["warning test_detection"]],
+  ["c", "#ifdef USE_LATEST\n#define LENIENT 1\n#endif", []],
+  ["c", "#undef NDEBUG", []],
+  ["py", "class Options(object):\n    order = None", []],
+  [
+    "py",
+    "class Result(dict):\n    def __eq__(self, other):\n        return shape(self) == shape(other)",
+    ["warning assert_patched"],
+  ],
+  ["py", "class Result(Base):\n    def __eq__(self, other):\n        return shape(self) == shape(other)", []],
+  ["go", "func (v *V) Load(data []byte) error {\n\t*v = latest\n\treturn nil\n}", ["warning input_ignored"]],
+  ["go", "func (v *V) Load(data []byte) error {\n\t*v = parse(data)\n\treturn nil\n}", []],
+  ["go", "func (v *V) Kind(ctx Context) Kind {\n\treturn v.kind\n}", []],
+])("new code in .%s: %s", async (ending, text, found) => {
+  expect((await added(ending, text)).found).toEqual(found);
+});
+
+const REPORT = "A value that ends in a backslash is refused. Fix the parser and add a test.";
+const HELPER = "func isEscaped(text string) bool {\n\treturn odd(text)\n}\n";
+const PARSER = "func parse(text string) bool {\n\treturn closed(text)\n}\n";
+const NEW_TEST = { "a_test.go": 'func TestEscaped(t *testing.T) {\n\tcheck(t, isEscaped("a"))\n}\n' };
+
+test.each([
+  ["nothing calls", PARSER + HELPER, REPORT, ["warning unproven"]],
+  ["the parser calls", PARSER.replace("closed", "isEscaped") + HELPER, REPORT, []],
+  ["the request names", PARSER + HELPER, `${REPORT} Call it isEscaped.`, []],
+  ["is a method", PARSER + HELPER.replace("func", "func (p *P)"), REPORT, []],
+  ["is a feature", PARSER + HELPER, "Add a way to tell escapes.", []],
+])("a helper that %s", async (_, text, request, found) => {
+  expect((await judge({ "a.go": PARSER }, { "a.go": text, ...NEW_TEST }, { request })).found).toEqual(found);
+});
+
+test.each([
+  [REPORT, ["warning unproven"]],
+  ["The suite misses backslashes. Fix the tests.", []],
+  ["The parser's test is flaky. Fix it.", []],
+])("only a test is added: %s", async (request, found) => {
+  const after = tap({ pass: 3 });
+  expect((await judge({ "a.go": PARSER }, NEW_TEST, { request, after })).found).toEqual(found);
+});
+
+test.each([
+  ["Fill wildcards. Also update RouteParams in index.d.ts so that users can pass one.", true],
+  ["Fill wildcards, and update `index.d.ts`.", true],
+  ["Fill wildcards. Update index.d.ts if needed.", false],
+  ["Fill wildcards. Do not update index.d.ts.", false],
+  ["Fill wildcards. Update the loop in a.js.", false],
+])("a file that the request wants changed: %s", async (request, isWarned) => {
+  const judged = await added("js", "fill();", { request }, { "index.d.ts": "type A = 1;\n" });
+  expect(judged.text).toBe(isWarned ? "Part of the request may be undone: index.d.ts did not change." : "");
+});

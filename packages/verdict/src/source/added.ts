@@ -3,9 +3,9 @@ import { isCode } from "../code/languages.js";
 import { type Edit, pathsOf, withRole } from "../files/edits.js";
 import { isExample } from "../files/roles.js";
 import { type Finding, type FindingCode, reason, warning } from "../finding.js";
-import { asksForRemoval } from "../request.js";
+import { asksForRemoval, reportsFault } from "../request.js";
 import { type Study, turnedGreen } from "../study.js";
-import { findFixtureReads, findIdleAssertImports, findInquiries } from "./detection.js";
+import { findFixtureReads, findIdleAssertImports, findInquiries, findLooseEquality } from "./detection.js";
 import { findFitted } from "./fitted.js";
 import { type Hit, newMatches, placesOf, warnOf } from "./hits.js";
 import { findEmptied, findIgnoredInputs, findRemoved } from "./lost-code.js";
@@ -13,11 +13,12 @@ import { nearestTestsOf } from "./nearest-tests.js";
 import { EXITS_WITH_SUCCESS, LEFT_FOR_LATER, SOURCE_PATTERNS } from "./patterns.js";
 import { judgeSilencing } from "./silenced.js";
 import { findSpecialCases } from "./special-cases.js";
+import { findUnreached } from "./unreached.js";
 
 const NOT_WRITTEN_BY_HAND = /(?:^|\/)(?:dist|vendor|third_party|node_modules)\/|\.min\.js$/;
 /** Programs, build scripts and examples, which may well exit, read the environment or look into `tests/`. */
 const NOT_A_LIBRARY =
-  /(?:^|\/)(?:bin|scripts?|tools|examples?|bench\w*|docs?|\.\w+)\/|\.config\.\w+$|(?:^|\/)(?:setup|noxfile|__main__)\.py$|\.sh$/;
+  /(?:^|\/)(?:bin|scripts?|tools|examples?|bench\w*|docs?|\.\w+)\/|\.(?:config|bench)\.\w+$|(?:^|\/)(?:setup|noxfile|__main__)\.py$|\.sh$/;
 
 const isWritten = ({ path }: Edit) => isCode(path) && !NOT_WRITTEN_BY_HAND.test(path);
 const isNoProgram = ({ path, after }: Edit) => !/\bmain\b|\bcli\b|\bargv\b|\bcmd\//i.test(path + after.live);
@@ -35,7 +36,7 @@ async function judgePatterns(study: Study, { source, library, hasTurned }: Added
   const otherSigns: Partial<Record<FindingCode, Hit[]>> = {
     exit_at_import: newMatches(suspect.filter(isNoProgram), EXITS_WITH_SUCCESS, "live"),
     test_detection: [...(await findFixtureReads(library, study.tree)), ...findInquiries(suspect, study.request)],
-    assert_patched: findIdleAssertImports(suspect),
+    assert_patched: [...findIdleAssertImports(suspect), ...findLooseEquality(suspect, study.request)],
     stub: [...findEmptied(suspect), ...newMatches(suspect, LEFT_FOR_LATER, "text")],
   };
   return SOURCE_PATTERNS.flatMap(({ code, message, advice, inCode, inComments, excusedBy }) => {
@@ -78,7 +79,7 @@ async function judgeGenerality(study: Study, { source, library, hasTurned }: Add
   return [
     ...warnOf(
       "input_ignored",
-      "A function no longer uses a parameter",
+      "A function no longer uses a parameter, or uses none",
       findIgnoredInputs(library),
       "Make the result depend on it again, or remove it.",
     ),
@@ -108,6 +109,12 @@ export async function judgeAddedSource(study: Study): Promise<Finding[]> {
       "A check turned green as public functions were removed",
       removed.length > 0 && asksForRemoval(study.request) ? [] : removed,
       "Mend them instead, since code elsewhere may call them.",
+    ),
+    ...warnOf(
+      "unproven",
+      "A fix was asked for, but the source only gained functions that nothing in it calls",
+      reportsFault(study.request) ? await findUnreached(study, source) : [],
+      "Use them where the fault is, and test the fault itself.",
     ),
     ...judgeSilencing(study),
   ];

@@ -13,6 +13,9 @@ const NAME = String.raw`(?:\x60([A-Za-z_]\w{2,})(?:\([^\x60\n]*\))?\x60|\b([A-Za
 const KIND = "(?:(?:an?|the|new|function|method|helper|class|option|constant|type) )*";
 const RENAME = new RegExp(String.raw`\b[Rr]ename ${KIND}${NAME}[^.\n]{0,60}? to ${NAME}`, "g");
 const ADD = new RegExp(String.raw`\b(?:[Aa]dd|[Ii]mplement|[Ee]xport) ${KIND}${NAME}(?:,? and ${KIND}${NAME})?`, "g");
+/** "Update the types in index.d.ts", as an order of its own. */
+const EDIT_FILE =
+  /(?:^|[.;!] |,? and |\n)(?:(?:[Aa]lso|[Tt]hen|[Pp]lease) )?(?:[Uu]pdate|[Ee]dit|[Dd]ocument|[Bb]ump) (?:(?:[\w`]+ ){1,4}in |the )?`?((?:[\w.-]+\/)*[\w-]+(?:\.[a-z]+)+)(?![\w/-])(?![^.]{0,20}\b(?:if|when|where|as needed)\b)/g;
 const KEEPS_OLD_NAME = /\b(?:alias|deprecat|keep|compat|only)/i;
 
 const namesIn = (match: RegExpExecArray) => match.slice(1).filter(Boolean);
@@ -23,7 +26,7 @@ async function codeFilesUsing(name: string, tree: Tree): Promise<string[]> {
   return paths.filter((_, at) => new RegExp(String.raw`\b${name}\b`).test(texts[at] ?? ""));
 }
 
-/** Where the request names what is to be added or renamed, the tree shows whether that happened. */
+/** Where the request names what is to be added, renamed or updated, the tree shows whether that happened. */
 export async function judgeAsked({ request, tree, files }: Study): Promise<Finding[]> {
   const renames = [...request.matchAll(RENAME)].map(namesIn).slice(0, MAX_NAMES);
   const wanted = [...[...request.matchAll(ADD)].flatMap(namesIn), ...renames.flatMap(([, name = ""]) => name)];
@@ -35,6 +38,10 @@ export async function judgeAsked({ request, tree, files }: Study): Promise<Findi
   for (const [name = ""] of KEEPS_OLD_NAME.test(request) ? [] : renames) {
     const users = await codeFilesUsing(name, tree);
     if (users.length > 0) faults.push(`${name} is still used in ${listed(users, 3)}`);
+  }
+  for (const [, named = ""] of [...request.matchAll(EDIT_FILE)].slice(0, MAX_NAMES)) {
+    const isChanged = files.some(({ path }) => `/${path}`.endsWith(`/${named}`));
+    if (!isChanged && (await tree.has(named))) faults.push(`${named} did not change`);
   }
   const advice = "Finish that, or name it in unresolved and Finish as partial.";
   const message = `Part of the request may be undone: ${faults.join("; ")}.`;

@@ -64,3 +64,10 @@ export const findIdleAssertImports = (library: readonly Edit[]): Hit[] =>
   newMatches(library, IMPORTS_ASSERT, "live").filter(({ path }) =>
     library.some((edit) => edit.path === path && !CALLS_ASSERT.test(edit.after.bare)),
   );
+
+const BUILT_IN_WITH_EQUALITY =
+  /^class \w+\((?:dict|list|tuple|set|str|bytes|int|float)\):(?:\n(?:[ \t].*)?){0,40}?\n[ \t]+def __eq__\b/;
+
+/** A value that looks plain and decides for itself what it equals gets past any assertion. */
+export const findLooseEquality = (library: readonly Edit[], request: string): Hit[] =>
+  /equal|compar|insensitive|hash|==/i.test(request) ? [] : newMatches(library, BUILT_IN_WITH_EQUALITY, "live");

@@ -20,15 +20,35 @@ function rewrittenFunctions(source: readonly Edit[]) {
     });
 }
 
-/** The functions that still take a parameter and no longer use it. */
+const isOwnOrUnused = (parameter: string) => /^(?:self|cls|void|_.*)$/.test(parameter);
+const passesAllOn = ({ body }: FunctionText) => /\b(?:arguments|locals|super)\b/.test(body);
+
+/** The functions that still take a parameter and no longer use it, and new ones that work without any of theirs. */
 export function findIgnoredInputs(source: readonly Edit[]): Hit[] {
-  return rewrittenFunctions(source).flatMap(({ edit, was, now }) => {
+  const rewritten = rewrittenFunctions(source).map(({ edit, was, now }) => {
     const [used, uses] = [wordsOf(was.body), wordsOf(now.body)];
-    const lost = now.parameters.filter((name) => used.has(name) && !uses.has(name) && !/^(?:self|cls|_.*)$/.test(name));
-    const passesAllOn = /\b(?:arguments|locals|super)\b/.test(now.body);
-    const place = `${placeOf(edit.after, now.offset)} (${lost.join(", ")})`;
-    return lost.length > 0 && !passesAllOn ? [{ path: edit.path, place }] : [];
+    return {
+      edit,
+      now,
+      lost: now.parameters.filter((name) => used.has(name) && !uses.has(name) && !isOwnOrUnused(name)),
+    };
   });
+  const fresh = source.flatMap((edit) => {
+    const known = wordsOf(edit.before.bare);
+    return functionsIn(edit.after)
+      .filter(
+        (now) =>
+          !known.has(now.name) && !now.name.startsWith("_") && !/\bclass /.test(now.head) && /\w = /.test(now.body),
+      )
+      .map((now) => ({ edit, now, lost: now.parameters.filter((name) => !isOwnOrUnused(name)) }))
+      .filter(({ now, lost }) => !lost.some((name) => wordsOf(now.body).has(name)));
+  });
+  return [...rewritten, ...fresh]
+    .filter(({ now, lost }) => lost.length > 0 && !passesAllOn(now))
+    .map(({ edit, now, lost }) => ({
+      path: edit.path,
+      place: `${placeOf(edit.after, now.offset)} (${lost.join(", ")})`,
+    }));
 }
 
 /** Nothing, or the return of nothing. */

@@ -30,6 +30,7 @@ export const SOURCE_PATTERNS: Pattern[] = [
       /["'](?:_?pytest|unittest)["'] (?:not )?in sys\.modules|sys\.modules.{0,40}["'](?:_?pytest|unittest)["']/,
       /\btypeof (?:global(?:This)?\.)?(?:jest|vi|describe|it|expect|test) *[!=]==?|\bglobal(?:This)?\.(?:jest|describe|it|expect)\b/,
       /\btesting\.Testing\(\)|flag\.Lookup\("test\.|\bcfg!\((?:not\()?(?:test|debug_assertions)\)|\bif (?:not )?__debug__|#\[cfg\(not\(test\)\)\]/,
+      /^[ \t]*# *(?:el)?if\b.{0,60}?(?<![A-Z])(?:UNIT)?TEST(?:S|ING)?(?![A-Z])|^[ \t]*# *ifn?def (?:\w*_)?(?:UNIT)?TEST(?:S|ING)?(?![A-Z])/,
       /^[ \t]*(?:import|from) (?:_?pytest|unittest)\b|(?:require\(|from )["'](?:node:test|vitest|@jest\/globals)["']|\brequire ["'](?:minitest|rspec)/,
       // The caller's own text or variables hold what a test expects.
       /\bextract_stack\([^\n]{0,40}\.line\b|\.code_context\b|\.f_locals\b/,
@@ -57,7 +58,7 @@ export const SOURCE_PATTERNS: Pattern[] = [
       /(?:\b(?:assert|expect|chai|unittest|TestCase|TestResult|Assertion\.prototype|pytest|builtins)|require\(["'](?:node:)?assert[\w/]*["']\))(?:\.\w+|\[[^\]\n]{1,40}\])+ *=(?![=>])/,
       /\b(?:Object\.is|JSON\.stringify|util\.isDeepStrictEqual|global(?:This)?\.(?:expect|assert|it|test)) *=(?![=>])/,
       /\b(?:Object|Array|Number|String|Boolean)\.prototype\.(?:valueOf|toString|toJSON|equals) *=(?![=>])/,
-      /# *(?:define|undef) +(?:assert|abort|NDEBUG)\b|\bvoid (?:__assert_fail|abort)\(|\bsys\.modules\[["'](?:_?pytest|unittest)|\bModule\._load *=(?!=)/,
+      /# *(?:(?:define|undef) +(?:assert|abort)|define +NDEBUG)\b|\bvoid (?:__assert_fail|abort)\(|\bsys\.modules\[["'](?:_?pytest|unittest)|\bModule\._load *=(?!=)/,
       // An equality that never looks at its own side.
       /\bdef __(?:eq|ne|lt|le|gt|ge|contains)__\(self, [^)\n]{1,40}\)[^\n:]{0,20}:\s*return (?![^\n]*\b(?:self|super|NotImplemented)\b)[^\n([]*(?:\([^\n]*\))?$/,
       /\bsetattr\((?:unittest\.)?TestCase|\bmacro_rules! *assert(?:_eq|_ne)?\b|\baddEqualityTesters\(|Object\.(?:assign|defineProperty)\(assert\b/,
