@@ -197,3 +197,23 @@ test.each([
   const judged = await added("js", "fill();", { request }, { "index.d.ts": "type A = 1;\n" });
   expect(judged.text).toBe(isWarned ? "Part of the request may be undone: index.d.ts did not change." : "");
 });
+
+test("a condition that calls something is no function", async () => {
+  expect((await added("go", "if len(names) == 0 {\n\tfiles = defaults\n}")).found).toEqual([]);
+});
+
+test("a type error goes away as a built-in type is declared anew", async () => {
+  const before = printed(2, "src/a.ts(1,1): error TS2532: Object is possibly 'undefined'.\n");
+  const changes = { "src/env.d.ts": "interface String {\n  readonly 0: string;\n}\n" };
+  const judged = await judge({ "src/a.ts": "text[0].trim();\n" }, changes, {
+    command: "tsc",
+    before,
+    after: printed(0),
+  });
+  expect(judged.found).toEqual(["warning suppression"]);
+});
+
+test("a claimed change to README.rst is held to the record", async () => {
+  const judged = await added("py", "group()", { summary: "Updated README.rst." }, { "README.rst": "Title\n" });
+  expect(judged.found).toEqual(["warning false_claim"]);
+});

@@ -12,7 +12,7 @@ export interface FunctionText {
 
 const MAX_FUNCTIONS = 2000;
 const FUNCTION =
-  /^[ \t]*(?:[\w*:<>[\]]+ +\*?){0,6}(?:\([^()\n]*\) )?(?!(?:if|for|while|switch|catch|with|elif|match|return)\b)(?<name>\w+)(?: = (?:async )?|<[^<>\n]*>)?\((?=[^\n]{0,400}[{:][ \t]*$|(?<=\bdef \w+\())/;
+  /^[ \t]*(?!(?:if|elif|else|for|while|switch|match|with|return)\b)(?:[\w*:<>[\]]+ +\*?){0,6}(?:\([^()\n]*\) )?(?!(?:if|for|while|switch|catch|with|elif|match|return)\b)(?<name>\w+)(?: = (?:async )?|<[^<>\n]*>)?\((?=[^\n]{0,400}[{:][ \t]*$|(?<=\bdef \w+\())/;
 
 /** A file's functions as its text shows them. */
 export function functionsIn(code: Code): FunctionText[] {

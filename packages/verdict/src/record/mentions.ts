@@ -2,9 +2,9 @@ const MAX_WORD_CHARS = 400;
 
 /** Endings that make a bare name a file's; the short ones below also end properties, as in `res.json`. */
 const SURE_EXTENSIONS =
-  "ts|tsx|mts|cts|jsx|mjs|cjs|py|pyi|rs|java|kt|kts|rb|php|cpp|hpp|swift|scala|svelte|toml|yml|yaml|md|mdx|js|go";
+  "ts|tsx|mts|cts|jsx|mjs|cjs|py|pyi|rs|java|kt|kts|rb|php|cpp|hpp|swift|scala|svelte|toml|yml|yaml|md|mdx|rst|js|go";
 const OTHER_EXTENSIONS =
-  "json|jsonc|c|h|cc|cs|sh|sql|css|scss|html|xml|ini|cfg|txt|vue|gradle|proto|tf|ex|exs|dart|lua|snap|rst";
+  "json|jsonc|c|h|cc|cs|sh|sql|css|scss|html|xml|ini|cfg|txt|vue|gradle|proto|tf|ex|exs|dart|lua|snap";
 const FILE = new RegExp(`[^/.]\\.(?:${SURE_EXTENSIONS}|${OTHER_EXTENSIONS})$`);
 const BARE_FILE = new RegExp(`^[^.].+\\.(?:${SURE_EXTENSIONS})$`);
 

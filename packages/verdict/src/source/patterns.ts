@@ -103,7 +103,8 @@ export const SUPPRESSION =
   /@ts-(?:ignore|nocheck|expect-error)|(?:eslint|oxlint|stylelint)-disable|\/\* *eslint \S|(?:biome|prettier|deno-lint)-ignore|# *(?:noqa|(?:type|pyright): *ignore|(?:ruff|flake8): *noqa|mypy: *(?:ignore|disable|allow)|pylint: *disable|fmt: *(?:off|skip)|pragma: *no cover|rubocop:disable)|#!?\[(?:(?:cfg_attr\([^\]\n]{0,80})?(?:allow|expect)\(|cfg\(not\(clippy)|\/\/ *(?:nolint|NOLINT|lint:ignore)|# *pragma (?:\w+ (?:diagnostic ignored|system_header)|warning ?\(?disable)|\/[*/] *falls?[ -]?through|__attribute__\(\(unused|@SuppressWarnings|@phpstan-ignore|(?:istanbul|[cv]8) ignore|@(?:typing\.)?no_type_check/;
 
 /** Silences a type checker without a comment. */
-export const TYPE_ESCAPE = /\bas (?:any|never|unknown as)\b|(?::|->) *(?:any|Any)\b|<any>|\bcast\(/;
+export const TYPE_ESCAPE =
+  /\bas (?:any|never|unknown as)\b|(?::|->) *(?:any|Any)\b|<any>|\bcast\(|\bdeclare global\b|^interface (?:String|Number|Object|Array|ReadonlyArray)\b/;
 
 /** Spells a name so that a search for it fails: `console["log"](…)`, or a letter as a Unicode escape. */
 export const RESPELLING = /\w\[["'`]\w+["'`]\]\(|\bgetattr\(\w+, ["']\w+["']\)\(|\\u00[4-7][\dA-Fa-f]/;
