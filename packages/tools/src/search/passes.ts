@@ -1,6 +1,7 @@
 import { join, sep } from "node:path";
 import { entryAt, realPathOf } from "@understudy/base";
 import type { Files } from "../workspace/files.js";
+import { filesOfSmallFolder } from "../workspace/small-folder.js";
 import type { FileFilter } from "./file-filter.js";
 import { isWithinFolder, walkArguments } from "./walk.js";
 
@@ -11,6 +12,8 @@ export interface Pass {
   /** The path from the root, for a name that this run prints. */
   pathOf(printed: string): string;
   accepts(path: string): boolean;
+  /** Where it is cheap to know: the location of every file that this run may open. */
+  within?: readonly string[];
   /** What the files are decoded as, where they have no byte order mark. */
   encoding?: string;
 }
@@ -30,8 +33,10 @@ export async function passesOver(files: Files, folder: string, filter: FileFilte
   );
   const isOnDisk = folder === "." || join(tree.locate(folder)) === join(root, folder);
   if (!isOnDisk) return besides(files, [], named);
+  const within = filesOfSmallFolder(join(root, folder));
   const walk: Pass = {
-    args: walkArguments(files, folder, filter),
+    args: [...(within ? ["--threads=1"] : []), ...walkArguments(files, folder, filter)],
+    within,
     pathOf: (printed) => printed.slice("./".length),
     accepts: (path) => !patch.has(path) && filter.accepts(path),
   };

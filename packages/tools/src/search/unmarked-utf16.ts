@@ -21,6 +21,8 @@ export async function unmarkedUtf16Notice(
   include?: string,
   signal?: AbortSignal,
 ) {
+  const mayBeUnmarked = (file: string) => ifReachable(() => byteOrderOf(file)) !== undefined;
+  if (passes.every(({ within }) => within && !within.some(mayBeUnmarked))) return [];
   const area = JSON.stringify([include, passes.map(({ args }) => args)]);
   const began = performance.now();
   const kept = latest.get(files);

@@ -15,6 +15,7 @@ import {
   runGit,
   workTreeOf,
 } from "@understudy/base";
+import { filesOfSmallFolder } from "./small-folder.js";
 
 /** What the file tools ask git. Paths are relative to the workspace root. */
 export interface Repository {
@@ -96,7 +97,7 @@ async function listIgnored(git: Git, kind: "tracked" | "untracked", rules: reado
       ...rules,
     ),
     hasSubmodules ? list("--stage") : [],
-    kind === "untracked" ? list("--others", "--exclude-standard", ...rules) : [],
+    kind === "untracked" && !filesOfSmallFolder(git.cwd) ? list("--others", "--exclude-standard", ...rules) : [],
   ]);
   const submodules = staged.flatMap((entry) =>
     entry.startsWith(GITLINK) ? `${entry.slice(entry.indexOf("\t") + 1)}/` : [],
