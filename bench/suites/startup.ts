@@ -14,7 +14,7 @@ import { manualOf, questionAbout } from "./search/manual.js";
 
 const PAGE_URL = "https://example.com/manual";
 
-/** Bundled as our servers are, which halves its start-up. */
+/** Bundling halves its start-up. */
 async function bundleEmptyServer(outDir: string): Promise<string[]> {
   const at = (path: string) => fileURLToPath(new URL(path, import.meta.url));
   await build({
