@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import {
+  ALL,
   CONFINING,
   describeEach,
   FLAT,
@@ -81,5 +82,30 @@ describeEach([...FLAT, "none mirror"], (name) => {
     const env = { ...process.env, VIRTUAL_ENV: environment, PATH: `${environment}/bin:${process.env.PATH}` };
     const patch = patchOf({ [`${folder}/__init__.py`]: "def main(): print('layer')" });
     expect((await openJob(name, root, { env }).run(["answer"], { patch })).output).toBe("layer\n");
+  });
+});
+
+describeEach(CONFINING, (name) => {
+  pythonTest("the next command finds the bytecode of a settled file", async () => {
+    const root = makeFolder({ "answer.py": "print(1)" });
+    utimesSync(join(root, "answer.py"), 1e9, 1e9);
+    const { shell } = openJob(name, root);
+    await shell("python3 -c 'import answer'");
+    expect((await shell("python3 -v -c 'import answer' 2>&1")).output).toMatch(/answer\.\S+\.pyc matches/);
+    expect(readdirSync(root)).toEqual(["answer.py"]);
+  });
+});
+
+describeEach(ALL, (name) => {
+  pythonTest("an edit of the same size, in the same second, is what runs", async () => {
+    const root = makeFolder();
+    const { shell } = openJob(name, root);
+    // A second that is not over when the first command starts, however slow the machine is.
+    const second = Math.ceil(Date.now() / 1000) + 600;
+    for (const value of [1, 2]) {
+      writeFiles(root, { "answer.py": `print(${value})` });
+      utimesSync(join(root, "answer.py"), second + value / 10, second + value / 10);
+      expect((await shell("python3 -c 'import answer'")).output).toBe(`${value}\n`);
+    }
   });
 });
