@@ -7,7 +7,7 @@ import type { Stage } from "../../harness/stage.js";
 import { medians, timed } from "../../harness/timing.js";
 import type { Agent } from "./agent.js";
 
-const ROUNDS = 7;
+const ROUNDS = 21;
 const READS = 20;
 
 export interface Course {
