@@ -44,11 +44,11 @@ const describeIssue = (issue: z.core.$ZodIssue): string =>
  */
 export function repairArguments<Input>(tool: Tool<Input>, given: Fields, hasEffects: boolean): Repaired<Input> {
   const { verbatim = [], unlistedForm: form } = tool;
-  if (form && !isBlank(given[form.when])) {
-    return repairArguments({ ...tool, inputSchema: form.inputSchema, unlistedForm: undefined }, given, hasEffects);
-  }
   const schema = inputJsonSchema(tool);
   const unwrapped = unwrap(given, schema);
+  if (form && !isBlank(unwrapped[form.when])) {
+    return repairArguments({ ...tool, inputSchema: form.inputSchema, unlistedForm: undefined }, given, hasEffects);
+  }
   const renamed = renameFields(unwrapped, schema, tool);
   const ignored = Object.entries(renamed.unknown)
     .filter(([name, value]) => !isBlank(value) && value !== false && !REMARKS.includes(foldName(name)))
@@ -60,8 +60,7 @@ export function repairArguments<Input>(tool: Tool<Input>, given: Fields, hasEffe
   let parsed = tool.inputSchema.safeParse(fields);
   if (!parsed.success) {
     const failing = new Set(parsed.error.issues.flatMap((issue) => issue.path.slice(0, 1)));
-    for (const name of verbatim) failing.delete(name);
-    fields = coerceFields(fields, schema, failing);
+    fields = coerceFields(fields, schema, failing, tool);
     parsed = tool.inputSchema.safeParse(fields);
   }
   if (!parsed.success) return invalid(parsed.error.issues.map(describeIssue), unwrapped, schema);

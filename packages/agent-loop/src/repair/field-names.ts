@@ -4,21 +4,27 @@ import { foldName, isBlank } from "../schema/fields.js";
 import { asSchema, soleVariant } from "../schema/variants.js";
 import type { Tool } from "../tool.js";
 
-/** What a tool declares about its top-level arguments. */
+/** What a tool declares about its arguments. */
 export type FieldRules = Pick<Tool, "aliases" | "verbatim">;
+
+/** A name means the same at any depth, but conversions are written for the top. */
+export const rulesWithin = ({ aliases, verbatim }: FieldRules): FieldRules => ({
+  aliases: { fields: aliases?.fields },
+  verbatim,
+});
 
 function fieldFor(name: string, known: readonly string[], { aliases }: FieldRules): string | undefined {
   const isGiven = (candidate: string) => foldName(candidate) === foldName(name);
-  return known.find(isGiven) ?? Object.entries(aliases?.fields ?? {}).find(([, names]) => names.some(isGiven))?.[0];
+  return known.find(isGiven) ?? known.find((field) => aliases?.fields?.[field]?.some(isGiven));
 }
 
-function renameWithin(value: unknown, schema: JsonSchema, path: string, unknown: Fields): unknown {
+function renameWithin(value: unknown, schema: JsonSchema, path: string, unknown: Fields, rules: FieldRules): unknown {
   if (Array.isArray(value)) {
     const items = asSchema(soleVariant(schema, "array")?.items);
-    return value.map((item) => renameWithin(item, items, path, unknown));
+    return value.map((item) => renameWithin(item, items, path, unknown, rules));
   }
   if (!isFields(value)) return value;
-  const inner = renameFields(value, soleVariant(schema, "object") ?? {});
+  const inner = renameFields(value, soleVariant(schema, "object") ?? {}, rules);
   for (const [name, lost] of Object.entries(inner.unknown)) unknown[`${path}.${name}`] = lost;
   return inner.fields;
 }
@@ -50,7 +56,7 @@ export function renameFields(
     .filter(([name, value]) => !place(rules.aliases?.convert?.(foldName(name), value, fields)));
   const unknown = Object.fromEntries(unplaced);
   for (const [name, value] of Object.entries(fields)) {
-    fields[name] = renameWithin(value, asSchema(schema.properties[name]), name, unknown);
+    fields[name] = renameWithin(value, asSchema(schema.properties[name]), name, unknown, rulesWithin(rules));
   }
   return { fields, unknown };
 }

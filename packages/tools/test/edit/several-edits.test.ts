@@ -27,6 +27,7 @@ test.each([
   [{ old_string: "two", new_string: "2" }, "ambiguous_match", /^Edit 2 of 2/],
   [{ old_string: "", new_string: "2" }, "empty_match", /empty/],
   [{ old_string: "three" }, "invalid_arguments", /edits\.1\.new_string/],
+  [{ old_string: "three", new_string: 1.5 }, "invalid_arguments", /edits\.1\.new_string/],
   [{ old_string: "three", new_string: "3", dry_run: true }, "invalid_arguments", /edits\.dry_run/],
 ])("with %j no edit is made", async (second, error, message) => {
   const { ws, result } = await afterEdits([FIRST, second]);
@@ -39,6 +40,17 @@ test("a list may come as JSON text, and an edit beside a list is not dropped", a
   expect((await afterEdits([FIRST], { old_string: "two two", new_string: "2" })).result.error).toBe(
     "invalid_arguments",
   );
+});
+
+test.each([
+  { file_path: "a", edits: [{ old_str: "one", newText: "" }] },
+  { path: "a", edits: '[{ "oldText": "one", "new_str": "" }]' },
+  { arguments: { file_path: "a", edits: [{ old_string: "one", new_string: "" }] } },
+])("other agents' spellings work in a list too: %j", async (input) => {
+  const ws = await workspaceWith({ a: TEXT });
+  await ws.read("a");
+  await ws.call("Edit", input);
+  expect(ws.text("a")).toBe("\r\ntwo two\r\n");
 });
 
 test("the model is not sent this form", async () => {
