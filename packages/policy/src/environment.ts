@@ -30,7 +30,8 @@ const FIXED = {
   npm_config_yes: "false",
   npm_config_update_notifier: "false",
   DOTNET_CLI_TELEMETRY_OPTOUT: "1",
-  // Python trusts cached bytecode when size and second match, which a quick edit can leave unchanged.
+  // Python trusts cached bytecode when size and second match, which a quick edit can leave unchanged. The cache also
+  // keeps a deleted package importable, and hides compile-time warnings.
   PYTHONDONTWRITEBYTECODE: "1",
 };
 

@@ -48,8 +48,6 @@ export function commandEnvironment(spec: {
   child.PATH = [...activation.folders, ...searchPathOf(env)].join(delimiter);
   if (activation.virtualEnvironment) child.VIRTUAL_ENV = activation.virtualEnvironment;
   if (confined) for (const name of HOME_BOUND) delete child[name];
-  // Confined, Python can write bytecode only on the layer, which drops any that could go stale.
-  if (confined) delete child.PYTHONDONTWRITEBYTECODE;
   const passed = options.pass_env.flatMap((name) => (name !== "PATH" && env[name] ? [[name, env[name]]] : []));
   return {
     ...child,

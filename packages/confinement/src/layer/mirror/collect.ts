@@ -1,7 +1,6 @@
 import { mkdtempSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { forEachPaced, ifReachable } from "@understudy/base";
-import { isRacyBytecode } from "../bytecode.js";
 import type { LayerChange, LayerRun } from "../layer.js";
 import { writeMoved } from "./copy.js";
 import type { Move } from "./move.js";
@@ -12,17 +11,11 @@ import type { MirrorParts, Sync } from "./sync.js";
 
 const MAX_MOVED_BACK_BYTES = 1024 * 1024;
 
-/** A command's layer, and a time from before it started. */
-export interface Running {
-  leftovers: Leftovers;
-  startMs: number;
-}
-
 /** Turns what a command did to the mirror into leftovers of its layer, and lists the changes among them. */
 export async function collectLeftovers(
   parts: MirrorParts,
   sync: Sync,
-  { leftovers, startMs }: Running,
+  leftovers: Leftovers,
 ): Promise<Pick<LayerRun, "changes" | "removedFolders">> {
   const { spec, project, tree, repositories } = parts;
   const back = parts.move?.reversed();
@@ -41,8 +34,7 @@ export async function collectLeftovers(
     if (repositories.noteChange(path)) return;
     let stamp = tree.snapshot.get(path);
     // A socket or a pipe is of no use once its command has ended.
-    const isSpecial = stamp && !isFolder(stamp) && !isFile(stamp) && !isLink(stamp);
-    if (isSpecial || isRacyBytecode(path, tree.locate(path), startMs)) {
+    if (stamp && !isFolder(stamp) && !isFile(stamp) && !isLink(stamp)) {
       tree.remove(path);
       stamp = undefined;
       if (!former) return;

@@ -1,9 +1,10 @@
 import { failure, ifReachable, isWithin, type Outcome, relativeName } from "@understudy/base";
 import type { MirrorView } from "../../backends/boundary.js";
 import type { Prepared } from "../storage.js";
-import { collectLeftovers, type Running } from "./collect.js";
+import { collectLeftovers } from "./collect.js";
 import { createDoubtFinder } from "./doubt.js";
 import { createMove } from "./move.js";
+import type { Leftovers } from "./overrides.js";
 import { openProject } from "./project.js";
 import { copyRawNames } from "./raw-names.js";
 import { createRelocation } from "./relocation.js";
@@ -15,8 +16,6 @@ import { openTree } from "./tree.js";
 
 /** Below this many writes, the next job repeats them sooner than a new record is written. */
 const WORTH_A_RECORD = 100;
-/** How far the times of files can lag behind the clock. */
-const CLOCK_TICK_MS = 10;
 
 /** One job's hold on a kept copy of the project. */
 export interface Mirror {
@@ -37,8 +36,8 @@ export function createMirror(spec: MirrorSpec): Mirror {
   let unrecorded = slot.record ? 0 : WORTH_A_RECORD;
   /** Until our first look, the mirror may hold anything that an earlier job left. */
   let isInherited = true;
-  /** The command that has not been collected. */
-  let running: Running | undefined;
+  /** The layer whose command has not been collected. */
+  let running: Leftovers | undefined;
   /** After a disk error, a snapshot may hold a change that nobody acted on. */
   let isIntact = true;
 
@@ -49,10 +48,10 @@ export function createMirror(spec: MirrorSpec): Mirror {
     unrecorded = 0;
   }
 
-  async function collect(command: Running) {
+  async function collect(leftovers: Leftovers) {
     running = undefined;
     isIntact = false;
-    const collected = await collectLeftovers(parts, sync, command);
+    const collected = await collectLeftovers(parts, sync, leftovers);
     isIntact = true;
     return collected;
   }
@@ -90,8 +89,7 @@ export function createMirror(spec: MirrorSpec): Mirror {
       });
       if (!view) return failure("cancelled", "The command was cancelled while the project was being copied.");
       if (isFirstCopy) saveRecord();
-      const command = { leftovers: wanted.leftovers, startMs: Date.now() - CLOCK_TICK_MS };
-      running = command;
+      running = wanted.leftovers;
       copyRawNames(parts);
       const relocation = move && createRelocation(move);
       return {
@@ -99,7 +97,7 @@ export function createMirror(spec: MirrorSpec): Mirror {
         view,
         relocation,
         async collect() {
-          const collected = await collect(command);
+          const collected = await collect(wanted.leftovers);
           const doubt = await findDoubt?.(wanted, relocation?.hasNamedOriginal() === true);
           return { ...collected, ...(doubt && { doubt }), wasOvertaken: project.snapshot.hasChanged };
         },

@@ -2,7 +2,6 @@ import { chmodSync, mkdirSync, mkdtempSync, statSync, writeFileSync } from "node
 import { join } from "node:path";
 import { clearPath, forEachPaced } from "@understudy/base";
 import type { Survey } from "../../project/survey.js";
-import { isRacyBytecode } from "../bytecode.js";
 import type { Storage, StorageSpec } from "../storage.js";
 import {
   type Contents,
@@ -94,7 +93,6 @@ export function openOverlay(spec: OverlaySpec): Storage {
             const beneath = stampsBeneath(contents, now);
             const files: string[] = [];
             await forEachPaced(left, ([path, shown]) => {
-              if (shown.kind === "file" && isRacyBytecode(path, shown.file, start.timeMs)) return;
               // A command cannot have built on what changed under it, so such a leftover lapses at once.
               const isStale = !contents.patched.has(path) && wasOvertaken(path, now);
               contents.leftovers.set(path, { ...shown, beneath: isStale ? "" : beneath(path) });
