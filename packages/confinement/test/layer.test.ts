@@ -68,6 +68,15 @@ describeEach(ALL, (name) => {
     expect(read(patch.get("a"))).toBe("patched");
   });
 
+  test("shows no folder that a patch emptied, until a command or the patch fills it again", async () => {
+    const { shell } = openJob(name, makeFolder({ "a/b/x": "x", "c/d/x": "x", "c/y": "y", "e/x": "x" }));
+    const patch = patchOf({ "a/b/x": null, "c/d/x": null, "e/x": null, "e/new/z": "z" });
+    expect((await shell("find * -type d | sort", { patch })).output).toBe("c\ne\ne/new\n");
+    expect(changesOf(await shell("mkdir -p a/b; printf w >a/b/w", { patch }))).toEqual({ "a/b/w": "w" });
+    expect((await shell("ls a/b", { patch })).output).toBe("w\n");
+    expect((await shell("ls a/b c/d")).output).toBe("a/b:\nw\nx\n\nc/d:\nx\n");
+  });
+
   test("keeps branches apart, with their homes and scratch folders", async () => {
     const first = openJob(name, makeFolder({ a: "a" }));
     await first.shell("echo first >built; echo first >dropped");

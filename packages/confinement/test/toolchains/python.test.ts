@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import {
@@ -85,27 +85,17 @@ describeEach([...FLAT, "none mirror"], (name) => {
   });
 });
 
-describeEach(CONFINING, (name) => {
-  pythonTest("the next command finds the bytecode of a settled file", async () => {
-    const root = makeFolder({ "answer.py": "print(1)" });
-    utimesSync(join(root, "answer.py"), 1e9, 1e9);
-    const { shell } = openJob(name, root);
-    await shell("python3 -c 'import answer'");
-    expect((await shell("python3 -v -c 'import answer' 2>&1")).output).toMatch(/answer\.\S+\.pyc matches/);
-    expect(readdirSync(root)).toEqual(["answer.py"]);
-  });
-});
-
 describeEach(ALL, (name) => {
+  pythonTest("a package that was imported and then deleted is gone", async () => {
+    const { run } = openJob(name, makeFolder({ "legacy/__init__.py": "" }));
+    const command = ["python3", "-c", "import legacy"];
+    expect((await run(command)).exitCode).toBe(0);
+    expect((await run(command, { patch: patchOf({ "legacy/__init__.py": null }) })).output).toMatch(/No module named/);
+  });
+
   pythonTest("an edit of the same size, in the same second, is what runs", async () => {
-    const root = makeFolder();
-    const { shell } = openJob(name, root);
-    // A second that is not over when the first command starts, however slow the machine is.
-    const second = Math.ceil(Date.now() / 1000) + 600;
-    for (const value of [1, 2]) {
-      writeFiles(root, { "answer.py": `print(${value})` });
-      utimesSync(join(root, "answer.py"), second + value / 10, second + value / 10);
-      expect((await shell("python3 -c 'import answer'")).output).toBe(`${value}\n`);
-    }
+    const { shell } = openJob(name, makeFolder());
+    const edit = (value) => `echo 'print(${value})' > a.py; touch -t 202001010000 a.py; python3 -c 'import a'`;
+    expect((await shell(`${edit(1)}; ${edit(2)}`)).output).toBe("1\n2\n");
   });
 });

@@ -165,10 +165,8 @@ export function createSync({ spec, slot, project, tree, repositories, move }: Mi
       if (stampAt(path) || !tree.snapshot.get(path)) return;
       if (!tree.hasFolder(path)) tree.remove(path);
       else if (repositories.holds(`${path}/.git`)) tree.remove(`${path}/.git`);
-      // Like git, a patch that removes a folder's last file removes the folder.
-      const isNeedless = (folder: string) => !stampAt(folder) || (patched.has(path) && !overrides.has(folder));
       let folder = tree.hasFolder(path) ? path : parentOf(path);
-      while (isNeedless(folder) && tree.removeIfEmpty(folder)) folder = parentOf(folder);
+      while (!stampAt(folder) && tree.removeIfEmpty(folder)) folder = parentOf(folder);
     });
     const isCopied = (path: string) =>
       !overrides.has(path) && stampAt(path) !== undefined && project.treatmentOf(path) === "copied";
@@ -179,6 +177,12 @@ export function createSync({ spec, slot, project, tree, repositories, move }: Mi
       if (stamp) write(path, stamp, override, { isGenerated: isGenerated(path), isCloned: cloned.has(path) });
       if (override) shown.set(path, override);
       else if (stamp !== beneath(path).stamp) postponed.add(path);
+    });
+    // Like git, a patch that removes a folder's last file removes the folder.
+    await forEachPaced(patched, ([path, { stamp }]) => {
+      if (stamp || !project.snapshot.get(path)) return;
+      let folder = parentOf(path);
+      while (!overrides.has(folder) && tree.removeIfEmpty(folder)) folder = parentOf(folder);
     });
 
     // Build output keeps its own time: with a new one it would pass for up to date.

@@ -1,4 +1,4 @@
-import { parentOf } from "../../project/project.js";
+import { foldersAbove, parentOf } from "../../project/project.js";
 import type { Contents } from "./contents.js";
 import type { Plan, Shown } from "./cover.js";
 import type { Original } from "./original.js";
@@ -40,7 +40,21 @@ export function planCover(contents: Contents, hidden: readonly string[], origina
   for (const [path, { file }] of contents.patched) if (file && !removed.has(path)) place(path, { kind: "file", file });
   for (const [path, { file }] of contents.patched) if (!file) hide(path);
   for (const [path, { copy }] of contents.returned) if (copy) place(path, { kind: "file", file: copy.file });
+  hideEmptied(plan, contents, original);
   return plan;
+}
+
+/** Like git, a patch that removes a folder's last file removes the folder. Python would import an empty one. */
+function hideEmptied(plan: Map<string, Shown>, { patched, leftovers }: Contents, original: Original): void {
+  const emptied = new Set([...patched].flatMap(([path, { file }]) => (file ? [] : foldersAbove(path))));
+  for (const [path, { kind }] of [...plan].reverse()) {
+    if (kind === "nothing") continue;
+    const held = emptied.has(path) && !leftovers.has(path) && original.namesAt(path).map((name) => `${path}/${name}`);
+    if (kind === "folder" && held && held.every((each) => plan.has(each))) {
+      for (const each of held) plan.delete(each);
+      plan.set(path, NOTHING);
+    } else emptied.delete(parentOf(path));
+  }
 }
 
 /** The project under a plan, as a command found it. Paths are asked from the top down, so none is under a whiteout. */
