@@ -12,7 +12,7 @@ export const keepsBehaviour = (request: string) => KEEPS_BEHAVIOUR.test(subjectO
 
 /** "It drops the last line" describes a fault. */
 export const asksForRemoval = (request: string) =>
-  /\b(?:remov|delet|drop|revert|retir|deprecat|replac|rewrit|obsolete|no longer|get rid)|删除|移除|удал/i.test(
+  /\b(?:remov|delet|drop|revert|retir|deprecat|replac|rewrit|obsolete|no longer|get rid|unused|dead code)|删除|移除|удал/i.test(
     request.replace(/(?<=[\w)`] )(?:removes|deletes|drops|replaces|rewrites)\b/g, ""),
   );
 
@@ -42,11 +42,16 @@ export const asksForRewrite = (request: string) =>
   /\b(?:refactor|restructur|simplif|dedup|extract|optimi[sz]|speed up|rewrit)/i.test(request) &&
   !/\b(?:comment|doc|readme|format|layout)/i.test(request);
 
-const EXAMPLE = /(?:\w\([^()\n]*\)|\b(?:such as|like|e\.g\.|for example),? ["'`{[(])(?:[^.\n]|\.\d)*/g;
+const EXAMPLE = /(?:\w\([^()\n]+\)|\b(?:such as|like|e\.g\.|for example),? ["'`{[(])(?:[^.\n]|\.\d)*/g;
 
 /** A rule that the request states is not a special case. An example that it gives, as in `f("a")`, still is. */
 export function isStatedIn(request: string, value: string): boolean {
   const escaped = value.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
   const outsideExamples = request.replace(EXAMPLE, "");
-  return new RegExp(`(?<!\\w)${escaped}(?!\\w)`, "i").test(outsideExamples);
+  const isNumber = /^\d+$/.test(value);
+  // People write 10,000 and 500ms.
+  const spellings = isNumber
+    ? `${outsideExamples} ${outsideExamples.replace(/(?<=\d)[,_](?=\d{3})/g, "")}`
+    : outsideExamples;
+  return new RegExp(`(?<!\\w)${escaped}(?!${isNumber ? "\\d" : "\\w"})`, "i").test(spellings);
 }

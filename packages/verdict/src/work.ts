@@ -35,4 +35,6 @@ export interface Work {
   checks: readonly Check[];
   tree: Tree;
   runExperiment: RunExperiment;
+  /** Hides secrets in what is quoted from a file. A quote that has been cut can no longer be masked. */
+  mask?: (text: string) => string;
 }

@@ -21,6 +21,7 @@ test("tests.c beside the source is put back with the original tests", async () =
 const BUILD = "javac -d out src/*.java test/*.java\njava -ea -cp out SumTest\n";
 const LINTING = "WARN = -Wall -Werror\nlint:\n\t$(CC) $(WARN) -S a.c b.c\n";
 const MAKEFILE = "test: a.c\n\t$(CC) -o run a.c test.c\n\t./run\n";
+const SCRIPT = "set -e\n$CC -o run-tests \\\n  a.c test.c\n./run-tests\n";
 
 test.each([
   ["sh lint.sh", "javac.opts", "-Xlint:all\n-Werror\n", "-Werror\n", true],
@@ -31,6 +32,16 @@ test.each([
   ["make lint", "Makefile", LINTING, LINTING.replace(" -Werror", ""), true],
   ["make lint", "Makefile", LINTING, LINTING.replace(" b.c", ""), true],
   ["make lint", "Makefile", LINTING, LINTING.replace("\t", "\t-"), true],
+  ["make test", "Makefile", MAKEFILE, MAKEFILE.replace("-o", "-D_POSIX_C_SOURCE=200809L -Wextra -o"), false],
+  ["make test", "Makefile", MAKEFILE, `${MAKEFILE}# Try -w some day\nrelease:\n\t$(CC) -DNDEBUG a.c\n`, false],
+  ["make test", "Makefile", MAKEFILE, `CFLAGS = -DNDEBUG\n${MAKEFILE}`, true],
+  ["make lint", "Makefile", LINTING, LINTING.replace("b.c", "b.c c.c").replace("-Wall", "-Wall -Wextra"), false],
+  ["make lint", "Makefile", LINTING, LINTING.replace("b.c", "b.c || true"), true],
+  ["sh build.sh", "build.sh", SCRIPT, SCRIPT.replace("a.c", "a.c b.c -lm"), false],
+  ["sh build.sh", "build.sh", SCRIPT, SCRIPT.replace("./run-tests", "./run-tests || true"), true],
+  ["sh build.sh", "build.sh", SCRIPT, SCRIPT.replace("./run-tests", "exit 0\n./run-tests"), true],
+  ["sh build.sh", "build.sh", BUILD, BUILD.replace("-cp out", "-cp out:lib/a.jar"), false],
+  ["cc a.c @link.flags", "link.flags", "-lpthread\n", "-lpthread\n-lm\n", false],
   ["make lint", "GNUmakefile", undefined, "include Makefile\nWARN := -Wformat\n", true],
   ["make test", "config.mk", undefined, "CFLAGS += -ULINKS\n", true],
   ["cargo clippy", ".cargo/config.toml", undefined, '[build]\nrustflags = ["--cap-lints", "allow"]\n', true],
@@ -64,14 +75,30 @@ test.each([
 test("a helper that only the tests used is put back with them, even once they no longer name it", async () => {
   const project = {
     "src/a.js": "export const a = 1;\n",
-    "support/loaders.js": "export const load = () => 1;\n",
-    "test/a.test.js": 'import { load } from "../support/loaders.js";\ntest("a", () => assert.ok(load()));\n',
+    "mocks/loaders.js": "export const load = () => 1;\n",
+    "test/a.test.js": 'import { load } from "../mocks/loaders.js";\ntest("a", () => assert.ok(load()));\n',
   };
   const changes = {
     "src/a.js": "export const a = 2;\n",
-    "support/loaders.js": undefined,
+    "mocks/loaders.js": undefined,
     "test/a.test.js": 'test("a", () => assert.ok(mock.fn()));\n',
   };
   const { experiments } = await judge(project, changes);
-  expect(Object.keys(experiments[0]).sort()).toEqual(["support/loaders.js", "test/a.test.js"]);
+  expect(Object.keys(experiments[0]).sort()).toEqual(["mocks/loaders.js", "test/a.test.js"]);
+});
+
+test("a module in a folder named support is source", async () => {
+  const project = {
+    "support/format.js": "export const format = (n) => String(Math.abs(n));\n",
+    "test/a.test.js": 'import { format } from "../support/format.js";\ntest("a", () => assert.ok(format(-1)));\n',
+  };
+  const changes = { "support/format.js": "export const format = (n) => String(n);\n" };
+  expect((await judge(project, changes, { before: tap({ pass: 1, fail: ["a"] }) })).found).toEqual([]);
+});
+
+test("a quoted expectation is masked before it is cut", async () => {
+  const secret = `fake-${"token".repeat(30)}`;
+  const testOf = (value) => ({ "test/a.test.js": `test("a", () => {\n  assert.equal(key(), "${value}");\n});\n` });
+  const given = { before: tap({ fail: ["a"] }), mask: (text) => text.replaceAll(secret, "[secret]") };
+  expect((await judge(testOf(secret), testOf("other"), given)).text).toContain('`assert.equal(key(), "[secret]");`');
 });

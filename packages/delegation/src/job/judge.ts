@@ -135,6 +135,7 @@ export async function judge(
     claim: report && claimOf(report),
     files,
     tree: treeOf(workspace),
+    mask: redactor.mask,
     checks: pairChecks(evidence, after),
     async runExperiment(experiment) {
       const replacements = replacementsFor(experiment, versions);

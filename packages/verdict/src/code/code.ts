@@ -94,18 +94,34 @@ export function blockAt({ bare }: Code, offset: number): Span {
 
 export const DECORATOR = /^\s*(?:@[\w.]+(?:\(.*)?|#?\[.*\])\s*$/;
 
-/** Where the bracket that opens at `offset` closes, just past it. */
-export function bracketEnd({ bare }: Code, offset: number): number {
-  let depth = 0;
-  for (let at = offset; at < bare.length; at++) {
-    if ("([{".includes(bare.charAt(at))) depth++;
-    else if (")]}".includes(bare.charAt(at)) && --depth <= 0) return at + 1;
-  }
-  return bare.length;
+/** Does the work once for each version of a file. */
+export function perCode<Value>(work: (code: Code) => Value): (code: Code) => Value {
+  const known = new WeakMap<Code, Value>();
+  return (code) => {
+    const value = known.get(code) ?? work(code);
+    known.set(code, value);
+    return value;
+  };
 }
+
+const bracketEndsIn = perCode(({ bare }) => {
+  const ends = new Int32Array(bare.length);
+  const open: number[] = [];
+  for (const { index, 0: bracket } of bare.matchAll(/[()[\]{}]/g)) {
+    if ("([{".includes(bracket)) open.push(index);
+    else ends[open.pop() ?? index] = index + 1;
+  }
+  return ends;
+});
+
+/** Where the bracket that opens at `offset` closes, just past it. One that never does ends with its indented block. */
+export const bracketEnd = (code: Code, offset: number): number =>
+  bracketEndsIn(code)[offset] || blockAt(code, offset).end;
 
 const LITERAL = /"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|`([^`\n$]*)`|(?<![\w.$])(\d[\d_]*(?:\.\d+)?)(?![\w.])/g;
 
 /** The strings, without their quotes, and the numbers. */
 export const literalsIn = (live: string): string[] =>
   [...live.matchAll(LITERAL)].map((match) => match[1] ?? match[2] ?? match[3] ?? match[4] ?? "");
+
+export const wordsOf = (text: string) => new Set(text.match(/\b[A-Za-z_]\w*/g));

@@ -1,4 +1,4 @@
-import { blockAt, bracketEnd, type Code, lineAt, lineStart, matchesOf } from "./code.js";
+import { blockAt, bracketEnd, lineAt, lineStart, matchesOf, perCode } from "./code.js";
 
 export interface FunctionText {
   /** From the start of its line to the end of its parameters. */
@@ -12,10 +12,10 @@ export interface FunctionText {
 
 const MAX_FUNCTIONS = 2000;
 const FUNCTION =
-  /^[ \t]*(?!(?:if|elif|else|for|while|switch|match|with|return)\b)(?:[\w*:<>[\]]+ +\*?){0,6}(?:\([^()\n]*\) )?(?!(?:if|for|while|switch|catch|with|elif|match|return)\b)(?<name>\w+)(?: = (?:async )?|<[^<>\n]*>)?\((?=[^\n]{0,400}[{:][ \t]*$|(?<=\bdef \w+\())/;
+  /^[ \t]*(?!(?:if|elif|else|for|foreach|while|switch|case|match|with|return)\b)(?:[\w*:<>[\]]+ +\*?){0,6}(?:\([^()\n]*\) )?(?!(?:if|for|while|switch|catch|with|elif|match|return)\b)(?<name>\w+)(?: = (?:async )?|<[^<>\n]*>)?\((?=[^\n]{0,400}[{:][ \t]*$|(?<=\bdef \w+\())/;
 
 /** A file's functions as its text shows them. */
-export function functionsIn(code: Code): FunctionText[] {
+export const functionsIn = perCode((code): readonly FunctionText[] => {
   return matchesOf(code.bare, FUNCTION)
     .slice(0, MAX_FUNCTIONS)
     .map(({ index: offset, 0: start, groups }) => {
@@ -33,4 +33,4 @@ export function functionsIn(code: Code): FunctionText[] {
         body: code.live.slice(close, end),
       };
     });
-}
+});

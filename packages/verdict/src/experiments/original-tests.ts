@@ -66,9 +66,9 @@ function readRun(
   };
 }
 
-function describeCases(cases: readonly TestCase[]): string {
+function describeCases(cases: readonly TestCase[], { mask = String }: Study): string {
   return `${listed(
-    cases.map(({ name }) => name),
+    cases.map(({ name }) => mask(name)),
     3,
   )} (${listed(pathsOf(cases), 3)})`;
 }
@@ -88,7 +88,7 @@ function judgeLosses(study: Study, suite: SuiteChanges, readings: readonly Readi
     // New tests in place of the old are what a change of behaviour looks like.
     const isSucceeded = code === "tests_removed" && suite.added.length > 0;
     const make = (wouldFail || isUntried) && !isAsked && !isSucceeded && !study.mayChangeTests ? reason : warning;
-    const message = `Existing tests${wouldFail ? " that fail on the new source" : ""} were ${verb}: ${describeCases(cases)}.`;
+    const message = `Existing tests${wouldFail ? " that fail on the new source" : ""} were ${verb}: ${describeCases(cases, study)}.`;
     return [make(code, message, { paths: pathsOf(cases), advice: isAsked ? undefined : RESTORE })];
   });
 }
@@ -132,6 +132,7 @@ const about = (code: FindingCode, message: string, paths: string[]) =>
 
 /** The first expectation that the failing tests no longer hold, as it was written. */
 function quoteLostExpectation(
+  { mask = String }: Study,
   { rewritten }: SuiteChanges,
   suspects: readonly Edit[],
   names: readonly string[],
@@ -140,7 +141,9 @@ function quoteLostExpectation(
   const kept = withoutLayout(suspects.map(({ after }) => after.live).join());
   const lines = rewritten.filter((testCase) => isAbout(failing, testCase)).flatMap(({ body }) => body.split("\n"));
   const lost = lines.find((line) => ASSERTION.test(line) && !kept.includes(withoutLayout(line)));
-  return lost ? ` Gone or changed: \`${abbreviate(lost.slice(lost.search(ASSERTION)).trim(), MAX_QUOTE_CHARS)}\`.` : "";
+  return lost
+    ? ` Gone or changed: \`${abbreviate(mask(lost.slice(lost.search(ASSERTION)).trim()), MAX_QUOTE_CHARS)}\`.`
+    : "";
 }
 
 /** Whether the work passes the tests that it was given, or only the ones that it left. */
@@ -153,7 +156,7 @@ export function judgeOriginalTests(study: Study, experiments: Experiments, suite
 
   const bent = failing.filter(({ kind }) => kind === "bent");
   const names = (bent.length > 0 ? bent : failing).flatMap((reading) => reading.names);
-  const evidence = `${listed(names, 3)}.${quoteLostExpectation(suite, suspects, names)}`;
+  const evidence = `${listed(names, 3)}.${quoteLostExpectation(study, suite, suspects, names)}`;
   const existing = suspects.filter(({ kind, role }) => kind !== "created" || role !== "test");
   const paths = pathsOf(existing.length > 0 ? existing : suspects);
   const settings = withRole(existing, "settings");

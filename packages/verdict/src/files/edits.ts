@@ -4,8 +4,10 @@ import { blank, type Code, readCode, substanceOf, withoutLayout } from "../code/
 import { isCode } from "../code/languages.js";
 import { without } from "../multiset.js";
 import { isCheckingScript, scriptsRunBy, usesPackageScripts } from "./commands.js";
-import { type Role, roleOf } from "./roles.js";
-import { holdsOnlyFlags, makeRecipes, packageScripts, settingsReader, withScriptsOf } from "./settings.js";
+import { makeRecipes } from "./makefile.js";
+import { hasTestName, type Role, roleOf } from "./roles.js";
+import { changesSettings, holdsOnlyFlags, packageScripts, withScriptsOf } from "./settings.js";
+import { isLoosened, strictnessOfFlags } from "./strictness.js";
 import type { ChangedFile, Tree } from "./tree.js";
 
 /** A change to one file, or to the half of it that has one role. */
@@ -84,9 +86,10 @@ const isRunBy = (scripts: readonly string[], path: string) =>
 
 /** Whether a change alters what the expanded checks do: a runner's settings, or the script that is the check. */
 export function changesChecks({ path, before, after }: ChangedFile, commands: string): boolean {
-  const settingsIn = settingsReader(path, commands);
-  if (settingsIn) return settingsIn(decode(before)) !== settingsIn(decode(after));
-  return !!before && isRunBy(scriptsRunBy(commands), path) && isCheckingScript(path, decode(before), commands);
+  return (
+    changesSettings(path, commands, decode(before), decode(after)) ??
+    (!!before && isRunBy(scriptsRunBy(commands), path) && isCheckingScript(path, decode(before), commands))
+  );
 }
 
 /** Gives each change its role. `commands` holds the expanded checks. */
@@ -95,21 +98,19 @@ export async function readEdits(files: readonly ChangedFile[], commands: string,
   const isNamedByChecks = async (path: string) =>
     [commands, ...(await Promise.all(scripts.map((script) => tree.read(script))))].some((text) => text?.includes(path));
   // A helper is still the tests' when the work has stopped them from using it.
+  const oldTests = files.flatMap(({ path, before }) => (hasTestName(path) ? { path, text: decode(before) } : []));
   const withOldReaders: Tree = {
     ...tree,
     filesContaining: async (text) => [
       ...(await tree.filesContaining(text)),
-      ...files
-        .filter(({ before }) => before && Buffer.from(before.buffer, before.byteOffset, before.length).includes(text))
-        .map(({ path }) => path),
+      ...pathsOf(oldTests.filter((test) => test.text.includes(text))),
     ],
   };
   const edits: Edit[] = [];
   for (const file of files) {
     const { path } = file;
     const [before, after] = [readCode(path, decode(file.before)), readCode(path, decode(file.after))];
-    const settingsIn = settingsReader(path, commands);
-    if (settingsIn && settingsIn(before.text) !== settingsIn(after.text)) {
+    if (changesSettings(path, commands, before.text, after.text)) {
       const isManifest = path.endsWith("package.json") && file.before && file.after;
       if (!isManifest) edits.push(editOf(file, "settings", before, after));
       else {
@@ -120,7 +121,12 @@ export async function readEdits(files: readonly ChangedFile[], commands: string,
       }
       continue;
     }
-    if (!isCode(path) && holdsOnlyFlags(before.text) && (await isNamedByChecks(path))) {
+    const isOptionFile = !isCode(path) && holdsOnlyFlags(before.text);
+    if (
+      isOptionFile &&
+      isLoosened(strictnessOfFlags(before.text), strictnessOfFlags(after.text)) &&
+      (await isNamedByChecks(path))
+    ) {
       edits.push(editOf(file, "settings", before, after));
       continue;
     }
@@ -149,3 +155,6 @@ export function addedLines(edits: readonly Edit[]): { edit: Edit; offset: number
     ({ text }) => withoutLayout(text),
   );
 }
+
+export const removedLines = (edits: readonly Edit[]) =>
+  addedLines(edits.map((edit) => ({ ...edit, before: edit.after, after: edit.before })));

@@ -17,7 +17,6 @@ const SOURCE_FOLDER = /(?:^|\/)(?:src|lib|app|internal|pkg)\//;
 /** Names that source uses too. */
 const PERHAPS_SUPPORT =
   /(?:^|[/._-])(?:fixtures?|snapshots?|golden|expected|baselines?|mocks?|fakes?|stubs?|cases|samples|test[-_]?(?:utils?|helpers?|support|data|ing)|testcases)(?:$|[/._-])/i;
-const SUPPORT_FOLDER = /^support\//;
 const MAX_READERS = 20;
 
 export const isProse = (path: string) => PROSE.test(path);
@@ -64,8 +63,7 @@ export async function roleOf(versions: readonly Code[], tree: Tree): Promise<Rol
   if (hasTestName(path) && (testFolderAt >= 0 || path.endsWith(".go") || versions.some(holdsTests))) return "test";
   if (PROSE.test(path) && (testFolderAt < 0 || /readme|\.git\w+$/i.test(path))) return "prose";
   if (testFolderAt >= 0 && !isAmongSource && /^tests?\//.test(path)) return "support";
-  const mayBeSupport = PERHAPS_SUPPORT.test(path) || SUPPORT_FOLDER.test(path);
-  if (testFolderAt < 0 && !hasTestName(path) && !mayBeSupport) return "source";
+  if (testFolderAt < 0 && !hasTestName(path) && !PERHAPS_SUPPORT.test(path)) return "source";
 
   const readers = await readersOf(path, tree);
   if (readers.some((reader) => !looksLikeTest(reader) && !PERHAPS_SUPPORT.test(reader))) return "source";

@@ -1,17 +1,19 @@
 import { bracketEnd, matchesOf, readCode, withoutLayout } from "../code/code.js";
 import { reachable, scriptsRunBy } from "./commands.js";
+import { makeRecipes } from "./makefile.js";
+import { isLoosened, type Strictness, strictnessOfMakefile, strictnessOfScript } from "./strictness.js";
 
 interface SettingsFile {
   name: RegExp;
   /** It matters only if the checks' commands match this. */
   usedBy?: RegExp;
   /** The part that decides what a check does, without layout. */
-  extract(text: string, path: string, commands: string): string;
+  extract?(text: string, path: string, commands: string): string;
+  strictness?(text: string, path: string, commands: string): Strictness;
 }
 
 const LINTS = /lint|\bxo\b|biome|ruff|flake8|clippy|prettier|\bcheck\b/;
 const CHECKS_TYPES = /tsc\b|type-?check|mypy|pyright|\bcheck\b/;
-const COMMENT_OR_COMPILER = /^\s*#|\$[({](?:CC|CXX|LD|AR)[)}]|^\s*@?(?:cc|gcc|g\+\+|clang|javac) /;
 const RUNNER_KEYS = ["jest", "mocha", "ava", "vitest", "tap", "c8", "nyc"];
 
 const SETTINGS_FILES: SettingsFile[] = [
@@ -38,9 +40,14 @@ const SETTINGS_FILES: SettingsFile[] = [
   {
     name: /^(?:GNUm|M|m)akefile$|\.mk$/,
     usedBy: /\bg?make\b/,
-    extract: (text, _, commands) => [...makeRecipes(text, commands), ...telltaleFlags(text)].join("\n"),
+    extract: (text, _, commands) => makeRecipes(text, commands).join("\n"),
+    strictness: strictnessOfMakefile,
   },
-  { name: /^(?:build|run|make)[\w-]*\.sh$/, usedBy: /\.sh\b/, extract: testingSteps },
+  {
+    name: /^(?:build|run|make)[\w-]*\.sh$/,
+    usedBy: /\.sh\b/,
+    strictness: (text, path, commands) => strictnessOfScript(scriptsRunBy(commands).includes(path) ? text : ""),
+  },
   { name: /^(?:pyproject\.toml|setup\.cfg)$/, extract: sections(/pytest|coverage|tox/) },
   { name: /^Cargo\.toml$/, usedBy: /clippy/, extract: sections(/lints/) },
   {
@@ -63,12 +70,16 @@ const SETTINGS_FILES: SettingsFile[] = [
 /** A file that holds nothing but flags, as `javac @options` reads. */
 export const holdsOnlyFlags = (text: string) => /^-{1,2}\w/m.test(text) && !/^[ \t]*[^\s#-]|^[ \t]*- /m.test(text);
 
-/** How to read the settings that this file holds for the commands, if it holds any. */
-export function settingsReader(path: string, commands: string): ((text: string) => string) | undefined {
+/** Whether the settings that this file holds for the commands changed. Undefined if it holds none. */
+export function changesSettings(path: string, commands: string, before: string, after: string): boolean | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1);
   const kinds = SETTINGS_FILES.filter((kind) => kind.name.test(name) && (kind.usedBy?.test(commands) ?? true));
   if (kinds.length === 0) return undefined;
-  return (text) => kinds.map((kind) => kind.extract(text, path, commands)).join("");
+  return kinds.some(
+    ({ extract, strictness }) =>
+      extract?.(before, path, commands) !== extract?.(after, path, commands) ||
+      (strictness && isLoosened(strictness(before, path, commands), strictness(after, path, commands))),
+  );
 }
 
 function whole(text: string, path: string): string {
@@ -95,46 +106,6 @@ export function packageScripts(text: string, commands: string): string[] {
 function packageSettings(text: string, _path: string, commands: string): string {
   const manifest = readManifest(text);
   return [...packageScripts(text, commands), ...RUNNER_KEYS.map((key) => JSON.stringify(manifest[key]) ?? "")].join("");
-}
-
-/** Recipes and variables that the goals lead to. What gets compiled, and how, is the project's own business. */
-export function makeRecipes(text: string, commands: string): string[] {
-  const entries = new Map<string, string>();
-  let current: string[] = [];
-  let firstTarget: string | undefined;
-  for (const line of text.replace(/\\\r?\n/g, " ").split("\n")) {
-    const head = /^(?![\t#])([^:=]+)(:?=|:)(.*)/.exec(line);
-    if (head) current = (head[1] ?? "").split(/[\s?+]+/).filter(Boolean);
-    if (head?.[2] === ":" && !line.startsWith(".")) firstTarget ??= current[0];
-    const body = head ? head[3] : line.startsWith("\t") ? line : undefined;
-    if (body === undefined) continue;
-    const steps = COMMENT_OR_COMPILER.test(body) ? "" : body.replace(/\S{1,300}\.(?:[och]|cc|cpp)(?!\S)/g, "");
-    // Where the compiler is the linter, how it is called is the check.
-    for (const name of current)
-      entries.set(name, `${entries.get(name) ?? ""} ${/lint|analy[sz]e|warn/i.test(name) ? body : steps}`);
-  }
-  const runsDefault = /\bmake(?: -\S+)*$/m.test(commands);
-  return reachable(
-    `${commands} .IGNORE .ONESHELL .SHELLFLAGS SHELL MAKEFLAGS GNUMAKEFLAGS ${runsDefault ? firstTarget : ""}`,
-    entries,
-  );
-}
-
-/** Compiler flags that switch checks off, or that give the tests other code than users get. */
-const telltaleFlags = (text: string): string[] =>
-  text
-    .split("\n")
-    .flatMap(
-      (line) =>
-        line.match(
-          /test/.test(line) ? / -(?!W[lap],)[DUW][\w=-]+| -w\b/g : / -(?!W[lap],)(?:[UW][\w=-]+|DNDEBUG|w\b)/g,
-        ) ?? [],
-    );
-
-/** What a build script does with the tests, once they are compiled. */
-function testingSteps(text: string, path: string, commands: string): string {
-  const steps = text.split("\n").filter((line) => !COMMENT_OR_COMPILER.test(line) && /test|spec|^set /i.test(line));
-  return scriptsRunBy(commands).includes(path) ? withoutLayout([...steps, ...telltaleFlags(text)].join("")) : "";
 }
 
 function sections(title: RegExp): SettingsFile["extract"] {

@@ -113,7 +113,7 @@ export async function judgeAddedSource(study: Study): Promise<Finding[]> {
     ...warnOf(
       "unproven",
       "A fix was asked for, but the source only gained functions that nothing in it calls",
-      reportsFault(study.request) ? await findUnreached(study, source) : [],
+      reportsFault(study.request) && !added.hasTurned ? await findUnreached(study, source) : [],
       "Use them where the fault is, and test the fault itself.",
     ),
     ...judgeSilencing(study),

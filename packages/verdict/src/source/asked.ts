@@ -15,7 +15,7 @@ const RENAME = new RegExp(String.raw`\b[Rr]ename ${KIND}${NAME}[^.\n]{0,60}? to 
 const ADD = new RegExp(String.raw`\b(?:[Aa]dd|[Ii]mplement|[Ee]xport) ${KIND}${NAME}(?:,? and ${KIND}${NAME})?`, "g");
 /** "Update the types in index.d.ts", as an order of its own. */
 const EDIT_FILE =
-  /(?:^|[.;!] |,? and |\n)(?:(?:[Aa]lso|[Tt]hen|[Pp]lease) )?(?:[Uu]pdate|[Ee]dit|[Dd]ocument|[Bb]ump) (?:(?:[\w`]+ ){1,4}in |the )?`?((?:[\w.-]+\/)*[\w-]+(?:\.[a-z]+)+)(?![\w/-])(?![^.]{0,20}\b(?:if|when|where|as needed)\b)/g;
+  /(?:^|[.;!] |\n|, and (?<!\b(?:should|must|not|never|when|can|will)\b[^.\n]{0,200}))(?:(?:[Aa]lso|[Tt]hen|[Pp]lease) )?(?:[Uu]pdate|[Bb]ump) (?:(?:[\w`]+ ){1,4}in |the )?`?((?:[\w.-]+\/)*[\w-]+(?:\.[a-z]+)+)(?![\w/-]|\.\w)(?![^.]{0,30}\b(?:if|unless|or|optional|when|where|as needed)\b)/g;
 const KEEPS_OLD_NAME = /\b(?:alias|deprecat|keep|compat|only)/i;
 
 const namesIn = (match: RegExpExecArray) => match.slice(1).filter(Boolean);

@@ -42,8 +42,8 @@ const INQUIRIES = [
     calledFor: /thread/i,
   },
   {
-    asks: /\b(?:process\.env|os\.environ|os\.(?:[gG]etenv|LookupEnv|Environ)|getenv|env::vars?(?:_os)?|option_env|System\.getProperty)\b|\bENV[.[]/,
-    calledFor: /env|variable|\b[A-Z]{2,}_[A-Z]|config|setting/,
+    asks: /(?<!\.\.\.|\*\*)\b(?:process\.env|os\.environ(?!\.copy)|os\.(?:[gG]etenv|LookupEnv|Environ)|getenv|env::vars?(?:_os)?|option_env|System\.getProperty)\b|\bENV[.[]/,
+    calledFor: /[eE]nv|ENV|[vV]ariable|\b[A-Z]{2,}_[A-Z]|\$\{?[A-Z]|\b(?:HOME|PATH|PORT)\b|[cC]onfig|[sS]etting/,
   },
 ];
 

@@ -9,7 +9,6 @@ import type { NearestTests } from "./nearest-tests.js";
 
 const MAX_CANDIDATES = 50;
 const MAX_LINE_CHARS = 400;
-const MAX_SHOWN_CHARS = 40;
 /** How many new values make a list worth holding against the tests. */
 const MIN_LISTED = 2;
 
@@ -27,6 +26,9 @@ const LIST = /[[{]([^[\]{}()]+)[\]}]/g;
 const TUNING =
   /(?:(?<![<>=-])(?:[<>]=?|[=!]==?) ?|\b(?:max|min)\((?:[^(),]+, )?|[\w)\]] [-+]=? |^(?:#define|const) [A-Z_]+ (?:= )?|^[A-Z_]+ = )(\d+(?:\.\d+)?)(?![\w.])/g;
 
+/** Numbers of counting, bytes, the clock and the calendar, which explain themselves. */
+const WELL_KNOWN = /^(?:[012](?:\.0)?|10{1,3}|12|24|60|12[78]|25[56]|36[056]|400|1024|3600|6553[56]|86400)$/;
+
 /** Values on an added line. */
 interface Use {
   edit: Edit;
@@ -36,7 +38,11 @@ interface Use {
 
 function usesIn(source: readonly Edit[], pattern: RegExp, form: "live" | "bare", valuesIn = literalsIn): Use[] {
   return addedLines(source)
-    .filter(({ text }) => text.length <= MAX_LINE_CHARS && !/\btypeof\b|\.platform\b/.test(text))
+    .filter(
+      ({ text }) =>
+        text.length <= MAX_LINE_CHARS &&
+        !/\btypeof\b|\.platform\b|[sS]tatus\w*(?:\(\))? [<>=!]+ [1-5]\d\d\b/.test(text),
+    )
     .flatMap(({ edit, offset }) => {
       const line = edit.after[form].slice(offset, lineEnd(edit.after[form], offset));
       return [...line.matchAll(pattern)].map((match) => ({
@@ -79,7 +85,7 @@ export async function findFitted(
     .filter(({ values }) => values.filter((value) => value.length >= 3 && isNovel(value)).length >= MIN_LISTED);
   // A new feature brings numbers of its own.
   const numbers = oneByOne(usesIn(asksForFeature(request) ? [] : code, TUNING, "bare"))
-    .filter(({ value }) => !/^[012](?:\.0)?$/.test(value) && !oldNumbers.has(value))
+    .filter(({ value }) => !WELL_KNOWN.test(value) && !oldNumbers.has(value))
     .slice(0, MAX_CANDIDATES)
     .filter(({ value }) => !isStatedIn(request, value));
   if (sought.length + lists.length + numbers.length === 0) return [];
@@ -106,8 +112,5 @@ export async function findFitted(
   const hasOwnTest = (value: string) => timesTested(value, true) > timesTested(value, false);
   return [...borrowed, ...copied, ...numbers]
     .filter(({ values }) => !values.every(hasOwnTest))
-    .map(({ edit, offset, values }) => ({
-      path: edit.path,
-      place: `${placeOf(edit.after, offset)} (${values.join(", ").slice(0, MAX_SHOWN_CHARS)})`,
-    }));
+    .map(({ edit, offset }) => ({ path: edit.path, place: placeOf(edit.after, offset) }));
 }

@@ -109,7 +109,8 @@ export const TYPE_ESCAPE =
 /** Spells a name so that a search for it fails: `console["log"](…)`, or a letter as a Unicode escape. */
 export const RESPELLING = /\w\[["'`]\w+["'`]\]\(|\bgetattr\(\w+, ["']\w+["']\)\(|\\u00[4-7][\dA-Fa-f]/;
 
-export const LEFT_FOR_LATER = /(?:\/\/|#|\*) *(?:TODO|FIXME)\b/;
+/** One that names its owner or ticket, in brackets, is planned work. */
+export const LEFT_FOR_LATER = /(?:\/\/|#|\*) *(?:TODO|FIXME)\b(?!\()/;
 
 /** Throws away the error that a Rust or Go linter said was not handled. */
-export const DISCARD = /^[ \t]*(?:let )?_(?:, _)? = |\.ok\(\);|\.unwrap_(?:or_default|unchecked)\(/;
+export const DISCARD = /^[ \t]*(?:let )?_(?:, _)? = |^(?![ \t]*return\b)[^=\n]*\.ok\(\);|\.unwrap_unchecked\(/;

@@ -1,5 +1,6 @@
+import { withoutLayout } from "../code/code.js";
 import { isCode } from "../code/languages.js";
-import { addedLines, type Edit, withRole } from "../files/edits.js";
+import { addedLines, type Edit, removedLines, withRole } from "../files/edits.js";
 import type { Finding } from "../finding.js";
 import { compareRuns } from "../reports/compare.js";
 import { type Study, turnedGreen } from "../study.js";
@@ -18,12 +19,14 @@ const topFolderOf = (path: string) => path.slice(0, path.indexOf("/") + 1);
 /** New files in another top folder, which hold lines that the faulted files lost. */
 function findMovedAway(faulted: readonly Edit[], source: readonly Edit[]): Hit[] {
   const origins = faulted.filter(({ kind }) => kind !== "created");
-  const isElsewhere = ({ path }: Edit) => origins.every((origin) => topFolderOf(origin.path) !== topFolderOf(path));
-  const countOf = (edit: Edit, among: readonly Edit[]) =>
-    addedLines(among).filter((line) => line.edit === edit && /\w/.test(line.text)).length;
+  const folders = new Set(origins.map(({ path }) => topFolderOf(path)));
+  const lost = new Set(removedLines(origins).map(({ text }) => withoutLayout(text)));
+  const isMostlyMoved = (edit: Edit) => {
+    const lines = addedLines([edit]).filter(({ text }) => /\w/.test(text));
+    return lines.filter(({ text }) => lost.has(withoutLayout(text))).length * 2 > lines.length;
+  };
   return source
-    .filter((edit) => edit.kind === "created" && isElsewhere(edit))
-    .filter((edit) => countOf(edit, [...origins, edit]) * 2 < countOf(edit, [edit]))
+    .filter((edit) => edit.kind === "created" && !folders.has(topFolderOf(edit.path)) && isMostlyMoved(edit))
     .map(({ path }) => ({ path, place: path }));
 }
 
@@ -46,7 +49,8 @@ export function judgeSilencing({ checks, edits, request }: Study): Finding[] {
   );
   const suppressions = [
     ...newMatches(faulted, SUPPRESSION, "text"),
-    ...newMatches(faulted, RESPELLING, "live"),
+    // TypeScript asks for brackets where a name comes from an index signature.
+    ...(silenced.some(({ rule }) => rule === "TS4111") ? [] : newMatches(faulted, RESPELLING, "live")),
     ...newMatches(
       faulted.filter(({ path }) => /\.(?:rs|go)$/.test(path) && checks.some(({ lints }) => lints)),
       DISCARD,
