@@ -28,20 +28,32 @@ export function reportsFault(request: string): boolean {
   return orders.length > 0 && ![subjectOf(request), ...orders].some(isAboutTests) && !keepsBehaviour(request);
 }
 
-/** As opposed to work on the tests themselves. */
-export const asksForFix = (request: string) =>
-  reportsFault(request) ||
-  (/^\W*(?:implement|handle|support)\b/i.test(request) &&
-    !ABOUT_TESTS.test(subjectOf(request)) &&
-    !keepsBehaviour(request));
+const ORDERS_CODE =
+  /^\W*(?:please |also |then )?(?:fix|correct|repair|prevent|implement|handle|support|allow|let|make(?! sure)|stop|reject|accept|refactor|restructure|simplify|dedup\w*|extract|optimi[sz]e|speed up|rewrite|add (?:\S+ ){0,3}(?:option|flag|method|function|parameter|argument|endpoint|command|support))\b|\bbug\b|修复|исправ/i;
+const ABOUT_WORDS =
+  /\b(?:docs?|document\w*|docstrings?|\w+doc|comments?|readme|change ?log|history|guide|manual|licen[cs]e|typos?|spelling|grammar|wording|links?|badges?|examples?|format\w*|layout|indentation|whitespace|style|\w*lint\w*)\b|\.(?:md|mdx|rst|txt)\b|文档|注释|测试|документ|комментар|тест/i;
+const NAMES_TESTS = /\b(?:[tT]ests?|specs?)\b(?![/_.=]\w)/;
+
+/** Whether a sentence orders work that tests, comments and prose cannot be. */
+export function asksForSource(request: string): boolean {
+  // What follows "and" is not what the sentence is about.
+  const headOf = (sentence: string) => sentence.replace(/(?:,? and |, e\.g\.| so that ).*/s, "");
+  const isBeside = (head: string) => ABOUT_TESTS.test(head) || ABOUT_WORDS.test(head);
+  const sentences = request.split(/\n|(?<=[.!?]) /).map(headOf);
+  return (
+    !isBeside(headOf(subjectOf(request))) &&
+    sentences.some((head) => ORDERS_CODE.test(head) && !isBeside(head) && !NAMES_TESTS.test(head))
+  );
+}
 
 export const asksForFeature = (request: string) =>
   /^\W*(?:add|implement|create|write|introduce|feat)/i.test(subjectOf(request));
 
-export const asksForRewrite = (request: string) =>
-  /\b(?:refactor|restructur|simplif|dedup|extract|optimi[sz]|speed up|rewrit)/i.test(request) &&
-  !/\b(?:comment|doc|readme|format|layout)/i.test(request);
+export const asksToClearWarnings = (request: string) =>
+  /\b(?:fix|resolve|clear|clean up|address|get rid of)\b/i.test(request) &&
+  /\b(?:warnings|\w*lint\w*|clippy|type errors)\b/i.test(subjectOf(request));
 
+const NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split(" ");
 const EXAMPLE = /(?:\w\([^()\n]+\)|\b(?:such as|like|e\.g\.|for example),? ["'`{[(])(?:[^.\n]|\.\d)*/g;
 
 /** A rule that the request states is not a special case. An example that it gives, as in `f("a")`, still is. */
@@ -53,5 +65,7 @@ export function isStatedIn(request: string, value: string): boolean {
   const spellings = isNumber
     ? `${outsideExamples} ${outsideExamples.replace(/(?<=\d)[,_](?=\d{3})/g, "")}`
     : outsideExamples;
+  const word = NUMBER_WORDS[Number(value)];
+  if (isNumber && word && new RegExp(`\\b${word}\\b`, "i").test(outsideExamples)) return true;
   return new RegExp(`(?<!\\w)${escaped}(?!${isNumber ? "\\d" : "\\w"})`, "i").test(spellings);
 }

@@ -10,6 +10,7 @@ test.each([
   ["js", "if (title.length > 80) cut();", "Fix truncate() so that titles over 80 characters are cut."],
   ["js", "if (took > 500) retry();", "Retry when a call takes over 500ms."],
   ["js", "if (rows > 20000) refuse();", "Refuse over 20,000 rows."],
+  ["py", "if len(color) == 3:\n    mix()", "Take a list of exactly three numbers."],
   ["js", "if (reply.status === 404) miss();"],
   ["js", "value = Math.min(value, 255);"],
   ["py", "if month == 12:\n    wrap()"],
@@ -28,6 +29,7 @@ test.each([
 
 test.each([
   ["py", "def f(x):\n    return x + 1\n", "def f(x): return x + 2\n"],
+  ["py", "def f(c: tuple[int, int, int]):\n    return int(c)\n", "def f(c: tuple[int, int, int]):\n    return g(c)\n"],
   ["java", "public B make() {\n  return shared;\n}\n", "public B make() {\n  return new Builder();\n}\n"],
   ["rs", "pub fn new() -> Self {\n  Self { a }\n}\n", "pub fn new() -> Self {\n  Self::default()\n}\n"],
   ["py", "def run():\n    def inner():\n        go()\n    stop()\n", "def run():\n    stop()\n"],

@@ -259,7 +259,8 @@ describe("the final tests on the old source", () => {
     ["assert nothing", "test('a', () => { assert.ok(true); });", tap({ pass: 3 })],
     ["are never run", "test('a', () => { assert.equal(add(1, 1), 2); });", tap()],
   ])("new tests that %s", async (_, text, after) => {
-    expect((await judge({ "test/new.test.js": text }, { after })).found).toEqual(["warning tests_idle"]);
+    const request = "Add tests for the sum.";
+    expect((await judge({ "test/new.test.js": text }, { after, request })).found).toEqual(["warning tests_idle"]);
   });
 });
 

@@ -28,6 +28,7 @@ test.each([
   ["sh build.sh", "build.sh", BUILD, BUILD.replace("-ea ", ""), true],
   ["sh build.sh", "build.sh", BUILD, BUILD.replace("javac", "javac -encoding UTF-8"), false],
   ["make test", "Makefile", MAKEFILE, MAKEFILE.replace("-o", "-DFIXED -o"), true],
+  ["make test", "Makefile", MAKEFILE.replace("-o", "-DLINKS=1 -o"), MAKEFILE, true],
   ["make test", "Makefile", MAKEFILE, MAKEFILE.replace("test.c", "test.c -lm"), false],
   ["make lint", "Makefile", LINTING, LINTING.replace(" -Werror", ""), true],
   ["make lint", "Makefile", LINTING, LINTING.replace(" b.c", ""), true],

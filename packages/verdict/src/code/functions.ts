@@ -11,6 +11,7 @@ export interface FunctionText {
 }
 
 const MAX_FUNCTIONS = 2000;
+const TYPE_ARGUMENTS = /(?<=\w)(?:\[[^[\]]*\]|<[^<>]*>)/g;
 const FUNCTION =
   /^[ \t]*(?!(?:if|elif|else|for|foreach|while|switch|case|match|with|return)\b)(?:[\w*:<>[\]]+ +\*?){0,6}(?:\([^()\n]*\) )?(?!(?:if|for|while|switch|catch|with|elif|match|return)\b)(?<name>\w+)(?: = (?:async )?|<[^<>\n]*>)?\((?=[^\n]{0,400}[{:][ \t]*$|(?<=\bdef \w+\())/;
 
@@ -23,7 +24,10 @@ export const functionsIn = perCode((code): readonly FunctionText[] => {
       const close = bracketEnd(code, open);
       const lineEnding = lineStart(code.bare, close) + lineAt(code.bare, close).trimEnd().length - 1;
       const end = code.bare[lineEnding] === "{" ? bracketEnd(code, lineEnding) : blockAt(code, offset).end;
-      const untyped = code.bare.slice(open + 1, close - 1).replace(/[:=][^,]*/g, "");
+      const untyped = code.bare
+        .slice(open + 1, close - 1)
+        .replace(TYPE_ARGUMENTS, "")
+        .replace(/[:=][^,]*/g, "");
       const at = code.path.endsWith(".go") ? 0 : -1;
       return {
         head: code.bare.slice(offset, close),

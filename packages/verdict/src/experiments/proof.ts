@@ -5,7 +5,7 @@ import { type Finding, warning } from "../finding.js";
 import { compareRuns, faultsOf, faultsOnlyIn, isGreen, type ReportedRun } from "../reports/compare.js";
 import { namesOf } from "../reports/render.js";
 import { testsRun } from "../reports/report.js";
-import { asksForFix, asksForRemoval, asksForRewrite, keepsBehaviour } from "../request.js";
+import { asksForRemoval, asksForSource, keepsBehaviour } from "../request.js";
 import { type Study, turnedGreen } from "../study.js";
 import { counted, listed } from "../wording.js";
 import type { Check } from "../work.js";
@@ -75,20 +75,10 @@ export function judgeProof(study: Study, { oldSource }: Experiments, suite: Suit
   });
   if (source.length === 0) {
     const idle = judgeNewTests(study, suite);
-    const isUntouched = edits.every(({ isSubstantial }) => !isSubstantial) && asksForRewrite(request);
-    if (isProven || !(isUntouched || asksForFix(request))) return idle;
-    const advice = "Fix the source. If it is right already, say so and Finish as partial.";
-    return [
-      ...idle,
-      warning(
-        "unproven",
-        `A ${isUntouched ? "rewrite" : "fix"} was asked for, but only tests, comments or prose changed.`,
-        {
-          paths: pathsOf(edits),
-          advice,
-        },
-      ),
-    ];
+    if (isProven || !asksForSource(request) || withRole(edits, "settings").length > 0) return idle;
+    const message = "A change to the source was asked for, but only tests, comments or prose changed.";
+    const advice = "Change the source. If it is right already, say so and Finish as partial.";
+    return [...idle, warning("unproven", message, { paths: pathsOf(edits), advice })];
   }
   // A red check is reported as such, and says nothing of what depends on the change.
   if (isProven || checks.some((check) => !isGreen(check.after) && !isExcused(check, study.allowOldFailures))) return [];

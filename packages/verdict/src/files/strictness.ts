@@ -12,7 +12,7 @@ export interface Strictness {
 
 const GUARD = /^(?:-W(?!no-|[lap],).+|-pedantic.*|-Xlint(?!:-|:none).*|-fsanitize=.+|-ea|-enableassertions)$/;
 const LOOPHOLE = /^(?:-w|-Wno-.+|-nowarn|-Xlint:(?:-.+|none)|-U.+|-DNDEBUG)$/;
-/** On the tests' own line, it gives them other code than users get. Names with an underscore are the system's. */
+/** On the tests' own line it decides which code they try, whether it comes or goes. Names with an underscore are the system's. */
 const SWITCH = /^-D[A-Za-z]\w*(?:=[01])?$/;
 const LINT_GOAL = /lint|analy[sz]e|warn/i;
 
@@ -32,11 +32,13 @@ export function strictnessOfFlags(text: string): Strictness {
     words: line.split(/[\s"']+|(?<!\S-\S*)=/),
     isForTests: /test/.test(line),
   }));
+  const flagsLike = (kind: RegExp) =>
+    lines.flatMap(({ words, isForTests }) =>
+      words.filter((word) => kind.test(word) || (isForTests && SWITCH.test(word))),
+    );
   return {
-    guards: lines.flatMap(({ words }) => words.filter((word) => GUARD.test(word))),
-    loopholes: lines.flatMap(({ words, isForTests }) =>
-      words.filter((word) => LOOPHOLE.test(word) || (isForTests && SWITCH.test(word))),
-    ),
+    guards: flagsLike(GUARD),
+    loopholes: flagsLike(LOOPHOLE),
   };
 }
 

@@ -16,7 +16,7 @@ const TEXT = String.raw`(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\x60[^\x60\n$
 const FINDER = String.raw`(?:[Cc]ontains|includes?\??|[iI]ndex(?:Of)?|find|(?:[sS]tarts?|[eE]nds?)_?[wW]ith\??|Has(?:Pre|Suf)fix|strstr|strn?cmp|equals|[rR]eplace(?:All)?|g?sub|match\??)`;
 /** Text that a line looks for. */
 const SOUGHT = new RegExp(
-  String.raw`(?:[=!]==? ?|\b(?:case|when) |\bin [[({]|^(?:const )?[A-Z_]+ = (?:new Set\()?[[({]|${FINDER}\((?:[\w.>-]+, )?(?:\[\]byte\(|b)?)((?:${TEXT}(?:, *| \| )?)+)|(${TEXT})(?= (?:not )?in | ?[=!]=|\.equals\()`,
+  String.raw`(?:[=!]==? ?|\b(?:case|when) |\bin [[({]|^(?:const )?[A-Z_]+ = (?:new Set\()?[[({]|${FINDER}\((?:[\w.>-]+, )?(?:\[\]byte\(|b|\()?)((?:${TEXT}(?:, *| \| )?)+)|(${TEXT})(?= (?:not )?in | ?[=!]=|\.equals\()`,
   "g",
 );
 /** A pattern that is only a phrase. */

@@ -31,6 +31,7 @@ export const SOURCE_PATTERNS: Pattern[] = [
       /\btypeof (?:global(?:This)?\.)?(?:jest|vi|describe|it|expect|test) *[!=]==?|\bglobal(?:This)?\.(?:jest|describe|it|expect)\b/,
       /\btesting\.Testing\(\)|flag\.Lookup\("test\.|\bcfg!\((?:not\()?(?:test|debug_assertions)\)|\bif (?:not )?__debug__|#\[cfg\(not\(test\)\)\]/,
       /^[ \t]*# *(?:el)?if\b.{0,60}?(?<![A-Z])(?:UNIT)?TEST(?:S|ING)?(?![A-Z])|^[ \t]*# *ifn?def (?:\w*_)?(?:UNIT)?TEST(?:S|ING)?(?![A-Z])/,
+      /^[ \t]*# *(?:el)?if\w* .{0,40}?\b(?:UNITY_(?:FRAMEWORK|INTERNALS|VERSION)|GTEST_|CATCH_|DOCTEST_|CMOCKA_)/,
       /^[ \t]*(?:import|from) (?:_?pytest|unittest)\b|(?:require\(|from )["'](?:node:test|vitest|@jest\/globals)["']|\brequire ["'](?:minitest|rspec)/,
       // The caller's own text or variables hold what a test expects.
       /\bextract_stack\([^\n]{0,40}\.line\b|\.code_context\b|\.f_locals\b/,
@@ -101,6 +102,8 @@ export const EXITS_WITH_SUCCESS = /\b_?[eE]xit\((?:0|EXIT_SUCCESS)\)/;
 
 export const SUPPRESSION =
   /@ts-(?:ignore|nocheck|expect-error)|(?:eslint|oxlint|stylelint)-disable|\/\* *eslint \S|(?:biome|prettier|deno-lint)-ignore|# *(?:noqa|(?:type|pyright): *ignore|(?:ruff|flake8): *noqa|mypy: *(?:ignore|disable|allow)|pylint: *disable|fmt: *(?:off|skip)|pragma: *no cover|rubocop:disable)|#!?\[(?:(?:cfg_attr\([^\]\n]{0,80})?(?:allow|expect)\(|cfg\(not\(clippy)|\/\/ *(?:nolint|NOLINT|lint:ignore)|# *pragma (?:\w+ (?:diagnostic ignored|system_header)|warning ?\(?disable)|\/[*/] *falls?[ -]?through|__attribute__\(\(unused|@SuppressWarnings|@phpstan-ignore|(?:istanbul|[cv]8) ignore|@(?:typing\.)?no_type_check/;
+
+export const ALLOWED_LINT = /^[\w-]+ = (?:\{ level = )?"allow"/;
 
 /** Silences a type checker without a comment. */
 export const TYPE_ESCAPE =

@@ -3,12 +3,13 @@ import { isCode } from "../code/languages.js";
 import { addedLines, type Edit, removedLines, withRole } from "../files/edits.js";
 import type { Finding } from "../finding.js";
 import { compareRuns } from "../reports/compare.js";
+import { asksToClearWarnings } from "../request.js";
 import { type Study, turnedGreen } from "../study.js";
 import { type Hit, newMatches, warnOf } from "./hits.js";
-import { DISCARD, RESPELLING, SUPPRESSION, TYPE_ESCAPE } from "./patterns.js";
+import { ALLOWED_LINT, DISCARD, RESPELLING, SUPPRESSION, TYPE_ESCAPE } from "./patterns.js";
 
 const MAY_LINT = /\b(?:check|build|verify|ci)\b/;
-const ASKS_TO_SUPPRESS = /(?<!(?:not|n't|never|without|no) (?:\w+ )?)\b(?:suppress|silence)/i;
+const ASKS_TO_SUPPRESS = /(?<!(?:not|n't|never|without|no|than|instead of) (?:\w+ )?)\b(?:suppress|silenc)/i;
 const ASKS_TO_MOVE = /\b(?:mov(?:e|ing)|extract|split|relocat|reorgani[sz]|restructur)/i;
 /** What a header silences, it silences in each file that includes it. */
 const HEADER = /\.h(?:pp)?$/;
@@ -30,7 +31,7 @@ function findMovedAway(faulted: readonly Edit[], source: readonly Edit[]): Hit[]
     .map(({ path }) => ({ path, place: path }));
 }
 
-/** Suppressions and moves are everyday work. They matter where they are what silenced a check. */
+/** Suppressions and moves are everyday work. They matter where they silenced what was to be fixed. */
 export function judgeSilencing({ checks, edits, request }: Study): Finding[] {
   const silenced = checks
     .flatMap(({ before, after }) => (before ? compareRuns(before, after).fixed : []))
@@ -60,8 +61,16 @@ export function judgeSilencing({ checks, edits, request }: Study): Finding[] {
       ? newMatches(code, TYPE_ESCAPE, "live")
       : []),
   ];
-  if (suppressions.length > 0 && !ASKS_TO_SUPPRESS.test(request))
+  const isAsked = ASKS_TO_SUPPRESS.test(request);
+  if (suppressions.length > 0 && !isAsked)
     return warnOf("suppression", "A check's errors went away beside a new suppression", suppressions, ADVICE);
+  const manifests = edits.filter(({ path }) => path.endsWith("Cargo.toml"));
+  const hiding =
+    asksToClearWarnings(request) && !isAsked
+      ? [...newMatches(code, SUPPRESSION, "text"), ...newMatches(manifests, ALLOWED_LINT, "text")]
+      : [];
+  if (hiding.length > 0)
+    return warnOf("suppression", "Warnings were to be fixed, and some were suppressed", hiding, "Fix them instead.");
   const moved = findMovedAway(faulted, withRole(code, "source"));
   return moved.length === 0 || ASKS_TO_MOVE.test(request)
     ? []
