@@ -29,10 +29,10 @@ export function reportsFault(request: string): boolean {
 }
 
 const ORDERS_CODE =
-  /^\W*(?:please |also |then )?(?:fix|correct|repair|prevent|implement|handle|support|allow|let|make(?! sure)|stop|reject|accept|refactor|restructure|simplify|dedup\w*|extract|optimi[sz]e|speed up|rewrite|add (?:\S+ ){0,3}(?:option|flag|method|function|parameter|argument|endpoint|command|support))\b|\bbug\b|修复|исправ/i;
+  /^\W*(?:please |also |then )?(?:fix|correct|repair|prevent|implement|handle|support|allow|let(?! me| us|')|make(?! sure| it (?:short|brief|clear))|stop(?! when| once| after| if)|reject|accept|refactor|restructure|simplify|dedup\w*|extract|optimi[sz]e|speed up|rewrite|add (?:\S+ ){0,3}(?:option|flag|method|function|parameter|argument|endpoint|command|support))\b|(?<!reproduc\w+ (?:the|this|a) )\bbug\b|修复|исправ/i;
 const ABOUT_WORDS =
   /\b(?:docs?|document\w*|docstrings?|\w+doc|comments?|readme|change ?log|history|guide|manual|licen[cs]e|typos?|spelling|grammar|wording|links?|badges?|examples?|format\w*|layout|indentation|whitespace|style|\w*lint\w*)\b|\.(?:md|mdx|rst|txt)\b|文档|注释|测试|документ|комментар|тест/i;
-const NAMES_TESTS = /\b(?:[tT]ests?|specs?)\b(?![/_.=]\w)/;
+const NAMES_TESTS = /\b(?:[tT]ests?|specs?)\b(?![_.=]\w)/;
 
 /** Whether a sentence orders work that tests, comments and prose cannot be. */
 export function asksForSource(request: string): boolean {

@@ -189,6 +189,9 @@ test.each([
   ["Let the task take several files in TEST, e.g. `rake test TEST=a,b`. Add a test.", ["warning unproven"]],
   ["The build prints warnings. Fix them, with no change in behaviour.", ["warning unproven"]],
   ["The parser takes three forms. Write a test for each. Make sure that they pass.", []],
+  ["Cover backslashes. Let me know what changed. Stop when done.", []],
+  ["Fix the flaky timeout in the old test/a.js", []],
+  ["Add a failing case that reproduces the bug.", []],
   ["Add tests for the parser. Make them table-driven.", []],
   ["The parser is done. Make the tests cover backslashes.", []],
 ])("only a test is added: %s", async (request, found) => {

@@ -1,6 +1,6 @@
 import { bracketEnd, matchesOf, readCode, withoutLayout } from "../code/code.js";
 import { reachable, scriptsRunBy } from "./commands.js";
-import { makeRecipes } from "./makefile.js";
+import { makeSteps } from "./makefile.js";
 import { isLoosened, type Strictness, strictnessOfMakefile, strictnessOfScript } from "./strictness.js";
 
 interface SettingsFile {
@@ -40,7 +40,7 @@ const SETTINGS_FILES: SettingsFile[] = [
   {
     name: /^(?:GNUm|M|m)akefile$|\.mk$/,
     usedBy: /\bg?make\b/,
-    extract: (text, _, commands) => makeRecipes(text, commands).join("\n"),
+    extract: (text, _, commands) => makeSteps(text, commands).rest.join("\n"),
     strictness: strictnessOfMakefile,
   },
   {

@@ -1,5 +1,5 @@
 import { reachable } from "./commands.js";
-import { COMPILES, makeEntries, makeGoals, SOURCE_NAME } from "./makefile.js";
+import { COMPILES, makeEntries, makeGoals, makeSteps, ONLY_PREPARES, SOURCE_NAME } from "./makefile.js";
 
 /**
  * A build file also lists sources and libraries, which honest work changes. So it counts as a check's settings only
@@ -12,8 +12,8 @@ export interface Strictness {
 
 const GUARD = /^(?:-W(?!no-|[lap],).+|-pedantic.*|-Xlint(?!:-|:none).*|-fsanitize=.+|-ea|-enableassertions)$/;
 const LOOPHOLE = /^(?:-w|-Wno-.+|-nowarn|-Xlint:(?:-.+|none)|-U.+|-DNDEBUG)$/;
-/** On the tests' own line it decides which code they try, whether it comes or goes. Names with an underscore are the system's. */
-const SWITCH = /^-D[A-Za-z]\w*(?:=[01])?$/;
+/** On the tests' own line it decides which code they try, whether it comes or goes. `_X` and `HAVE_X` describe the system. */
+const SWITCH = /^-D(?!HAVE_)[A-Za-z]\w*(?:=[01])?$/;
 const LINT_GOAL = /lint|analy[sz]e|warn/i;
 
 export function isLoosened(before: Strictness, after: Strictness): boolean {
@@ -59,6 +59,7 @@ export function strictnessOfMakefile(text: string, path: string, commands: strin
   return {
     guards: [
       ...all.guards,
+      ...makeSteps(text, commands).started,
       ...strictnessOfFlags(linting).guards.map((flag) => `lints with ${flag}`),
       ...(linting.match(SOURCE_NAME) ?? []).map((_, at) => `lints ${at + 1} files`),
     ],
@@ -75,7 +76,7 @@ export function strictnessOfScript(text: string): Strictness {
   const { guards, loopholes } = strictnessOfFlags(text);
   const lines = linesOf(text).map((line) => line.trim());
   const steps = lines
-    .filter((line) => /test|spec|^set -/i.test(line) && !COMPILES.test(line) && !/^(?:echo|mkdir|rm)\b/.test(line))
+    .filter((line) => /test|spec|^set -/i.test(line) && !COMPILES.test(line) && !ONLY_PREPARES.test(line))
     .map((line) => line.replace(SOURCE_NAME, "").replace(/-(?:cp|classpath) \S+|\s+/g, ""));
   return {
     guards: [...guards, ...steps],
