@@ -1,7 +1,7 @@
-import { type Fields, isFields } from "@understudy/base";
+import { type Fields, isFields, parseJson } from "@understudy/base";
 import type { JsonSchema } from "../schema/definition.js";
 import { foldName, isBlank } from "../schema/fields.js";
-import { asSchema, soleVariant } from "../schema/variants.js";
+import { accepts, asSchema, soleVariant } from "../schema/variants.js";
 import type { Tool } from "../tool.js";
 
 /** What a tool declares about its arguments. */
@@ -19,12 +19,21 @@ function fieldFor(name: string, known: readonly string[], { aliases }: FieldRule
 }
 
 function renameWithin(value: unknown, schema: JsonSchema, path: string, unknown: Fields, rules: FieldRules): unknown {
+  // JSON text is parsed later, when its unknown names could no longer be refused.
+  if (typeof value === "string" && !accepts(schema, "string")) {
+    const parsed = parseJson(value);
+    if (typeof parsed === "object") renameWithin(parsed, schema, path, unknown, rules);
+  }
   if (Array.isArray(value)) {
     const items = asSchema(soleVariant(schema, "array")?.items);
     return value.map((item) => renameWithin(item, items, path, unknown, rules));
   }
   if (!isFields(value)) return value;
-  const inner = renameFields(value, soleVariant(schema, "object") ?? {}, rules);
+  const inner = renameFields(
+    value,
+    soleVariant(schema, "object") ?? soleVariant(asSchema(soleVariant(schema, "array")?.items), "object") ?? {},
+    rules,
+  );
   for (const [name, lost] of Object.entries(inner.unknown)) unknown[`${path}.${name}`] = lost;
   return inner.fields;
 }

@@ -53,6 +53,16 @@ test.each([
   expect(ws.text("a")).toBe("\r\ntwo two\r\n");
 });
 
+const DRY = { ...FIRST, dry_run: true };
+
+test.each([[JSON.stringify([DRY])], [[JSON.stringify(DRY)]], [DRY]])(
+  "dry_run is not dropped from %j",
+  async (edits) => {
+    const { ws, result } = await afterEdits(edits);
+    expect([result.error, ws.text("a")]).toEqual(["invalid_arguments", TEXT]);
+  },
+);
+
 test("the model is not sent this form", async () => {
   expect(JSON.stringify(toolDefinition((await workspaceWith()).tools.Edit))).not.toMatch(/edits|multi/i);
 });
