@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ALL, changesOf, describeEach, makeFolder, openJob, patchOf, read, writeFiles } from "./fixtures.js";
@@ -68,13 +68,17 @@ describeEach(ALL, (name) => {
     expect(read(patch.get("a"))).toBe("patched");
   });
 
-  test("shows no folder that a patch emptied, until a command or the patch fills it again", async () => {
-    const { shell } = openJob(name, makeFolder({ "a/b/x": "x", "c/d/x": "x", "c/y": "y", "e/x": "x" }));
-    const patch = patchOf({ "a/b/x": null, "c/d/x": null, "e/x": null, "e/new/z": "z" });
-    expect((await shell("find * -type d | sort", { patch })).output).toBe("c\ne\ne/new\n");
-    expect(changesOf(await shell("mkdir -p a/b; printf w >a/b/w", { patch }))).toEqual({ "a/b/w": "w" });
-    expect((await shell("ls a/b", { patch })).output).toBe("w\n");
-    expect((await shell("ls a/b c/d")).output).toBe("a/b:\nw\nx\n\nc/d:\nx\n");
+  test("shows no folder that goes with the patch, unless something is left in it", async () => {
+    const root = makeFolder({ "a/b/x": "x", "c/x": "x", "d/x": "x", "d/y": "y", "e/x": "x" });
+    mkdirSync(join(root, "a/empty"));
+    const { shell } = openJob(name, root);
+    const patch = patchOf({ "a/b/x": null, "c/x": null, "d/x": null, "e/x": null, "e/new/z": "z" });
+    const drafted = { patch, removedFolders: ["a", "a/b", "a/empty", "d", "e"] };
+    const folders = async (command) => (await shell("find * -type d | sort | xargs", command)).output;
+    expect([await folders(drafted), await folders(drafted)]).toEqual(["c d e e/new\n", "c d e e/new\n"]);
+    expect(changesOf(await shell("mkdir -p a/b; printf w >a/b/w", drafted))).toEqual({ "a/b/w": "w" });
+    expect((await shell("ls a/b", drafted)).output).toBe("w\n");
+    expect([await folders(), (await shell("ls a/b")).output]).toEqual(["a a/b a/empty c d e\n", "w\nx\n"]);
   });
 
   test("keeps branches apart, with their homes and scratch folders", async () => {

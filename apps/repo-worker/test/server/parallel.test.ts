@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BROKEN_SUM, CHECK, FIXED_SUM, folderAt, SUM_PROJECT } from "../support/project.js";
 import { serve } from "../support/stage.js";
-import { edit, finish, fixSum, gate, read, run } from "../support/steps.js";
+import { edit, finish, fixSum, gate, read, remove, run } from "../support/steps.js";
 
 const ISOLATED = { mode: "write", isolation: "copy" };
 const BACK_ENDS = process.platform === "linux" ? ["auto", "landlock"] : ["auto"];
@@ -173,4 +173,18 @@ test("a question between two follow-ups does not hide that the first is unapplie
     status: "blocked",
     reason: expect.stringContaining(`Apply or discard ${first.job_id}`),
   });
+});
+
+test.each(["auto", "mirror"])("an isolated job's check sees the folders that apply leaves (%s)", async (layer) => {
+  const files = { "deleted/a": "a", "emptied/a": "a", "remade/a": "a" };
+  const steps = [remove("deleted"), remove("emptied/a"), run("rm -r remade && mkdir remade"), finish()];
+  const stage = await serve(steps, { files, env: { DEEPSEEK_MCP_LAYER: layer } });
+  const verification = ["test ! -d deleted && test -d emptied && test -d remade"];
+  const { status, job_id } = await stage.delegate({ objective: "Remove the old files.", ...ISOLATED, verification });
+  expect(status).toBe("completed");
+  await stage.act(job_id, "apply");
+  expect(["deleted", "emptied", "remade"].filter((name) => existsSync(join(stage.repo.root, name)))).toEqual([
+    "emptied",
+    "remade",
+  ]);
 });

@@ -8,7 +8,11 @@ import { sameVersion, type Version } from "./version.js";
 /** Shows `root` with changes of its own, which it keeps under `folder`: an empty place, made at the first write. */
 export function openDraft(root: string, folder: string): Tree {
   const editor = new DraftEditor(root, folder);
-  return { ...treeOver(root, editor, () => editor.patch()), draftFolder: folder };
+  return {
+    ...treeOver(root, editor, () => editor.patch()),
+    removedFolders: () => [...editor.removedFolders],
+    draftFolder: folder,
+  };
 }
 
 class DraftEditor implements Editor {

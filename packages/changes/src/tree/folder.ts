@@ -20,6 +20,7 @@ export function treeOver(root: string, editor: Editor, patch: Tree["patch"]): Tr
     root,
     editor,
     patch,
+    removedFolders: () => [],
     locate: (path) => editor.view().locate(path),
     stat: (path) => editor.view().stat(path),
     list: (folder) => editor.view().list(folder),

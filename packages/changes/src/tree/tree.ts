@@ -17,6 +17,8 @@ export interface Tree {
   read(path: string): Content;
   /** Each file or link in which a draft differs: where it is kept, or null if it was removed. Otherwise empty. */
   patch(): ReadonlyMap<string, string | null>;
+  /** The user's folders that a draft has removed. */
+  removedFolders(): readonly string[];
   /** Holds a draft's own files under their paths, and nothing else. */
   draftFolder?: string;
   /** For the journal alone. */

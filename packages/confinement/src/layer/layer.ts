@@ -15,6 +15,8 @@ export interface LayerCommand {
   /** Added to the variables that every command receives. */
   env?: Readonly<Record<string, string>>;
   patch?: Patch;
+  /** Folders that go with the patch, unless something is left in them. */
+  removedFolders?: readonly string[];
   /** Checks keep a build cache of their own, so that no other command can plant a result in it. */
   isCheck?: boolean;
   timeoutMs: number;

@@ -26,7 +26,12 @@ export interface Prepared {
 /** Where one layer keeps its leftovers. Calls never overlap, among all the layers of a job. */
 export interface Storage {
   /** `hidden` are files and folders, by their path from the project's top, that the command must not read. */
-  prepare(patch: Patch, hidden: readonly string[], signal?: AbortSignal): Promise<Outcome<Prepared>>;
+  prepare(
+    patch: Patch,
+    hidden: readonly string[],
+    signal?: AbortSignal,
+    removedFolders?: readonly string[],
+  ): Promise<Outcome<Prepared>>;
   forget(paths: readonly string[]): Promise<void>;
   branch(): Storage;
   close(): Promise<void>;

@@ -90,7 +90,8 @@ describeEach(ALL, (name) => {
     const { run } = openJob(name, makeFolder({ "legacy/__init__.py": "" }));
     const command = ["python3", "-c", "import legacy"];
     expect((await run(command)).exitCode).toBe(0);
-    expect((await run(command, { patch: patchOf({ "legacy/__init__.py": null }) })).output).toMatch(/No module named/);
+    const drafted = { patch: patchOf({ "legacy/__init__.py": null }), removedFolders: ["legacy"] };
+    expect((await run(command, drafted)).output).toMatch(/No module named/);
   });
 
   pythonTest("an edit of the same size, in the same second, is what runs", async () => {

@@ -1,9 +1,10 @@
 import { failure, type Outcome, statOf } from "@understudy/base";
-import type { Layer, LayerCommand, LayerRun, Patch } from "@understudy/confinement";
+import type { Layer, LayerCommand, LayerRun } from "@understudy/confinement";
 import type { CommandOptions } from "@understudy/confinement/options";
 import { filterOverrides, type Redactor } from "@understudy/policy";
 import { type Admission, confirmPaths, judge } from "./admit.js";
 import { collectOutput, FRAME_CHARS, type Output } from "./output.js";
+import type { Drafted } from "./patch.js";
 import type { CommandRequest, Execution } from "./runner-types.js";
 
 export interface ExecutionSpec extends Admission {
@@ -24,7 +25,7 @@ export interface Executed {
 export async function execute(
   spec: ExecutionSpec,
   layer: Layer,
-  patch: Patch,
+  drafted: Drafted,
   request: CommandRequest,
 ): Promise<Outcome<Executed>> {
   const { redactor, options } = spec;
@@ -39,7 +40,7 @@ export async function execute(
   const start = {
     cwd: confirmed.cwd,
     env: {},
-    patch,
+    ...drafted,
     timeoutMs: seconds * 1000,
     signal: request.signal,
     isCheck: request.isCheck,

@@ -2,13 +2,18 @@ import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { relativeName } from "@understudy/base";
 import type { Tree } from "@understudy/changes";
-import type { Patch } from "@understudy/confinement";
+import type { LayerCommand, Patch } from "@understudy/confinement";
 import type { Replacements } from "./runner-types.js";
 
-/** The draft's files and then the `extra` ones, under their paths from the project's top. */
-export function patchOf(tree: Tree, top: string, extra: Patch = new Map()): Patch {
+export type Drafted = Pick<LayerCommand, "patch" | "removedFolders">;
+
+/** The draft's changes and then the `extra` files, under their paths from the project's top. */
+export function draftedIn(tree: Tree, top: string, extra: Patch = new Map()): Drafted {
   const prefix = top === tree.root ? "" : `${relativeName(top, tree.root)}/`;
-  return new Map([...tree.patch(), ...extra].map(([path, file]) => [prefix + path, file]));
+  return {
+    patch: new Map([...tree.patch(), ...extra].map(([path, file]) => [prefix + path, file])),
+    removedFolders: tree.removedFolders().map((path) => prefix + path),
+  };
 }
 
 /** Writes the replacements into a private folder, from which a layer can show them. */

@@ -8,7 +8,7 @@ import { createLander } from "../landing/land.js";
 import type { Files } from "../workspace/files.js";
 import { shellOf } from "./admit.js";
 import { type Executed, execute } from "./execute.js";
-import { patchOf, storeReplacements } from "./patch.js";
+import { draftedIn, storeReplacements } from "./patch.js";
 import type { CheckLayer, CheckRequest, CommandRequest, CommandRunner } from "./runner-types.js";
 
 export interface CommandRunnerSpec {
@@ -54,7 +54,7 @@ export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { 
       const outcome = await catchDiskErrors("Running the command", async (): Promise<Outcome<Value>> => {
         if (!entryAt(files.root)) return failure("workspace_unusable", `The workspace ${files.root} no longer exists.`);
         await files.secretFiles.catchUp();
-        const executed = await execute(executionSpec, layer(), patchOf(tree, top, extra()), request);
+        const executed = await execute(executionSpec, layer(), draftedIn(tree, top, extra()), request);
         return executed.ok ? { ok: true, ...(await conclude(executed)) } : executed;
       });
       return outcome.ok ? outcome : failure(outcome.code, redactor.mask(outcome.message));

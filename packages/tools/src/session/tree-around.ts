@@ -14,5 +14,6 @@ export function treeAround(root: string, inner: Tree): Tree {
     list: (given) => inHolder(given, (tree, path) => tree.list(path)),
     read: (given) => inHolder(given, (tree, path) => tree.read(path)),
     patch: () => new Map([...inner.patch()].map(([path, file]) => [prefix + path, file])),
+    removedFolders: () => inner.removedFolders().map((path) => prefix + path),
   };
 }

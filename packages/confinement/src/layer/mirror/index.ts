@@ -13,12 +13,12 @@ export function openMirror(spec: MirrorSpec): Storage {
   function storageOf(leftovers: Leftovers): Storage {
     layers.add(leftovers);
     return {
-      prepare: async (patch, hidden, signal) =>
+      prepare: async (patch, hidden, signal, removedFolders = []) =>
         refuseUnplainPath(spec) ??
         catchDiskErrors("Copying the project for a command", () => {
           mirror ??= createMirror(spec);
           const isKept = (path: string, leftover: unknown) => [...layers].some((each) => each.get(path) === leftover);
-          return mirror.prepare({ patch, hidden: new Set(hidden), leftovers, isKept }, signal);
+          return mirror.prepare({ patch, removedFolders, hidden: new Set(hidden), leftovers, isKept }, signal);
         }),
       async forget(paths) {
         mirror?.renew(paths.filter((path) => leftovers.has(path)));

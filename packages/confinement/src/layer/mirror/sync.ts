@@ -42,6 +42,7 @@ export interface MirrorParts {
 
 export interface Wanted {
   patch: Patch;
+  removedFolders: readonly string[];
   hidden: ReadonlySet<string>;
   /** Those that have lapsed are dropped from it. */
   leftovers: Leftovers;
@@ -142,7 +143,11 @@ export function createSync({ spec, slot, project, tree, repositories, move }: Mi
     }
   }
 
-  async function settlePending(overrides: ReadonlyMap<string, Override>, signal?: AbortSignal): Promise<string[]> {
+  async function settlePending(
+    overrides: ReadonlyMap<string, Override>,
+    { removedFolders }: Wanted,
+    signal?: AbortSignal,
+  ): Promise<string[]> {
     const stampAt = stack(overrides, (path) => beneath(path).stamp);
     // An override also displaces the folder that was in its place, or a file that was in the place of its folder.
     const seen = new Set<string>();
@@ -178,11 +183,8 @@ export function createSync({ spec, slot, project, tree, repositories, move }: Mi
       if (override) shown.set(path, override);
       else if (stamp !== beneath(path).stamp) postponed.add(path);
     });
-    // Like git, a patch that removes a folder's last file removes the folder.
-    await forEachPaced(patched, ([path, { stamp }]) => {
-      if (stamp || !project.snapshot.get(path)) return;
-      let folder = parentOf(path);
-      while (!overrides.has(folder) && tree.removeIfEmpty(folder)) folder = parentOf(folder);
+    await forEachPaced(removedFolders.toSorted().reverse(), (folder) => {
+      if (!overrides.has(folder) && tree.removeIfEmpty(folder)) postponed.add(folder);
     });
 
     // Build output keeps its own time: with a new one it would pass for up to date.
@@ -233,7 +235,7 @@ export function createSync({ spec, slot, project, tree, repositories, move }: Mi
     async show(wanted, signal) {
       const overrides = new Map<string, Override>([...patched, ...wanted.leftovers]);
       await takeDown(overrides, wanted);
-      const paths = await settlePending(overrides, signal);
+      const paths = await settlePending(overrides, wanted, signal);
       hasShown = true;
       return paths;
     },

@@ -7,7 +7,11 @@ const NOTHING: Shown = { kind: "nothing" };
 const USUAL_FOLDER_MODE = 0o755;
 
 /** Whatever is placed first wins: secret folders, leftovers, secret files, the patch, and last the renewed copies. */
-export function planCover(contents: Contents, hidden: readonly string[], original: Original): Map<string, Shown> {
+export function planCover(
+  contents: Contents,
+  { hidden, removedFolders }: { hidden: readonly string[]; removedFolders: readonly string[] },
+  original: Original,
+): Map<string, Shown> {
   const plan = new Map<string, Shown>();
 
   /** False when a file, or nothing, is planned there or above. */
@@ -40,20 +44,28 @@ export function planCover(contents: Contents, hidden: readonly string[], origina
   for (const [path, { file }] of contents.patched) if (file && !removed.has(path)) place(path, { kind: "file", file });
   for (const [path, { file }] of contents.patched) if (!file) hide(path);
   for (const [path, { copy }] of contents.returned) if (copy) place(path, { kind: "file", file: copy.file });
-  hideEmptied(plan, contents, original);
+  for (const folder of removedFolders) if (original.statsAt(folder)?.isDirectory()) makeFolder(folder);
+  if (removedFolders.length > 0) hideEmptied(plan, removedFolders, contents, original);
   return plan;
 }
 
-/** Like git, a patch that removes a folder's last file removes the folder. Python would import an empty one. */
-function hideEmptied(plan: Map<string, Shown>, { patched, leftovers }: Contents, original: Original): void {
-  const emptied = new Set([...patched].flatMap(([path, { file }]) => (file ? [] : foldersAbove(path))));
-  for (const [path, { kind }] of [...plan].reverse()) {
-    if (kind === "nothing") continue;
-    const held = emptied.has(path) && !leftovers.has(path) && original.namesAt(path).map((name) => `${path}/${name}`);
-    if (kind === "folder" && held && held.every((each) => plan.has(each))) {
-      for (const each of held) plan.delete(each);
-      plan.set(path, NOTHING);
-    } else emptied.delete(parentOf(path));
+/** Hides those of the folders in which nothing is left. */
+function hideEmptied(
+  plan: Map<string, Shown>,
+  folders: readonly string[],
+  { leftovers }: Contents,
+  original: Original,
+) {
+  const filled = new Set(
+    [...plan].flatMap(([path, { kind }]) =>
+      kind === "file" || (kind === "folder" && leftovers.has(path)) ? [path, ...foldersAbove(path)] : [],
+    ),
+  );
+  for (const folder of folders.toSorted().reverse()) {
+    const held = original.namesAt(folder).map((name) => `${folder}/${name}`);
+    if (filled.has(folder) || !plan.has(folder) || held.some((path) => plan.get(path)?.kind !== "nothing")) continue;
+    for (const path of held) plan.delete(path);
+    plan.set(folder, NOTHING);
   }
 }
 
