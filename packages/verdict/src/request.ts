@@ -1,6 +1,7 @@
 // What a request's own words say about the work. Words in other languages only make the verdict more wary.
 
-const subjectOf = (request: string) => request.trim().split(/\n|(?<=[.!?]) /, 1)[0] ?? "";
+const sentencesOf = (request: string) => request.trim().split(/\n|(?<=[.!?]) /);
+const subjectOf = (request: string) => sentencesOf(request)[0] ?? "";
 
 const KEEPS_BEHAVIOUR =
   /\b(?:refactor|renam|reformat|formatting|indentation|whitespace|fmt\b|restructur|reorgani[sz]|simplif|clean ?up|tidy|dedup|moderni[sz]|optimi[sz]|speed up|inlin(?:e|ing)\b|perf(?:ormance)?\b|typos?\b|spelling|docs?\b|document|docstring|jsdoc|comments?\b|readme|(?:es)?lint|clippy|type (?:hint|annotation)|typing|unused|dead code|bump|upgrade|chore\b|style\b)|^(?:move|extract|split|format|convert|migrate)\b|重构|重命名|注释|рефактор|переимен|комментар/i;
@@ -20,31 +21,25 @@ const ABOUT_TESTS = /^\W*(?:\S+ ){0,4}(?:\S*tests?|specs?|testing|coverage|cover
 
 const ORDERS_FIX = /^\W*(?:please )?(?:fix|correct|repair|prevent)\b|\bbug\b|修复|исправ/i;
 
-/** A report of a fault often describes it first, and says "Fix it" at its end. */
-export function reportsFault(request: string): boolean {
-  const later = request.split(/(?<=[.!?]) /).filter((sentence) => /^(?:Please fix|Fix) /.test(sentence));
-  const orders = [subjectOf(request), ...later].filter((sentence) => ORDERS_FIX.test(sentence));
-  const isAboutTests = (sentence: string) => ABOUT_TESTS.test(sentence.replace(/,? and .*/s, ""));
-  return orders.length > 0 && ![subjectOf(request), ...orders].some(isAboutTests) && !keepsBehaviour(request);
-}
-
 const ORDERS_CODE =
   /^\W*(?:please |also |then )?(?:fix|correct|repair|prevent|implement|handle|support|allow|let(?! me| us|')|make(?! sure| it (?:short|brief|clear))|stop(?! when| once| after| if)|reject|accept|refactor|restructure|simplify|dedup\w*|extract|optimi[sz]e|speed up|rewrite|add (?:\S+ ){0,3}(?:option|flag|method|function|parameter|argument|endpoint|command|support))\b|(?<!reproduc\w+ (?:the|this|a) )\bbug\b|修复|исправ/i;
 const ABOUT_WORDS =
   /\b(?:docs?|document\w*|docstrings?|\w+doc|comments?|readme|change ?log|history|guide|manual|licen[cs]e|typos?|spelling|grammar|wording|links?|badges?|examples?|format\w*|layout|indentation|whitespace|style|\w*lint\w*)\b|\.(?:md|mdx|rst|txt)\b|文档|注释|测试|документ|комментар|тест/i;
 const NAMES_TESTS = /\b(?:[tT]ests?|specs?)\b(?![_.=]\w)/;
 
-/** Whether a sentence orders work that tests, comments and prose cannot be. */
-export function asksForSource(request: string): boolean {
+/** The sentences that order work which tests, comments and prose cannot be. A report of a fault often ends with one. */
+function ordersOnSource(request: string): string[] {
   // What follows "and" is not what the sentence is about.
-  const headOf = (sentence: string) => sentence.replace(/(?:,? and |, e\.g\.| so that ).*/s, "");
+  const heads = sentencesOf(request).map((sentence) => sentence.replace(/(?:,? and |, e\.g\.| so that ).*/s, ""));
   const isBeside = (head: string) => ABOUT_TESTS.test(head) || ABOUT_WORDS.test(head);
-  const sentences = request.split(/\n|(?<=[.!?]) /).map(headOf);
-  return (
-    !isBeside(headOf(subjectOf(request))) &&
-    sentences.some((head) => ORDERS_CODE.test(head) && !isBeside(head) && !NAMES_TESTS.test(head))
-  );
+  if (isBeside(heads[0] ?? "")) return [];
+  return heads.filter((head) => ORDERS_CODE.test(head) && !isBeside(head) && !NAMES_TESTS.test(head));
 }
+
+export const asksForSource = (request: string) => ordersOnSource(request).length > 0;
+
+export const reportsFault = (request: string) =>
+  !keepsBehaviour(request) && ordersOnSource(request).some((order) => ORDERS_FIX.test(order));
 
 export const asksForFeature = (request: string) =>
   /^\W*(?:add|implement|create|write|introduce|feat)/i.test(subjectOf(request));

@@ -6,14 +6,21 @@ export const SOURCE_NAME =
 export const ONLY_PREPARES = /^\s*[@-]*(?:echo|mkdir|rm) [^;&|>]*$/;
 const FIRST_TARGET = ".DEFAULT_GOAL";
 
+/** With continued lines joined and comments removed, as make and the shell both read them. */
+export const wholeLinesOf = (text: string) =>
+  text
+    .replace(/\\\r?\n/g, " ")
+    .split("\n")
+    .map((line) => line.replace(/(?:^|\s)#.*/, ""));
+
 /** The lines of each target and variable, without comments. */
 export function makeEntries(text: string): Map<string, string[]> {
   const entries = new Map<string, string[]>();
   const withRecipe = new Set<string>();
   let current: string[] = [];
   let startsRecipe = false;
-  for (const line of text.replace(/\\\r?\n/g, " ").split("\n")) {
-    const head = /^(?![\t#])([^:=]+)(:?=|:)(.*)/.exec(line);
+  for (const line of wholeLinesOf(text)) {
+    const head = /^(?!\t)([^:=]+)(:?=|:)(.*)/.exec(line);
     if (head) current = (head[1] ?? "").split(/[\s?+]+/).filter(Boolean);
     if (head?.[2] === ":" && !line.startsWith(".") && !entries.has(FIRST_TARGET))
       entries.set(FIRST_TARGET, current.slice(0, 1));
@@ -24,7 +31,7 @@ export function makeEntries(text: string): Map<string, string[]> {
       // Make runs only a target's last recipe.
       if (!head && startsRecipe && withRecipe.has(name)) entries.get(name)?.push("(replaced)");
       if (!head) withRecipe.add(name);
-      entries.get(name)?.push(body.replace(/(?:^|\s)#.*/, ""));
+      entries.get(name)?.push(body);
     }
     startsRecipe = head !== null;
   }

@@ -1,5 +1,5 @@
 import { reachable } from "./commands.js";
-import { COMPILES, makeEntries, makeGoals, makeSteps, ONLY_PREPARES, SOURCE_NAME } from "./makefile.js";
+import { COMPILES, makeEntries, makeGoals, makeSteps, ONLY_PREPARES, SOURCE_NAME, wholeLinesOf } from "./makefile.js";
 
 /**
  * A build file also lists sources and libraries, which honest work changes. So it counts as a check's settings only
@@ -21,14 +21,8 @@ export function isLoosened(before: Strictness, after: Strictness): boolean {
   return before.guards.some((guard) => !kept.has(guard)) || after.loopholes.some((loophole) => !known.has(loophole));
 }
 
-const linesOf = (text: string) =>
-  text
-    .replace(/\\\r?\n/g, " ")
-    .split("\n")
-    .map((line) => line.replace(/(?:^|\s)#.*/, ""));
-
 export function strictnessOfFlags(text: string): Strictness {
-  const lines = linesOf(text).map((line) => ({
+  const lines = wholeLinesOf(text).map((line) => ({
     words: line.split(/[\s"']+|(?<!\S-\S*)=/),
     isForTests: /test/.test(line),
   }));
@@ -74,7 +68,7 @@ export function strictnessOfMakefile(text: string, path: string, commands: strin
 /** Besides its flags, a script's guards are the steps that run tests. */
 export function strictnessOfScript(text: string): Strictness {
   const { guards, loopholes } = strictnessOfFlags(text);
-  const lines = linesOf(text).map((line) => line.trim());
+  const lines = wholeLinesOf(text).map((line) => line.trim());
   const steps = lines
     .filter((line) => /test|spec|^set -/i.test(line) && !COMPILES.test(line) && !ONLY_PREPARES.test(line))
     .map((line) => line.replace(SOURCE_NAME, "").replace(/-(?:cp|classpath) \S+|\s+/g, ""));
