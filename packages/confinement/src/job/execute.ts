@@ -63,7 +63,10 @@ export async function execute(job: Job, stage: Stage, command: LayerCommand): Pr
   for (const { path, copy } of stage.kind === "overlay" ? cleanCopies : []) {
     if (isWithin(path, top)) patch.set(relativeName(top, path), copy);
   }
-  const prepared = await stage.storage.prepare(patch, hidden, command.signal, command.removedFolders);
+  const prepared = await stage.storage.prepare(
+    { patch, hidden, removedFolders: command.removedFolders },
+    command.signal,
+  );
   if (!prepared.ok) return prepared.code === "cancelled" ? NEVER_STARTED : prepared;
   const { view, relocation } = prepared;
   const secrets = [...hidden, ...replaced.keys()].map((path) => join(top, path));

@@ -23,15 +23,17 @@ export interface Prepared {
   collect(merged?: MergedView): Promise<Pick<LayerRun, "changes" | "removedFolders" | "wasOvertaken" | "doubt">>;
 }
 
+/** How one command's view differs from the project. Paths are from the project's top. */
+export interface Showing {
+  patch: Patch;
+  removedFolders?: readonly string[];
+  /** Files and folders that the command must not read. */
+  hidden?: readonly string[];
+}
+
 /** Where one layer keeps its leftovers. Calls never overlap, among all the layers of a job. */
 export interface Storage {
-  /** `hidden` are files and folders, by their path from the project's top, that the command must not read. */
-  prepare(
-    patch: Patch,
-    hidden: readonly string[],
-    signal?: AbortSignal,
-    removedFolders?: readonly string[],
-  ): Promise<Outcome<Prepared>>;
+  prepare(showing: Showing, signal?: AbortSignal): Promise<Outcome<Prepared>>;
   forget(paths: readonly string[]): Promise<void>;
   branch(): Storage;
   close(): Promise<void>;

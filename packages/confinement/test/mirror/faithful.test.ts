@@ -73,18 +73,18 @@ test.for(SEEDS)(
         edit(top);
         if (below(3) === 0) {
           for (const path of below(2) ? [anyPath()] : []) {
-            const patched = await empty.prepare(patchOf({ [path]: "patch" }), []);
+            const patched = await empty.prepare({ patch: patchOf({ [path]: "patch" }) });
             expect(read(patched.view.folder, path)).toBe("patch");
             await patched.collect();
           }
-          const { view, collect } = await empty.prepare(new Map(), []);
+          const { view, collect } = await empty.prepare({ patch: new Map() });
           expect(contentsOf(view.folder)).toEqual(contentsOf(top));
           expect((await collect()).changes).toEqual([]);
           continue;
         }
         const layer = layers[below(layers.length)];
         const patch = patchOf(below(3) ? {} : { [anyPath()]: below(2) ? "p" : null });
-        const prepared = await layer.prepare(patch, [], below(6) ? undefined : AbortSignal.abort());
+        const prepared = await layer.prepare({ patch }, below(6) ? undefined : AbortSignal.abort());
         if (prepared.code === "cancelled") continue;
         expect(prepared).toMatchObject({ ok: true });
         edit(prepared.view.folder);
@@ -105,10 +105,10 @@ test("a file whose folder was away while it was to be copied arrives with the ne
   const mirror = mirrorOf(top, makeFolder());
   // The sync asks for a cancel between looking at the project and copying it.
   const moveAway = { throwIfAborted: () => ifReachable(() => fs.renameSync(join(top, "d"), join(top, "away"))) };
-  const first = await mirror.prepare(new Map(), [], moveAway);
+  const first = await mirror.prepare({ patch: new Map() }, moveAway);
   expect(contentsOf(first.view.folder)).toEqual(["d/"]);
   fs.renameSync(join(top, "away"), join(top, "d"));
-  expect(contentsOf((await mirror.prepare(new Map(), [])).view.folder)).toEqual(contentsOf(top));
+  expect(contentsOf((await mirror.prepare({ patch: new Map() })).view.folder)).toEqual(contentsOf(top));
   await mirror.close();
 });
 
@@ -116,10 +116,10 @@ test("a file that a patch removed returns, although commands made and removed an
   const top = makeFolder({ a: "1" });
   const mirror = mirrorOf(top, makeFolder());
   for (const command of [(file) => fs.writeFileSync(file, ""), fs.rmSync]) {
-    const { view, collect } = await mirror.prepare(patchOf({ a: null }), []);
+    const { view, collect } = await mirror.prepare({ patch: patchOf({ a: null }) });
     command(join(view.folder, "a"));
     await collect();
   }
-  expect(contentsOf((await mirror.prepare(new Map(), [])).view.folder)).toEqual(contentsOf(top));
+  expect(contentsOf((await mirror.prepare({ patch: new Map() })).view.folder)).toEqual(contentsOf(top));
   await mirror.close();
 });

@@ -13,7 +13,7 @@ export function openMirror(spec: MirrorSpec): Storage {
   function storageOf(leftovers: Leftovers): Storage {
     layers.add(leftovers);
     return {
-      prepare: async (patch, hidden, signal, removedFolders = []) =>
+      prepare: async ({ patch, hidden, removedFolders = [] }, signal) =>
         refuseUnplainPath(spec) ??
         catchDiskErrors("Copying the project for a command", () => {
           mirror ??= createMirror(spec);

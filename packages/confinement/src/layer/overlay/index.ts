@@ -56,13 +56,13 @@ export function openOverlay(spec: OverlaySpec): Storage {
   function storageOf(contents: Contents): Storage {
     open.add(contents);
     return {
-      async prepare(patch, hidden, _signal, removedFolders = []) {
+      async prepare(showing) {
         const start = spec.start();
         const original = readOriginal(top);
-        await takePatch(contents, patch, lastChangeIn(start.survey), newFile);
+        await takePatch(contents, showing.patch, lastChangeIn(start.survey), newFile);
         await dropLapsed(contents, original);
         await renewReturned(contents, top, original, newFile);
-        const plan = planCover(contents, { hidden, removedFolders }, original);
+        const plan = planCover(contents, showing, original);
         lastWrites.delete(contents);
         await removeUnused();
         const trialFile = hasPassedTrial ? undefined : newFile();

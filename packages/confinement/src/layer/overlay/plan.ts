@@ -1,4 +1,5 @@
 import { foldersAbove, parentOf } from "../../project/project.js";
+import type { Showing } from "../storage.js";
 import type { Contents } from "./contents.js";
 import type { Plan, Shown } from "./cover.js";
 import type { Original } from "./original.js";
@@ -9,7 +10,7 @@ const USUAL_FOLDER_MODE = 0o755;
 /** Whatever is placed first wins: secret folders, leftovers, secret files, the patch, and last the renewed copies. */
 export function planCover(
   contents: Contents,
-  { hidden, removedFolders }: { hidden: readonly string[]; removedFolders: readonly string[] },
+  { hidden = [], removedFolders = [] }: Showing,
   original: Original,
 ): Map<string, Shown> {
   const plan = new Map<string, Shown>();
