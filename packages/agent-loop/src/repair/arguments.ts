@@ -60,7 +60,7 @@ export function repairArguments<Input>(tool: Tool<Input>, given: Fields, hasEffe
   let parsed = tool.inputSchema.safeParse(fields);
   if (!parsed.success) {
     const failing = new Set(parsed.error.issues.flatMap((issue) => issue.path.slice(0, 1)));
-    fields = coerceFields(fields, schema, failing, tool);
+    fields = coerceFields(fields, schema, failing, verbatim);
     parsed = tool.inputSchema.safeParse(fields);
   }
   if (!parsed.success) return invalid(parsed.error.issues.map(describeIssue), unwrapped, schema);

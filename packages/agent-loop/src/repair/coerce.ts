@@ -2,9 +2,8 @@ import { type Fields, isFields, parseJson } from "@understudy/base";
 import type { JsonSchema } from "../schema/definition.js";
 import { isBlank, isPathField } from "../schema/fields.js";
 import { accepts, asSchema, soleVariant, variants } from "../schema/variants.js";
-import { type FieldRules, renameFields, rulesWithin } from "./field-names.js";
 
-function coerceString(text: string, schema: JsonSchema, rules: FieldRules): unknown {
+function coerceString(text: string, schema: JsonSchema, verbatim: readonly string[]): unknown {
   const word = text.trim().toLowerCase();
   const choices = variants(schema).flatMap((variant) => variant.enum ?? []);
   const choice = choices.find((candidate) => String(candidate).toLowerCase() === word);
@@ -12,24 +11,21 @@ function coerceString(text: string, schema: JsonSchema, rules: FieldRules): unkn
   if (accepts(schema, "string")) return text;
   if (accepts(schema, "integer", "number") && /^-?\d+(?:\.\d+)?$/.test(word)) return Number(word);
   if (accepts(schema, "boolean") && (word === "true" || word === "false")) return word === "true";
-  const parsed = parseJson(text);
-  if (typeof parsed === "object") return coerce(parsed, schema, rules);
   // A broken list is not one item.
-  return accepts(schema, "array") && !/^\[\s*["']/.test(word) ? coerce([text], schema, rules) : text;
+  return accepts(schema, "array") && !/^\[\s*["']/.test(word) ? coerce([text], schema, verbatim) : text;
 }
 
-function coerce(value: unknown, schema: JsonSchema, rules: FieldRules): unknown {
-  if (typeof value === "string") return coerceString(value, schema, rules);
+function coerce(value: unknown, schema: JsonSchema, verbatim: readonly string[]): unknown {
+  if (typeof value === "string") return coerceString(value, schema, verbatim);
   const list = soleVariant(schema, "array");
   if (Array.isArray(value)) {
-    if (list) return value.map((item) => coerce(item, asSchema(list.items), rules));
-    return value.length === 1 ? coerce(value[0], schema, rules) : value;
+    if (list) return value.map((item) => coerce(item, asSchema(list.items), verbatim));
+    return value.length === 1 ? coerce(value[0], schema, verbatim) : value;
   }
   if (isFields(value)) {
     const object = soleVariant(schema, "object");
-    if (!object) return list ? coerce([value], schema, rules) : value;
-    const { fields } = renameFields(value, object, rulesWithin(rules));
-    return coerceFields(fields, object, new Set(Object.keys(fields)), rules);
+    if (!object) return list ? coerce([value], schema, verbatim) : value;
+    return coerceFields(value, object, new Set(Object.keys(value)), verbatim);
   }
   const wantsText = accepts(schema, "string") && !accepts(schema, "integer", "number");
   return typeof value === "number" && wantsText ? String(value) : value;
@@ -40,14 +36,14 @@ export function coerceFields(
   fields: Fields,
   schema: JsonSchema,
   failing: ReadonlySet<PropertyKey>,
-  rules: FieldRules,
+  verbatim: readonly string[],
 ): Fields {
   const entries = Object.entries(fields).flatMap(([name, value]) => {
-    if (!failing.has(name) || rules.verbatim?.includes(name)) return [[name, value]];
+    if (!failing.has(name) || verbatim.includes(name)) return [[name, value]];
     const property = asSchema(schema.properties?.[name]);
     const required = schema.required?.includes(name);
     if (required && isBlank(value) && accepts(property, "array")) return [[name, []]];
-    const coerced = isBlank(value) ? value : coerce(value, property, rules);
+    const coerced = isBlank(value) ? value : coerce(value, property, verbatim);
     return isBlank(coerced) && !required ? [] : [[name, coerced]];
   });
   return Object.fromEntries(entries);

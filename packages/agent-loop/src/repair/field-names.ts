@@ -8,7 +8,7 @@ import type { Tool } from "../tool.js";
 export type FieldRules = Pick<Tool, "aliases" | "verbatim">;
 
 /** A name means the same at any depth, but conversions are written for the top. */
-export const rulesWithin = ({ aliases, verbatim }: FieldRules): FieldRules => ({
+const rulesWithin = ({ aliases, verbatim }: FieldRules): FieldRules => ({
   aliases: { fields: aliases?.fields },
   verbatim,
 });
@@ -19,13 +19,13 @@ function fieldFor(name: string, known: readonly string[], { aliases }: FieldRule
 }
 
 function renameWithin(value: unknown, schema: JsonSchema, path: string, unknown: Fields, rules: FieldRules): unknown {
-  // JSON text is parsed later, when its unknown names could no longer be refused.
-  if (typeof value === "string" && !accepts(schema, "string")) {
-    const parsed = parseJson(value);
-    if (typeof parsed === "object") renameWithin(parsed, schema, path, unknown, rules);
-  }
+  // JSON text has names too, so it is parsed here, where an unknown one can still be refused.
+  const takesNoText = !accepts(schema, "string") && accepts(schema, "array", "object", "integer", "number", "boolean");
+  const parsed = typeof value === "string" && takesNoText ? parseJson(value) : undefined;
+  if (typeof parsed === "object") return renameWithin(parsed, schema, path, unknown, rules);
   if (Array.isArray(value)) {
-    const items = asSchema(soleVariant(schema, "array")?.items);
+    // A lone value may come in a list.
+    const items = accepts(schema, "array") ? asSchema(soleVariant(schema, "array")?.items) : schema;
     return value.map((item) => renameWithin(item, items, path, unknown, rules));
   }
   if (!isFields(value)) return value;
