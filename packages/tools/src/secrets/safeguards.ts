@@ -23,7 +23,7 @@ export async function safeguardsOf(
 ): Promise<Pick<Files, "paths" | "redactor" | "secretFiles" | "repository">> {
   const repository = openRepository(root, given.env);
   const secretFiles = watchProjectSecrets(root, given);
-  // The first search needs the tracked files that are ignored. Git finds them while the walk for secrets runs here.
+  // The first search needs to know what is ignored. Git finds that while the walk for secrets runs here.
   const [hooks] = await Promise.all([repository?.hooksFolder(), repository?.ignored("tracked"), secretFiles.catchUp()]);
   const paths = hooks === undefined ? given.paths : given.paths.withHooksIn(hooks);
   return { paths, redactor: given.redactor.labelled(), secretFiles, repository };

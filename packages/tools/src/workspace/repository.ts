@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import {
   type Environment,
   entryAt,
@@ -8,21 +8,18 @@ import {
   type Git,
   gitFolderOf,
   ifReachable,
-  isWithin,
   NO_FILE_MONITOR,
-  realPathOf,
-  relativeName,
-  runGit,
   workTreeOf,
 } from "@understudy/base";
-import { filesOfSmallFolder } from "./small-folder.js";
+import { findHooksFolder } from "./hooks.js";
+import { IGNORED_KINDS, type IgnoredKind, listIgnored } from "./ignored.js";
 
 /** What the file tools ask git. Paths are relative to the workspace root. */
 export interface Repository {
   /** Where `core.hooksPath`, or a link at `.git/hooks`, puts the hooks, if that is in the workspace. */
   hooksFolder(): Promise<string | undefined>;
   /** The tracked or the untracked paths that an ignore rule matches. An untracked folder ends in a slash. */
-  ignored(kind: "tracked" | "untracked"): Promise<string[]>;
+  ignored(kind: IgnoredKind): Promise<string[]>;
   /** The root's rule files for searches, which `ignored` obeys beside git's own. */
   searchIgnoreFiles(): string[];
   tracks(path: string): boolean;
@@ -31,6 +28,8 @@ export interface Repository {
 const SEARCH_IGNORE_FILES = [".ignore", ".rgignore"];
 /** An answer is kept for this many times as long as it took, unless the index or the root changes first. */
 const KEPT_FOR = 100;
+/** A search needs both kinds. Where git's walk takes longer than this, the tracked files should not wait for it. */
+const MAX_JOINT_ANSWER_MS = 15;
 
 /** Undefined without a repository, or without git. */
 export function openRepository(root: string, env: Environment): Repository | undefined {
@@ -40,6 +39,7 @@ export function openRepository(root: string, env: Environment): Repository | und
   if (!git) return undefined;
   const index = join(gitFolder, "index");
   const answers = new Map<string, { stamp: string; until: number; paths: Promise<string[]> }>();
+  let isWalkQuick = true;
   let tracked: { stamp: string; paths: Set<string> } | undefined;
   const stampOf = (...paths: string[]) => paths.map((path) => entryAt(path)?.ctimeMs).join();
 
@@ -47,28 +47,37 @@ export function openRepository(root: string, env: Environment): Repository | und
   const searchIgnoreFiles = () =>
     root === top ? SEARCH_IGNORE_FILES.map((name) => join(root, name)).filter((file) => entryAt(file)?.isFile()) : [];
 
-  return {
-    searchIgnoreFiles,
-    async hooksFolder() {
-      const printed = await runGit(git, ["rev-parse", "--git-path", "hooks"]);
-      if (!printed?.length) return undefined;
-      const named = resolve(root, printed.toString().replace(/\n$/, ""));
-      const folder = realPathOf(named) ?? named;
-      return isWithin(folder, root) ? relativeName(root, folder) : undefined;
-    },
-    ignored(kind) {
-      const stamp = stampOf(index, join(root, ".gitignore"), join(root, ".ignore"), kind === "tracked" ? index : root);
-      const began = performance.now();
-      const kept = answers.get(kind);
-      if (kept?.stamp === stamp && began < kept.until) return kept.paths;
-      const rules = searchIgnoreFiles().map((file) => `--exclude-from=${file}`);
-      const paths = listIgnored(git, kind, rules).then((found) => {
-        answer.until = began + (performance.now() - began) * KEPT_FOR;
-        return [...new Set(found)];
+  const stampFor = (kind: IgnoredKind) =>
+    stampOf(index, join(root, ".gitignore"), join(root, ".ignore"), kind === "tracked" ? index : root);
+
+  function keptAnswer(kind: IgnoredKind) {
+    const kept = answers.get(kind);
+    return kept?.stamp === stampFor(kind) && performance.now() < kept.until ? kept.paths : undefined;
+  }
+
+  function ask(git: Git, kinds: readonly IgnoredKind[]): void {
+    const began = performance.now();
+    const stamps = kinds.map((kind) => [kind, stampFor(kind)] as const);
+    const rules = searchIgnoreFiles().map((file) => `--exclude-from=${file}`);
+    const listing = listIgnored(git, kinds, rules);
+    for (const [kind, stamp] of stamps) {
+      const paths = listing.then((found) => {
+        const tookMs = performance.now() - began;
+        answer.until = began + tookMs * KEPT_FOR;
+        if (kind === "untracked") isWalkQuick = tookMs < MAX_JOINT_ANSWER_MS;
+        return [...new Set(found.flatMap((entry) => (entry.kind === kind ? entry.path : [])))];
       });
       const answer = { stamp, until: Number.POSITIVE_INFINITY, paths };
       answers.set(kind, answer);
-      return paths;
+    }
+  }
+
+  return {
+    searchIgnoreFiles,
+    hooksFolder: () => findHooksFolder(git, top),
+    async ignored(kind) {
+      if (!keptAnswer(kind)) ask(git, isWalkQuick ? IGNORED_KINDS : [kind]);
+      return answers.get(kind)?.paths ?? [];
     },
     tracks(path) {
       const stamp = stampOf(index);
@@ -81,33 +90,4 @@ export function openRepository(root: string, env: Environment): Repository | und
       return tracked.paths.has(path);
     },
   };
-}
-
-const GITLINK = "160000 ";
-
-/** Git stops at a repository inside its own, and ripgrep goes on under that one's rules. */
-async function listIgnored(git: Git, kind: "tracked" | "untracked", rules: readonly string[]): Promise<string[]> {
-  const list = async (...args: string[]) => fieldsOf((await runGit(git, ["ls-files", "-z", ...args])) ?? "");
-  const hasSubmodules = entryAt(join(workTreeOf(git.cwd) ?? git.cwd, ".gitmodules")) !== undefined;
-  const [own, staged, others] = await Promise.all([
-    list(
-      "--ignored",
-      ...(kind === "tracked" ? ["--cached"] : ["--others", "--directory"]),
-      "--exclude-standard",
-      ...rules,
-    ),
-    hasSubmodules ? list("--stage") : [],
-    kind === "untracked" && !filesOfSmallFolder(git.cwd) ? list("--others", "--exclude-standard", ...rules) : [],
-  ]);
-  const submodules = staged.flatMap((entry) =>
-    entry.startsWith(GITLINK) ? `${entry.slice(entry.indexOf("\t") + 1)}/` : [],
-  );
-  const found = [own];
-  for (const folder of [...others.filter((path) => path.endsWith("/")), ...submodules]) {
-    const cwd = resolve(git.cwd, folder);
-    // A link could lead out of the workspace, or back to its top.
-    if (cwd === git.cwd || realPathOf(cwd) !== cwd || !entryAt(join(cwd, ".git"))) continue;
-    found.push((await listIgnored({ ...git, cwd }, kind, [])).map((path) => folder + path));
-  }
-  return found.flat();
 }
