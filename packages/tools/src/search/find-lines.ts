@@ -64,7 +64,7 @@ export async function findLines(
   for (const pass of passes) {
     const searched = await ripgrep(files, {
       args: [...args, ...(pass.encoding ? [`--encoding=${pass.encoding}`] : []), ...pass.args],
-      capsMemory: true,
+      capsMemory: !pass.within,
       signal: query.signal,
       onOutput: collector(first, pass, wanted.hitsPerFile),
     });

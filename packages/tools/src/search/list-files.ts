@@ -30,7 +30,7 @@ async function forEachPath(
     let pending = "";
     const ran = await ripgrep(files, {
       args: [...args, ...pass.args],
-      capsMemory: !args.includes("--files"),
+      capsMemory: !pass.within && !args.includes("--files"),
       signal,
       onOutput(text) {
         const names = (pending + text).split("\0");

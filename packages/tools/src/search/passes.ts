@@ -12,7 +12,7 @@ export interface Pass {
   /** The path from the root, for a name that this run prints. */
   pathOf(printed: string): string;
   accepts(path: string): boolean;
-  /** Where it is cheap to know: the location of every file that this run may open. */
+  /** In a small folder: the location of every file that this run may open. They are too small to fill the memory. */
   within?: readonly string[];
   /** What the files are decoded as, where they have no byte order mark. */
   encoding?: string;
