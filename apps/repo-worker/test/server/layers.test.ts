@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { BROKEN_SUM, CHECK, SUM_PROJECT } from "../support/project.js";
-import { serve } from "../support/stage.js";
+import { everythingUnder, serve, setStage } from "../support/stage.js";
 import { finish, fixSum, gate, run } from "../support/steps.js";
 
 const WRITE = { objective: "Fix sum.", mode: "write" };
@@ -20,6 +20,24 @@ test("a check does not see what the worker left in an ignored folder", async () 
   const result = await delegate({ ...WRITE, verification: ["node check.js"] });
   expect(result).toMatchObject({ status: "partial", verification: [{ exit_code: 1 }] });
   expect(repo.has("dist")).toBe(false);
+});
+
+test("what commands left on a layer is deleted, by a running server and by one that exits at once", async () => {
+  const steps = [run("mkdir dist && seq 41414 41416 > dist/built.js"), run("cat dist/built.js > /dev/null"), finish()];
+  const { script, start, cli, stateDir } = await setStage({ env: { DEEPSEEK_MCP_LAYER: "overlay" } });
+  const isLeft = () => everythingUnder(stateDir).includes("41415");
+  script(steps);
+  expect(await cli(["run", "--mode", "verify", "Look."])).toMatchObject({ exitCode: 0 });
+  expect(isLeft()).toBe(false);
+
+  const pause = gate();
+  script(steps.with(-1, pause));
+  const pending = (await start()).delegate({ objective: "Look.", mode: "verify" });
+  await pause.reached;
+  expect(isLeft()).toBe(true);
+  pause.open();
+  await pending;
+  await expect.poll(isLeft).toBe(false);
 });
 
 test("a job whose changes were stashed is not completed", async () => {

@@ -22,6 +22,8 @@ export interface JobFolders {
   fileWith(content: string | Buffer): string;
   /** The folder itself, or a link to it where its path leaves no room for a socket's name. */
   shortPathTo(folder: string): string;
+  /** Frees what other jobs may want. */
+  release(): void;
   remove(): Promise<void>;
 }
 
@@ -60,11 +62,11 @@ export function makeJobFolders(stateFolder: string, top: string, isMounted: bool
       links.set(folder, link);
       return entryAt(link) ? link : folder;
     },
-    async remove() {
+    release() {
       for (const link of links.values()) clearPath(link);
       for (const claim of claims.values()) claim.release();
-      await removeTree(own).finally(ownClaim.release);
     },
+    remove: () => removeTree(own).finally(ownClaim.release),
   };
 }
 

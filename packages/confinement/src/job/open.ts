@@ -176,7 +176,10 @@ export function openLayers(given: LayersSpec): Layers {
       return order.alone(async () => {
         for (const storage of [...storages].reverse()) await storage.close();
         storages.clear();
-        await folders?.remove();
+        if (!folders) return;
+        folders.release();
+        if (spec.postpone) spec.postpone(folders.remove);
+        else await folders.remove();
       });
     },
   };

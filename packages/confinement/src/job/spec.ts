@@ -15,4 +15,6 @@ export interface LayersSpec {
   env: Environment;
   /** Private, kept between jobs and shared by server processes. Holds layers, kept mirrors and build caches. */
   stateFolder: string;
+  /** Takes over deleting the closed layers' files, which can take seconds and which nothing else depends on. */
+  postpone?: ((deletion: () => Promise<void>) => void) | undefined;
 }

@@ -25,6 +25,7 @@ export class Jobs {
   readonly #live = new Map<string, { job: LiveJob; ended: Promise<JobResult> }>();
   readonly #unsaved = new Map<string, JobResult>();
   readonly #requestSweep: () => void;
+  #deletions: Promise<unknown> = Promise.resolve();
   #closed = false;
 
   constructor(
@@ -69,6 +70,7 @@ export class Jobs {
     const running = [...this.#live.values()];
     for (const { job } of running) job.stop(SERVER_EXITED);
     await Promise.allSettled(running.map(({ ended }) => ended));
+    await this.#deletions;
   }
 
   async #loadEarlier(id: string): Promise<Outcome<{ earlier: Earlier }>> {
@@ -112,6 +114,8 @@ export class Jobs {
     } finally {
       record.disown();
       this.#live.delete(record.id);
+      // What cannot be deleted now is left to a sweep.
+      for (const deletion of job.postponed) this.#deletions = this.#deletions.then(deletion).catch(() => {});
       this.#requestSweep();
     }
   }

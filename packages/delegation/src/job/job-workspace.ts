@@ -57,6 +57,7 @@ export async function openJobWorkspace(
     commandsWrite: contract.mode === "write",
     layers: attempt?.of.layers,
     stateFolder: layersFolder(stateDir),
+    postpone: (deletion) => job.postponed.push(deletion),
     privateFolder: join(folder, "private"),
     reads: job.earlier?.seen,
   });

@@ -17,6 +17,8 @@ export class LiveJob {
   readonly tally = new Tally();
   /** Told of each step, for progress. */
   readonly watchers = new Set<() => void>();
+  /** Deletions that the result need not wait for. */
+  readonly postponed: (() => Promise<void>)[] = [];
   readonly #controller = new AbortController();
   #interruption = CANCELLED;
 

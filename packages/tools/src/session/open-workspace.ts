@@ -11,7 +11,7 @@ import {
   removeTree,
 } from "@understudy/base";
 import { openJournal, openTree, type Tree } from "@understudy/changes";
-import { type Confinement, type Layers, openLayers } from "@understudy/confinement";
+import { type Confinement, type Layers, type LayersSpec, openLayers } from "@understudy/confinement";
 import type { CommandOptions } from "@understudy/confinement/options";
 import type { PathPolicy, Redactor } from "@understudy/policy";
 import { createCommandRunner } from "../commands/runner.js";
@@ -27,7 +27,7 @@ import { recallReads, rememberReads } from "../workspace/memory.js";
 import { createPathRouter, type EnclosingFolder, type RoutePath } from "./route-path.js";
 import { touchedSince } from "./touched.js";
 
-export interface WorkspaceSpec {
+export interface WorkspaceSpec extends Pick<LayersSpec, "postpone"> {
   root: string;
   paths: PathPolicy;
   redactor: Redactor;
@@ -86,7 +86,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
   const found = await catchDiskErrors(`Opening the workspace ${spec.root}`, () => findRoot(spec.root));
   if (!found.ok) return failure("workspace_unusable", `${found.message} Name a folder that exists.`);
   const { root } = found;
-  const { limits, env, commands: options } = spec;
+  const { limits, env, commands: options, postpone } = spec;
   const { paths, redactor, secretFiles, repository } = await safeguardsOf(root, spec);
   const confinement = await spec.confinement;
   const privateFolder = spec.privateFolder ?? join(tmpdir(), `understudy-${randomUUID()}`);
@@ -112,7 +112,7 @@ export async function openWorkspace(spec: WorkspaceSpec): Promise<Outcome<{ work
   const stateFolder = spec.stateFolder ?? join(privateFolder, "layers");
   const ownLayers = spec.layers
     ? undefined
-    : confinement && openLayers({ confinement, root, paths, redactor, options, env, stateFolder });
+    : confinement && openLayers({ confinement, root, paths, redactor, options, env, stateFolder, postpone });
   const layers = spec.layers ?? ownLayers;
   const lands = spec.commandsWrite ?? true;
   const commands =
