@@ -42,6 +42,7 @@ export async function createSandbox({ env = process.env, ...given }: SandboxOpti
   const names = toolNamesFor(mode, toolOptions.enabled);
   const selected = names.includes("Run") ? await selectConfinement({ options: commands, env }) : undefined;
   const confinement = selected?.ok ? selected.confinement : undefined;
+  const warnings = confinement?.findWarnings();
   const opened = await openWorkspace({
     root,
     paths: createPathPolicy({ scope, root, options: toolOptions }),
@@ -67,7 +68,7 @@ export async function createSandbox({ env = process.env, ...given }: SandboxOpti
     tools,
     confinement: confinement?.name,
     runWithheld,
-    warnings: runWithheld ? [runWithheld] : [...(confinement?.warnings ?? [])],
+    warnings: runWithheld ? [runWithheld] : ((await warnings) ?? []),
     async call(name, input, context) {
       const tool = tools.find((candidate) => candidate.name === name);
       if (tool) return caller.call(tool, input, context?.signal);

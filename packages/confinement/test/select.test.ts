@@ -10,7 +10,10 @@ const withBwrap = (script) => makeFolder({ bwrap: `#!/bin/sh\n${script}\n` });
 
 test("none is only ever the operator's choice, and says what it means", async () => {
   const { confinement } = await select("none", "");
-  expect(confinement).toMatchObject({ name: "none", warnings: [expect.stringContaining("unconfined")] });
+  expect([confinement.name, await confinement.findWarnings()]).toEqual([
+    "none",
+    [expect.stringContaining("unconfined")],
+  ]);
 });
 
 test.runIf(process.platform === "linux").for([
@@ -44,7 +47,8 @@ describeEach([OVERLAY], (name) => {
       `case "$*" in --version) echo bubblewrap 0.9.0;; *--overlay-src*) exit 1;; *) exec ${real} "$@";; esac`,
     );
     const { confinement } = await select("auto", old);
-    expect(confinement).toMatchObject({ name: "bubblewrap", warnings: [expect.stringContaining("before 0.12")] });
+    expect(confinement.name).toBe("bubblewrap");
+    expect(await confinement.findWarnings()).toEqual([expect.stringContaining("before 0.12")]);
     const root = join(makeFolder({ "a,b:c/d/old": "old" }), "a,b:c");
     const { shell, layers } = openJob(name, root, { confinement, options: AUTO });
     const ran = await shell("id -u; rm -r d; mkdir d; printf new >d/new");

@@ -19,7 +19,7 @@ export interface MergedView {
 
 export interface Confinement {
   name: ConfinementName;
-  warnings: string[];
+  findWarnings(): Promise<string[]>;
   /** Whether it can show a folder at another path, and so a layer at the project's own. */
   mounts: boolean;
   /** Settles once nothing that the command started is left. A view that cannot be shown is `launch_failed`. */

@@ -4,7 +4,9 @@ import type { Confinement } from "./confinement.js";
 
 export const createUnconfined = (): Confinement => ({
   name: "none",
-  warnings: ['Commands run unconfined, with all the rights of the user, because commands.confinement is "none".'],
+  findWarnings: async () => [
+    'Commands run unconfined, with all the rights of the user, because commands.confinement is "none".',
+  ],
   mounts: false,
   async run(command) {
     const ended = await launch({ ...command, mark: createMark() });

@@ -40,7 +40,7 @@ describeEach(["bubblewrap mirror"], () => {
   test("a command works on a mirror, with git and all of Xcode, and the project stays closed", async () => {
     const xcode = join(makeFolder({ "Xcode.app/Contents/SharedFrameworks/f": "framework\n" }), "Xcode.app");
     const opened = await openOnMac({ xcodeSelect: `#!/bin/sh\necho ${xcode}/Contents/Developer` });
-    expect(opened.confinement).toMatchObject({ name: "seatbelt", warnings: [] });
+    expect([opened.confinement.name, await opened.confinement.findWarnings()]).toEqual(["seatbelt", []]);
     const root = commitAll(makeFolder({ a: "a", ".gitignore": ".env", ".env": SECRET, original: "" }));
     const { shell } = jobUnder(opened, root);
     const ran = await shell(`printf b >>${root}/a; pwd; git status --short; cat ${xcode}/Contents/SharedFrameworks/f`);
@@ -71,7 +71,7 @@ describeEach(["bubblewrap mirror"], () => {
 
   test("where no program lists the ports, loopback stays closed until the operator opens it", async () => {
     const opened = await openOnMac({ netstat: SILENT, nettop: "#!/bin/sh\nexit 1" });
-    expect(opened.confinement.warnings).toEqual([expect.stringContaining("commands.allow_loopback")]);
+    expect(await opened.confinement.findWarnings()).toEqual([expect.stringContaining("commands.allow_loopback")]);
     expect((await jobUnder(opened).node(OWN_SERVER)).denials).toMatchObject([{ kind: "loopback" }]);
     expect((await jobUnder(opened, makeFolder(), { allow_loopback: true }).node(OWN_SERVER)).output).toBe("own");
   });

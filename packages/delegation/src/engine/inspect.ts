@@ -54,7 +54,7 @@ export async function inspect(services: Services) {
     records: checkRecords(services.stateDir),
     usage: services.usage.report(),
     warnings: [
-      ...(selected.ok ? selected.confinement.warnings : [selected.message]),
+      ...(selected.ok ? await selected.confinement.findWarnings() : [selected.message]),
       ...(await secretWarnings(services)),
     ],
   };

@@ -38,17 +38,11 @@ export async function openBubblewrap(env: Environment): Promise<Outcome<{ confin
   const searchPath = env.PATH?.split(":").filter((folder) => !/\/(?:node_modules|\.?venv)\//.test(folder));
   const program = findProgram("bwrap", { PATH: searchPath?.join(":") });
   if (!program) return failure("unavailable", 'bwrap is not on PATH. Install the "bubblewrap" package.');
-  let version: Promise<string> | undefined;
   let fault: string | undefined;
   for (const features of BEST_FIRST) {
     const confinement = createBubblewrap(program, features);
-    const trial = probe(confinement);
-    // Started second, since the trial takes longer and runs meanwhile.
-    version ??= new Promise((done) => execFile(program, ["--version"], { env: {} }, (_, out) => done(out)));
-    fault = await trial;
-    if (fault) continue;
-    const warnings = / 0\.(?:\d|1[01])\./.test(await version) ? [OLD_VERSION] : [];
-    return { ok: true, confinement: { ...confinement, warnings } };
+    fault = await probe(confinement);
+    if (!fault) return { ok: true, confinement };
   }
   return failure("unavailable", `${fault} ${BLOCKED_FIX}`);
 }
@@ -57,7 +51,12 @@ function createBubblewrap(program: string, features: Features): Confinement {
   const inherited = inheritedDescriptors();
   return {
     name: "bubblewrap",
-    warnings: [],
+    async findWarnings() {
+      const version = await new Promise<string>((done) =>
+        execFile(program, ["--version"], { env: {} }, (_, printed) => done(printed)),
+      );
+      return / 0\.(?:\d|1[01])\./.test(version) ? [OLD_VERSION] : [];
+    },
     mounts: true,
     async run(given, boundary) {
       const { view, top } = boundary;

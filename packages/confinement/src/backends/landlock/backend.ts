@@ -36,7 +36,7 @@ export async function openLandlock(perl = PERL): Promise<Outcome<{ confinement: 
   const fault = await probe(confinement);
   if (fault) return failure("unavailable", `${fault} It needs Linux 5.13 or later, with Landlock turned on.`);
   const warnings = SHORTCOMINGS.flatMap(([needed, warning]) => (version < needed ? warning : []));
-  return { ok: true, confinement: { ...confinement, warnings } };
+  return { ok: true, confinement: { ...confinement, findWarnings: async () => warnings } };
 }
 
 function policyOf(architecture: Architecture, boundary: Boundary, access: Access): string {
@@ -57,7 +57,7 @@ function createLandlock(perl: string, architecture: Architecture, onVersion: (ve
   const inherited = inheritedDescriptors();
   return {
     name: "landlock",
-    warnings: [],
+    findWarnings: async () => [],
     mounts: false,
     async run(given, boundary) {
       const access = accessOf(boundary);

@@ -69,7 +69,7 @@ function networkDenials(complaints: readonly string[], reach: Reach): Denial[] {
 function createSeatbelt(mac: Mac): Confinement {
   return {
     name: "seatbelt",
-    warnings: mac.listPorts ? [] : [NO_OWN_SERVERS],
+    findWarnings: async () => (mac.listPorts ? [] : [NO_OWN_SERVERS]),
     mounts: false,
     async run(given, boundary) {
       const { folder: wrappers, PATH } = wrapMktemp(boundary.privateFolder, given.env.PATH);
