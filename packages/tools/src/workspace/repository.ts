@@ -28,8 +28,8 @@ export interface Repository {
 const SEARCH_IGNORE_FILES = [".ignore", ".rgignore"];
 /** An answer is kept for this many times as long as it took, unless the index or the root changes first. */
 const KEPT_FOR = 100;
-/** A search needs both kinds. Where git's walk takes longer than this, the tracked files should not wait for it. */
-const MAX_JOINT_ANSWER_MS = 15;
+/** Of a few hundred files. Up to here, the walk for untracked files costs less than starting git again for it. */
+const SMALL_INDEX_BYTES = 50_000;
 
 /** Undefined without a repository, or without git. */
 export function openRepository(root: string, env: Environment): Repository | undefined {
@@ -39,7 +39,6 @@ export function openRepository(root: string, env: Environment): Repository | und
   if (!git) return undefined;
   const index = join(gitFolder, "index");
   const answers = new Map<string, { stamp: string; until: number; paths: Promise<string[]> }>();
-  let isWalkQuick = true;
   let tracked: { stamp: string; paths: Set<string> } | undefined;
   const stampOf = (...paths: string[]) => paths.map((path) => entryAt(path)?.ctimeMs).join();
 
@@ -47,6 +46,7 @@ export function openRepository(root: string, env: Environment): Repository | und
   const searchIgnoreFiles = () =>
     root === top ? SEARCH_IGNORE_FILES.map((name) => join(root, name)).filter((file) => entryAt(file)?.isFile()) : [];
 
+  const isSmall = () => (entryAt(index)?.size ?? Number.POSITIVE_INFINITY) <= SMALL_INDEX_BYTES;
   const stampFor = (kind: IgnoredKind) =>
     stampOf(index, join(root, ".gitignore"), join(root, ".ignore"), kind === "tracked" ? index : root);
 
@@ -62,9 +62,7 @@ export function openRepository(root: string, env: Environment): Repository | und
     const listing = listIgnored(git, kinds, rules);
     for (const [kind, stamp] of stamps) {
       const paths = listing.then((found) => {
-        const tookMs = performance.now() - began;
-        answer.until = began + tookMs * KEPT_FOR;
-        if (kind === "untracked") isWalkQuick = tookMs < MAX_JOINT_ANSWER_MS;
+        answer.until = began + (performance.now() - began) * KEPT_FOR;
         return [...new Set(found.flatMap((entry) => (entry.kind === kind ? entry.path : [])))];
       });
       const answer = { stamp, until: Number.POSITIVE_INFINITY, paths };
@@ -76,7 +74,7 @@ export function openRepository(root: string, env: Environment): Repository | und
     searchIgnoreFiles,
     hooksFolder: () => findHooksFolder(git, top),
     async ignored(kind) {
-      if (!keptAnswer(kind)) ask(git, isWalkQuick ? IGNORED_KINDS : [kind]);
+      if (!keptAnswer(kind)) ask(git, isSmall() ? IGNORED_KINDS : [kind]);
       return answers.get(kind)?.paths ?? [];
     },
     tracks(path) {
