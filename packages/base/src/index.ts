@@ -31,7 +31,7 @@ export { acquireLock, type LockOptions } from "./locks/lock.js";
 export { BEACON_SUFFIX, isOwnerAlive, markAsOwned } from "./locks/owner.js";
 export { type Failure, failure, type Outcome } from "./outcome.js";
 export { forEachPaced } from "./pace.js";
-export { type Environment, findProgram, isProgram, programsIn, searchPathOf } from "./programs/find-program.js";
+export { type Environment, findProgram, isProgram, programIn, searchPathOf } from "./programs/find-program.js";
 export { fieldsOf, findGit, type Git, inheritedBy, NO_FILE_MONITOR, runGit } from "./programs/git.js";
 export { gitFolderOf, workTreeOf } from "./programs/git-folders.js";
 export { abbreviate, keepHead, keepHeadAndTail } from "./text/cut.js";

@@ -1,4 +1,4 @@
-import { rmSync, unlinkSync } from "node:fs";
+import { lstatSync, rmSync, unlinkSync } from "node:fs";
 import { chmod, lstat, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { entryAt } from "./host-paths.js";
@@ -11,6 +11,7 @@ async function unlockFolders(path: string): Promise<void> {
 
 /** Removes links, never what they lead to. Some tools, Go's among them, leave folders that their owner may not write. */
 export async function removeTree(folder: string): Promise<void> {
+  if (!lstatSync(folder, { throwIfNoEntry: false })) return;
   const remove = () => rm(folder, { recursive: true, force: true });
   await remove().catch(() => unlockFolders(folder).then(remove));
 }

@@ -13,16 +13,22 @@ export function isProgram(path: string): boolean {
   return stats?.isFile() === true && (process.platform === "win32" || (stats.mode & 0o111) !== 0);
 }
 
-export function programsIn(folders: readonly string[], name: string): string[] {
+/** The first that `accepts` takes. */
+export function programIn(
+  folders: readonly string[],
+  name: string,
+  accepts: (path: string) => boolean = () => true,
+): string | undefined {
   const names = SUFFIXES.some((suffix) => name.endsWith(suffix)) ? [name] : SUFFIXES.map((suffix) => name + suffix);
-  return folders.flatMap((folder) => names.map((each) => join(folder, each))).filter(isProgram);
+  return folders
+    .flatMap((folder) => names.map((each) => join(folder, each)))
+    .find((path) => isProgram(path) && accepts(path));
 }
 
 /** The absolute path of a program on PATH. One that lies in `root`, or leads there, is passed over. */
 export function findProgram(name: string, env: Environment, root?: string): string | undefined {
-  const found = programsIn(searchPathOf(env), name);
-  if (root === undefined) return found[0];
+  if (root === undefined) return programIn(searchPathOf(env), name);
   const realRoot = realPathOf(root) ?? root;
   const isOutside = (path: string) => !isWithin(path, root) && !isWithin(realPathOf(path) ?? path, realRoot);
-  return found.find((path) => isOutside(path) && isOutside(join(path, "..")));
+  return programIn(searchPathOf(env), name, (path) => isOutside(path) && isOutside(join(path, "..")));
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Environment } from "@understudy/base";
-import { ancestorsOf, failure, findProgram, isWithin, type Outcome, programsIn, statOf } from "@understudy/base";
+import { ancestorsOf, failure, findProgram, isWithin, type Outcome, programIn, statOf } from "@understudy/base";
 
 const VIRTUAL_ENVIRONMENTS = [".venv", "venv", "env", ".env"];
 const BIN = process.platform === "win32" ? "Scripts" : "bin";
@@ -45,7 +45,7 @@ export function resolveProgram(
   if (basename(name) !== name) return { ok: true, path: resolve(cwd, name) };
   const mayBeOwn = !FROM_PATH_ONLY.test(name);
   const path =
-    (mayBeOwn ? programsIn(activation.folders, name)[0] : undefined) ??
+    (mayBeOwn ? programIn(activation.folders, name) : undefined) ??
     findProgram(name, env, top) ??
     // PATH may name a folder of the project, as direnv sets it. The worker can write there.
     (mayBeOwn && isConfined ? findProgram(name, env) : undefined);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { namesIn, programsIn, textOf } from "@understudy/base";
+import { namesIn, programIn, textOf } from "@understudy/base";
 
 /** Programs and libraries of the system and of its package managers. */
 export const SYSTEM_FOLDERS = [
@@ -33,4 +33,4 @@ export function systemSettings(withNetwork: boolean): string[] {
 
 /** For a program that runs unconfined, so that PATH cannot put a project's own in its place. */
 export const findSystemProgram = (name: string): string | undefined =>
-  programsIn(["/usr/bin", "/bin", "/usr/sbin", "/sbin", "/run/current-system/sw/bin"], name)[0];
+  programIn(["/usr/bin", "/bin", "/usr/sbin", "/sbin", "/run/current-system/sw/bin"], name);

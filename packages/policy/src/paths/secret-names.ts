@@ -1,17 +1,24 @@
+import { BUILT_IN_GLOBS } from "./secrets.js";
+
+/** A copy's name has additions before the extension or at either end. */
+function shapeOf(glob: string): string {
+  const name = glob.replace(/(?:\/\*\*)+$/, "").replace(/^.*\//, "");
+  const parts = name
+    .replace(/\[.*\]/, "*")
+    .replace(/(?<=[^*?])\.\w+$/, "*$&")
+    .split(/[*?]+/)
+    .filter(Boolean);
+  return parts.map((part) => part.replace(/\W/g, "\\$&")).join(".*");
+}
+
+const BUILT_IN_SHAPES: ReadonlyMap<string, string> = new Map(BUILT_IN_GLOBS.map((glob) => [glob, shapeOf(glob)]));
+
 /**
  * Passes every file name that one of the globs could match, those of copies and backups too, and few others: the
- * policy is too slow to ask about all. A copy's name has additions before the extension or at either end.
+ * policy is too slow to ask about all.
  */
 export function secretNameFilter(globs: readonly string[]): RegExp {
-  const shapes = globs.map((glob) => {
-    const name = glob.replace(/(?:\/\*\*)+$/, "").replace(/^.*\//, "");
-    const parts = name
-      .replace(/\[.*\]/, "*")
-      .replace(/(?<=[^*?])\.\w+$/, "*$&")
-      .split(/[*?]+/)
-      .filter(Boolean);
-    return parts.map((part) => part.replace(/\W/g, "\\$&")).join(".*");
-  });
+  const shapes = globs.map((glob) => BUILT_IN_SHAPES.get(glob) ?? shapeOf(glob));
   // The policy folds unusual spellings, so those always pass.
   return new RegExp([...new Set(shapes), "[^\\w@+.-]", "\\.$"].join("|"), "i");
 }

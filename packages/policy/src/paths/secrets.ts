@@ -44,6 +44,13 @@ function isSecretData(folded: string, isFile: boolean): boolean {
 const anyDepth = (name: string) => `**/${name}`;
 const withContents = (glob: string) => (glob.endsWith("/**") ? [glob] : [glob, `${glob}/**`]);
 
+export const BUILT_IN_GLOBS = [
+  ...DOTENV_VARIANTS,
+  ...SECRET_FILES,
+  ...SECRET_FOLDERS.flatMap(withContents),
+  ...SECRET_DATA_EXTENSIONS.map((extension) => `${SECRETS_FOLDER}/**/*.${extension}`),
+].map(anyDepth);
+
 export function compileSecrets(options: Partial<PathOptions>, base: string): SecretRules {
   const extra = globsBelow(operatorGlobs(options.extra_secret_paths), base);
   const exceptions = globsBelow(operatorGlobs(options.secret_path_exceptions), base);
@@ -54,12 +61,6 @@ export function compileSecrets(options: Partial<PathOptions>, base: string): Sec
   const isBuiltIn = (folded: string, isFile: boolean) =>
     isInSecretFolder(folded) || hasSecretName(folded) || isSecretData(above + folded, isFile);
   const isListed = (folded: string, isFile: boolean) => (builtIn && isBuiltIn(folded, isFile)) || isExtra(folded);
-  const builtInGlobs = [
-    ...DOTENV_VARIANTS,
-    ...SECRET_FILES,
-    ...SECRET_FOLDERS.flatMap(withContents),
-    ...SECRET_DATA_EXTENSIONS.map((extension) => `${SECRETS_FOLDER}/**/*.${extension}`),
-  ].map(anyDepth);
   return {
     matches(folded, isFile) {
       const original = originalOf(folded);
@@ -68,7 +69,7 @@ export function compileSecrets(options: Partial<PathOptions>, base: string): Sec
     },
     isExtra: (folded) =>
       [folded, originalOf(folded)].some((each) => isExtra(each) && !isException(each)) && !isException(folded),
-    globs: [...(builtIn ? builtInGlobs : []), ...extra],
+    globs: [...(builtIn ? BUILT_IN_GLOBS : []), ...extra],
   };
 }
 

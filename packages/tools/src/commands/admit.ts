@@ -7,7 +7,7 @@ import {
   findProgram,
   isWithin,
   type Outcome,
-  programsIn,
+  programIn,
   realPathOf,
   relativeName,
 } from "@understudy/base";
@@ -53,12 +53,8 @@ export function judge(admission: Admission, { command, workdir, isCheck }: Comma
   function isProjectTool(name: string, from: string): boolean {
     const start = resolve(root, from);
     const folders = [start, ...ancestorsOf(start), root].filter((folder) => isWithin(folder, top));
-    return (
-      programsIn(
-        folders.flatMap((folder) => TOOL_FOLDERS.map((each) => join(folder, each))),
-        name,
-      ).length > 0
-    );
+    const toolFolders = folders.flatMap((folder) => TOOL_FOLDERS.map((each) => join(folder, each)));
+    return programIn(toolFolders, name) !== undefined;
   }
   const spec = {
     command,

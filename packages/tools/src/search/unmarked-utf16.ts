@@ -1,4 +1,5 @@
 import { closeSync, constants, openSync, readSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import { forEachPaced, ifReachable } from "@understudy/base";
 import { decode } from "../text/decode.js";
 import type { Files } from "../workspace/files.js";
@@ -21,6 +22,8 @@ export async function unmarkedUtf16Notice(
   include?: string,
   signal?: AbortSignal,
 ) {
+  // The search itself starts first, and runs meanwhile.
+  await setImmediate();
   const mayBeUnmarked = (file: string) => ifReachable(() => byteOrderOf(file)) !== undefined;
   if (passes.every(({ within }) => within && !within.some(mayBeUnmarked))) return [];
   const area = JSON.stringify([include, passes.map(({ args }) => args)]);
