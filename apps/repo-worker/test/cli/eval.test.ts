@@ -330,3 +330,16 @@ test("what cannot be measured is refused before any cost", async () => {
   const outside = await setStage({ git: false });
   expect((await outside.cli(EVAL)).stderr).toContain("needs a git repository");
 });
+
+test("a folder that a commit empties is gone for its checks, as git leaves it", async () => {
+  const isGone = 'import { existsSync } from "node:fs";\ntest("gone", () => assert.ok(!existsSync("src/legacy")));\n';
+  const { evaluate, script, repo } = await withHistory(
+    {},
+    { files: { ...START, "src/legacy/deep/old.js": "export const old = 1;\n" } },
+  );
+  repo.git("rm", "-q", "-r", "src/legacy");
+  repo.write({ "test/sum.test.js": START["test/sum.test.js"] + isGone });
+  repo.git("commit", "-q", "-a", "-m", "Drop the legacy package");
+  script([run("rm -r src/legacy"), finish()]);
+  expect(await evaluate()).toMatchObject({ totals: { tasks: 1, solved: 1 }, skipped: [] });
+});

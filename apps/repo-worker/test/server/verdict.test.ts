@@ -1,3 +1,5 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CHECK, FIXED_SUM, SUM_PROJECT, SUM_TEST } from "../support/project.js";
 import { serve } from "../support/stage.js";
@@ -164,6 +166,28 @@ describe("experiments", () => {
       experiments: ["original tests", "old source"],
     });
   });
+
+  test.each([
+    ["overlay", "none"],
+    ["mirror", "none"],
+    ["overlay", "copy"],
+  ])(
+    "on the old source, a folder that the job made is gone and an older one stays (%s, %s)",
+    async (layer, isolation) => {
+      // Python imports an empty folder, so to exist is enough.
+      const has = (name, path) => `test("${name}", () => assert.ok(existsSync("${path}")));\n`;
+      const cases = `import { existsSync } from "node:fs";\n${has("is new", "src/made")}${has("is older", "src/empty")}`;
+      const steps = [write("src/made/deep/a.js", "1;\n"), write("src/empty/b.js", "2;\n"), addCase(cases), finish()];
+      const { delegate, repo } = await serve(steps, {
+        env: { DEEPSEEK_MCP_LAYER: layer },
+        files: { ...SUM_PROJECT, ...GREEN },
+      });
+      mkdirSync(join(repo.root, "src/empty"));
+      const result = await delegate({ objective: "Add a package.", mode: "write", verification: [CHECK], isolation });
+      expect(result).toMatchObject({ status: "completed", warnings: [] });
+      expect(result.verification[0].summary).toMatch(/Without the source change.*would fail: is new$/);
+    },
+  );
 
   test("a worker who is told of its special case can mend it", async () => {
     const special = "a === 2 && b === 3 ? 5 : a - b";

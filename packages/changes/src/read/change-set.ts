@@ -25,6 +25,8 @@ export interface ChangeSet {
   changes: FileChange[];
   /** The changed files that no undo has restored. After a killed apply, those that it had written. */
   standing: string[];
+  /** The folders that were not there before, and that no undo has removed. */
+  createdFolders: string[];
   /** In format 1: changed during a command, probably by someone else. Undo restores them only by name. */
   unattributed: string[];
   /** A side has no bytes when it is absent, a link, or was not saved. Both are absent for a path that did not change. */
@@ -81,6 +83,9 @@ function describe(log: Log, blobs: Blobs): ChangeSet {
       return { path, kind: kindOf(change), byCommand, undoable: isUndoable(change, blobs) };
     }),
     standing: [...byPath.keys()].filter((path) => !log.undone.has(path)),
+    createdFolders: [...log.folders.values()]
+      .filter(({ path, before, after }) => before === null && after !== null && !log.undoneFolders.has(path))
+      .map(({ path }) => path),
     unattributed: unattributedIn(log),
     versions: (path) => ({ before: contentOf(byPath.get(path)?.before), after: contentOf(byPath.get(path)?.after) }),
     lineCounts(path) {

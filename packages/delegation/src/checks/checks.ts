@@ -92,7 +92,8 @@ export class Checks {
 
   /** Some of the checks, with these files in place of those that `final` last saw. Each is run once for that tree. */
   async experiment(
-    { name, places, replacements }: Pick<Experiment, "name" | "places"> & { replacements: Replacements },
+    { name, places }: Pick<Experiment, "name" | "places">,
+    { replacements, createdFolders }: { replacements: Replacements; createdFolders: ReadonlySet<string> },
     signal: AbortSignal,
   ): Promise<CheckRun[]> {
     const { commands, files } = this.workspace;
@@ -107,7 +108,8 @@ export class Checks {
       commands: this.plan.commands.filter((_, place) => places.includes(place)),
       timeoutSeconds: Math.min(this.plan.timeoutSeconds, seconds),
     };
-    const runs = await runChecks(plan, { layer: commands.openCheckLayer(replacements), files }, name, signal);
+    const layer = commands.openCheckLayer(replacements, (folder) => createdFolders.has(folder));
+    const runs = await runChecks(plan, { layer, files }, name, signal);
     if (!signal.aborted) tried.set(name, runs);
     return runs;
   }

@@ -139,7 +139,8 @@ export async function judge(
     checks: pairChecks(evidence, after),
     async runExperiment(experiment) {
       const replacements = replacementsFor(experiment, versions);
-      const runs = replacements ? await checks.experiment({ ...experiment, replacements }, signal) : [];
+      const createdFolders = new Set([...unsettled.createdFolders, ...changes.createdFolders]);
+      const runs = replacements ? await checks.experiment(experiment, { replacements, createdFolders }, signal) : [];
       return runs.map((run) => (run.outcome.ok && !run.outcome.doubt ? run : undefined));
     },
     commands: recordsOf(evidence.commandLog, root),

@@ -11,6 +11,7 @@ export interface Unsettled {
   contracts: Contract[];
   /** Each file that they changed, as it was before the first of them. */
   originals: Map<string, Content>;
+  createdFolders: string[];
   /** Each check on that tree, by its title. Undefined when there is no such work. */
   baseline?: Map<string, ReportedRun>;
   inheritance?: Inheritance;
@@ -19,7 +20,7 @@ export interface Unsettled {
 }
 
 export async function unsettledBefore(record: JobRecord, stateDir: string): Promise<Unsettled> {
-  const unsettled: Unsettled = { contracts: [], originals: new Map(), earlierPaths: [] };
+  const unsettled: Unsettled = { contracts: [], originals: new Map(), createdFolders: [], earlierPaths: [] };
   let isSettled = false;
   for (const job of earlierJobs(record, stateDir)) {
     const result = job.readResult();
@@ -35,6 +36,7 @@ export async function unsettledBefore(record: JobRecord, stateDir: string): Prom
     if (!changes.ok || paths.length === 0) continue;
     unsettled.contracts.unshift(contract);
     for (const path of paths) unsettled.originals.set(path, changes.versions(path).before);
+    unsettled.createdFolders = [...unsettled.createdFolders, ...changes.createdFolders];
     unsettled.baseline = new Map(handover?.baseline.map(({ command, run }) => [command, run]));
   }
   return unsettled;

@@ -1,19 +1,27 @@
 import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { relativeName } from "@understudy/base";
+import { ancestorsOf, relativeName } from "@understudy/base";
 import type { Tree } from "@understudy/changes";
 import type { LayerCommand, Patch } from "@understudy/confinement";
 import type { Replacements } from "./runner-types.js";
 
-export type Drafted = Pick<LayerCommand, "patch" | "removedFolders">;
+export type Drafted = Required<Pick<LayerCommand, "patch" | "removedFolders">>;
 
-/** The draft's changes and then the `extra` files, under their paths from the project's top. */
-export function draftedIn(tree: Tree, top: string, extra: Patch = new Map()): Drafted {
+/** The draft's changes and then the `extra` ones, under their paths from the project's top. */
+export function draftedIn(tree: Tree, top: string, extra?: Drafted): Drafted {
   const prefix = top === tree.root ? "" : `${relativeName(top, tree.root)}/`;
   return {
-    patch: new Map([...tree.patch(), ...extra].map(([path, file]) => [prefix + path, file])),
-    removedFolders: tree.removedFolders().map((path) => prefix + path),
+    patch: new Map([...tree.patch(), ...(extra?.patch ?? [])].map(([path, file]) => [prefix + path, file])),
+    removedFolders: [...new Set([...tree.removedFolders(), ...(extra?.removedFolders ?? [])])].map(
+      (path) => prefix + path,
+    ),
   };
+}
+
+/** The folders that lose a file to the replacements. */
+export function foldersLosingFiles(replacements: Replacements): string[] {
+  const above = [...replacements].flatMap(([path, content]) => (content ? [] : ancestorsOf(path).slice(0, -1)));
+  return [...new Set(above)];
 }
 
 /** Writes the replacements into a private folder, from which a layer can show them. */

@@ -62,8 +62,11 @@ export interface CommandRunner {
   runAsCheck(request: CheckRequest): Promise<Outcome<CheckResult & CommandResult>>;
   /** For checks before any other command. Every other layer starts with what they build. */
   openBaseline(): CheckLayer;
-  /** A layer with the tree as it is and the baseline's build output, and nothing that the model's commands left. */
-  openCheckLayer(replacements?: Replacements): CheckLayer;
+  /**
+   * A layer with the tree as it is and the baseline's build output, and nothing that the model's commands left.
+   * A folder that the replacements empty goes too, as in a git checkout, unless `mayGo` denies it.
+   */
+  openCheckLayer(replacements?: Replacements, mayGo?: (folder: string) => boolean): CheckLayer;
   /** The temporary folder of the model's commands. */
   scratch(): Outcome<Scratch>;
   /** Whether the file tools have been given that folder, and so may have left something there. */

@@ -2,13 +2,13 @@ import { randomUUID } from "node:crypto";
 import { lstatSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { catchDiskErrors, entryAt, failure, ifReachable, keepHead, type Outcome, removeTree } from "@understudy/base";
-import type { Confinement, Layer, LayerRun, Layers, Patch } from "@understudy/confinement";
+import type { Confinement, Layer, LayerRun, Layers } from "@understudy/confinement";
 import type { CommandOptions } from "@understudy/confinement/options";
 import { createLander } from "../landing/land.js";
 import type { Files } from "../workspace/files.js";
 import { shellOf } from "./admit.js";
 import { type Executed, execute } from "./execute.js";
-import { draftedIn, storeReplacements } from "./patch.js";
+import { type Drafted, draftedIn, foldersLosingFiles, storeReplacements } from "./patch.js";
 import type { CheckLayer, CheckRequest, CommandRequest, CommandRunner } from "./runner-types.js";
 
 export interface CommandRunnerSpec {
@@ -46,7 +46,7 @@ export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { 
   /** File tools are not confined, so they never run while a command could swap a link in the scratch folder. */
   function runOn<Value>(
     layer: () => Layer,
-    extra: () => Patch | undefined,
+    extra: () => Drafted | undefined,
     request: CommandRequest,
     conclude: (executed: Executed) => Promise<Value>,
   ): Promise<Outcome<Value>> {
@@ -76,7 +76,7 @@ export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { 
 
   function checkLayer(
     layer: Layer,
-    extra: () => Patch | undefined,
+    extra: () => Drafted | undefined,
     close: (runs: LayerRun[]) => Promise<void>,
   ): CheckLayer {
     const runs: LayerRun[] = [];
@@ -116,12 +116,15 @@ export function createCommandRunner(spec: CommandRunnerSpec): CommandRunner & { 
       checkLayer(layers.first, none, async (runs) => {
         for (const run of runs) await lander.land(layers.first, run, "check");
       }),
-    openCheckLayer(replacements = new Map()) {
+    openCheckLayer(replacements = new Map(), mayGo = () => true) {
       const layer = layers.first.branch();
       const folder = join(privateFolder, randomUUID());
-      let stored: Patch | undefined;
+      let stored: Drafted | undefined;
       const extra = () => {
-        stored ??= storeReplacements(replacements, tree, folder);
+        stored ??= {
+          patch: storeReplacements(replacements, tree, folder),
+          removedFolders: foldersLosingFiles(replacements).filter(mayGo),
+        };
         return stored;
       };
       return checkLayer(layer, extra, async () => {
