@@ -189,6 +189,21 @@ describe("experiments", () => {
     },
   );
 
+  test("so is a folder that the unfinished job behind a follow-up made", async () => {
+    const unfinished = finish({ status: "partial", unresolved: ["It has no test."] });
+    const { delegate, script } = await serve([write("src/made/a.js", "1;\n"), unfinished], {
+      files: { ...SUM_PROJECT, ...GREEN },
+    });
+    const { job_id } = await delegate({ objective: "Add a package.", mode: "write", verification: [CHECK] });
+    script([
+      addCase('import { existsSync } from "node:fs";\ntest("is new", () => assert.ok(existsSync("src/made")));\n'),
+      finish(),
+    ]);
+    const result = await delegate({ objective: "Go on.", resume: job_id });
+    expect(result).toMatchObject({ status: "completed", warnings: [] });
+    expect(result.verification[0].summary).toMatch(/Without the source change.*would fail: is new$/);
+  });
+
   test("a worker who is told of its special case can mend it", async () => {
     const special = "a === 2 && b === 3 ? 5 : a - b";
     const result = await tried([edit("src/sum.js", "a - b", special), finish(), edit("src/sum.js", special, "a + b")]);

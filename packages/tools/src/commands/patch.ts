@@ -1,8 +1,9 @@
 import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ancestorsOf, relativeName } from "@understudy/base";
+import { relativeName } from "@understudy/base";
 import type { Tree } from "@understudy/changes";
 import type { LayerCommand, Patch } from "@understudy/confinement";
+import { foldersOf } from "../workspace/folders.js";
 import type { Replacements } from "./runner-types.js";
 
 export type Drafted = Required<Pick<LayerCommand, "patch" | "removedFolders">>;
@@ -20,8 +21,7 @@ export function draftedIn(tree: Tree, top: string, extra?: Drafted): Drafted {
 
 /** The folders that lose a file to the replacements. */
 export function foldersLosingFiles(replacements: Replacements): string[] {
-  const above = [...replacements].flatMap(([path, content]) => (content ? [] : ancestorsOf(path).slice(0, -1)));
-  return [...new Set(above)];
+  return [...foldersOf([...replacements].flatMap(([path, content]) => (content ? [] : path)))];
 }
 
 /** Writes the replacements into a private folder, from which a layer can show them. */
