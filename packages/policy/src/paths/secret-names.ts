@@ -1,5 +1,3 @@
-import { BUILT_IN_GLOBS } from "./secrets.js";
-
 /** A copy's name has additions before the extension or at either end. */
 function shapeOf(glob: string): string {
   const name = glob.replace(/(?:\/\*\*)+$/, "").replace(/^.*\//, "");
@@ -10,8 +8,6 @@ function shapeOf(glob: string): string {
     .filter(Boolean);
   return parts.map((part) => part.replace(/\W/g, "\\$&")).join(".*");
 }
-
-const BUILT_IN_SHAPES: ReadonlyMap<string, string> = new Map(BUILT_IN_GLOBS.map((glob) => [glob, shapeOf(glob)]));
 
 /** The same choices. V8 tries each one at each place in a name, so in groups they take a quarter of the time. */
 function groupedByFirstCharacter(shapes: Iterable<string>): string[] {
@@ -28,7 +24,7 @@ function groupedByFirstCharacter(shapes: Iterable<string>): string[] {
  * policy is too slow to ask about all.
  */
 export function secretNameFilter(globs: readonly string[]): RegExp {
-  const shapes = globs.map((glob) => BUILT_IN_SHAPES.get(glob) ?? shapeOf(glob));
+  const shapes = globs.map(shapeOf);
   // The policy folds unusual spellings, so those always pass.
   return new RegExp([...groupedByFirstCharacter(new Set(shapes)), "[^\\w@+.-]", "\\.$"].join("|"), "i");
 }

@@ -44,7 +44,7 @@ function isSecretData(folded: string, isFile: boolean): boolean {
 const anyDepth = (name: string) => `**/${name}`;
 const withContents = (glob: string) => (glob.endsWith("/**") ? [glob] : [glob, `${glob}/**`]);
 
-export const BUILT_IN_GLOBS = [
+const BUILT_IN_GLOBS = [
   ...DOTENV_VARIANTS,
   ...SECRET_FILES,
   ...SECRET_FOLDERS.flatMap(withContents),
