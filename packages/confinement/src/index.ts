@@ -5,5 +5,4 @@ export { describeBroken, tryPromises } from "./backends/trial/promises.js";
 export { openLayers, projectTopOf } from "./job/open.js";
 export type { LayersSpec } from "./job/spec.js";
 export type { Layer, LayerChange, LayerCommand, LayerRun, Layers, Patch, Scratch } from "./layer/layer.js";
-export { gitFoldersOf } from "./project/repository.js";
 export { sweepLayers } from "./state/sweep.js";

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import {
   type Environment,
   entryAt,
@@ -8,10 +8,13 @@ import {
   type Git,
   gitFolderOf,
   ifReachable,
+  isWithin,
   NO_FILE_MONITOR,
+  realPathOf,
+  relativeName,
+  runGit,
   workTreeOf,
 } from "@understudy/base";
-import { findHooksFolder } from "./hooks.js";
 import { IGNORED_KINDS, type IgnoredKind, listIgnored } from "./ignored.js";
 
 /** What the file tools ask git. Paths are relative to the workspace root. */
@@ -72,7 +75,13 @@ export function openRepository(root: string, env: Environment): Repository | und
 
   return {
     searchIgnoreFiles,
-    hooksFolder: () => findHooksFolder(git, top),
+    async hooksFolder() {
+      const printed = await runGit(git, ["rev-parse", "--git-path", "hooks"]);
+      if (!printed?.length) return undefined;
+      const named = resolve(root, printed.toString().replace(/\n$/, ""));
+      const folder = realPathOf(named) ?? named;
+      return isWithin(folder, root) ? relativeName(root, folder) : undefined;
+    },
     async ignored(kind) {
       if (!keptAnswer(kind)) ask(git, isSmall() ? IGNORED_KINDS : [kind]);
       return answers.get(kind)?.paths ?? [];
